@@ -1,0 +1,86 @@
+package dev.headroom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Text;
+import java.io.PrintWriter;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line's entry point. */
+@Command(
+        name = "headroom",
+        description = "GPU efficiency and grid flexibility from a cluster's job records.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        subcommands = {
+            CommandLine.HelpCommand.class,
+        })
+public final class Main {
+    static final int DONE = 0;
+    static final int OUR_FAULT = 1;
+    static final int BAD_INPUT = 2;
+    static final int COMPARISON_FAILED = 3;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show Spark's log.")
+    private boolean verbose;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(args, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8)));
+    }
+
+    static int run(String[] args, PrintWriter out, PrintWriter err) {
+        Main main = new Main();
+        int exitCode = new CommandLine(main)
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionStrategy(parsed -> {
+                    Logging.configure(main.verbose);
+                    return new CommandLine.RunLast().execute(parsed);
+                })
+                .setParameterExceptionHandler((e, given) -> {
+                    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+                    err.println("headroom: " + e.getMessage() + " (see '" + command + " --help')");
+                    return BAD_INPUT;
+                })
+                .setExecutionExceptionHandler((e, command, parsed) -> report(e, err))
+                .execute(args);
+        out.flush();
+        err.flush();
+        return exitCode;
+    }
+
+    private static int report(Exception failure, PrintWriter err) {
+        Optional<InputException> fault = InputException.behind(failure);
+        if (fault.isPresent()) {
+            String message = String.valueOf(fault.get().getMessage());
+            err.println("headroom: " + message.lines().map(Text::printable).collect(Collectors.joining("\n")));
+            return BAD_INPUT;
+        }
+        err.println("headroom: internal error; please report it with the lines below");
+        failure.printStackTrace(err);
+        return OUR_FAULT;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "Headroom " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

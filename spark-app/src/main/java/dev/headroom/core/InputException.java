@@ -1,0 +1,43 @@
+package dev.headroom.core;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+
+/**
+ * The input, a setting or the output place is at fault. The message says what could not be done, where and why.
+ * This class is public API.
+ */
+public class InputException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public InputException(String message) {
+        super(message);
+    }
+
+    public InputException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    /** A failed file operation, such as {@code "read jobs.csv"}, with the system's reason. */
+    @Internal
+    public static InputException cannot(String action, Exception cause) {
+        String reason = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+        if (cause instanceof java.nio.file.AccessDeniedException) {
+            reason = "permission denied";
+        }
+        return new InputException(
+                "cannot " + action + ": " + reason.lines().findFirst().orElse(""), cause);
+    }
+
+    /** Finds the input fault that Spark or a library wrapped, if there is one. */
+    @Internal
+    public static Optional<InputException> behind(Throwable thrown) {
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof InputException fault) {
+                return Optional.of(fault);
+            }
+        }
+        return Optional.empty();
+    }
+}

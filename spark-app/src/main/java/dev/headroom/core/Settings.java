@@ -1,0 +1,246 @@
+package dev.headroom.core;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigOrigin;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import com.typesafe.config.ConfigValueType;
+import java.io.Serializable;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Immutable settings over the defaults in {@code reference.conf}. Each layer that is added outranks the earlier ones. */
+public final class Settings implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final String ROOT = "headroom";
+    private static final String ANY_KEY = "*";
+    private static final ClassLoader LOADER = Settings.class.getClassLoader();
+    private static final Config DEFAULTS = ConfigFactory.parseResources(LOADER, "reference.conf")
+            .withOnlyPath(ROOT)
+            .resolve()
+            .getConfig(ROOT);
+
+    private final Config config;
+
+    private Settings(Config config) {
+        this.config = config;
+    }
+
+    public static Settings defaults() {
+        return new Settings(DEFAULTS);
+    }
+
+    public Settings withPreset(String name) {
+        String resource = "headroom/presets/" + name + ".conf";
+        if (!name.matches("[\\w.-]+") || LOADER.getResource(resource) == null) {
+            throw new InputException("there is no preset " + Text.quote(name) + "; the presets are paper and ptl-0.3");
+        }
+        return withLayer(ConfigFactory.parseResources(LOADER, resource));
+    }
+
+    public Settings withFile(Storage storage, String file) {
+        Config layer = parse(storage, file);
+        return withLayer(layer.withoutPath(ROOT).withFallback(layer.hasPath(ROOT) ? layer.getConfig(ROOT) : layer));
+    }
+
+    /** Reads a HOCON file; each value remembers the file's name and its line. */
+    public static Config parse(Storage storage, String file) {
+        try {
+            ConfigParseOptions options = ConfigParseOptions.defaults().setOriginDescription(file);
+            return ConfigFactory.parseString(storage.readText(storage.path(file)), options)
+                    .resolve();
+        } catch (ConfigException e) {
+            throw new InputException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Sets one key. Text is taken literally, except that a list is split at commas. */
+    public Settings with(String key, Object value) {
+        String path = key.startsWith(ROOT + ".") ? key.substring(ROOT.length() + 1) : key;
+        try {
+            boolean list = DEFAULTS.hasPath(path) && DEFAULTS.getValue(path).valueType() == ConfigValueType.LIST;
+            Object typed = list && value instanceof String text ? splitList(text) : value;
+            return withLayer(ConfigValueFactory.fromAnyRef(typed, "").atPath(path));
+        } catch (ConfigException e) {
+            throw new InputException("cannot set " + Text.quote(key) + " to " + Text.quote(value.toString()), e);
+        }
+    }
+
+    private static List<String> splitList(String text) {
+        return Arrays.stream(text.replaceAll("[\\[\\]\"]", "").split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    private Settings withLayer(Config layer) {
+        checkKeys(layer.root(), DEFAULTS.root(), "");
+        return new Settings(layer.withFallback(config));
+    }
+
+    private static void checkKeys(ConfigObject given, ConfigObject known, String prefix) {
+        given.forEach((key, value) -> {
+            ConfigValue expected = known.get(key);
+            if (expected == null && !known.containsKey(ANY_KEY)) {
+                throw new InputException(place(value) + "unknown setting " + Text.quote(prefix + key) + "; "
+                        + (prefix.isEmpty() ? "the groups are " : "under " + prefix + " there are ")
+                        + String.join(", ", new TreeSet<>(known.keySet())));
+            }
+            if (expected instanceof ConfigObject group) {
+                if (!(value instanceof ConfigObject givenGroup)) {
+                    throw new InputException(place(value) + prefix + key + " is a group of settings, not a value");
+                }
+                checkKeys(givenGroup, group, prefix + key + ".");
+            }
+        });
+    }
+
+    private static String place(ConfigValue value) {
+        ConfigOrigin origin = value.origin();
+        return origin.lineNumber() < 1
+                ? ""
+                : origin.description().replaceAll(": [\\d-]+$", "") + ", line " + origin.lineNumber() + ": ";
+    }
+
+    public boolean isSet(String key) {
+        return config.hasPath(key);
+    }
+
+    public String text(String key) {
+        return read(key, "text", config::getString);
+    }
+
+    public Optional<String> optionalText(String key) {
+        return isSet(key) ? Optional.of(text(key)) : Optional.empty();
+    }
+
+    public boolean flag(String key) {
+        return read(key, "true or false", config::getBoolean);
+    }
+
+    public long bytes(String key) {
+        long bytes = read(key, "a size such as 64MiB", config::getBytes);
+        if (bytes < 1) {
+            throw invalid(key, "a size above zero");
+        }
+        return bytes;
+    }
+
+    public double number(String key, double least, double most) {
+        String expected =
+                "a number from " + Text.number(least) + (most == Double.MAX_VALUE ? " up" : " to " + Text.number(most));
+        double value = read(key, expected, config::getDouble);
+        if (!(value >= least && value <= most)) {
+            throw invalid(key, expected);
+        }
+        return value;
+    }
+
+    public double fraction(String key) {
+        return number(key, 0, 1);
+    }
+
+    public double nonNegative(String key) {
+        return number(key, 0, Double.MAX_VALUE);
+    }
+
+    public int integer(String key, int least, int most) {
+        double value = number(key, least, most);
+        if (value != Math.rint(value)) {
+            throw invalid(key, "a whole number");
+        }
+        return (int) value;
+    }
+
+    public List<String> texts(String key) {
+        return read(key, "a list", config::getStringList);
+    }
+
+    public List<Double> numbers(String key) {
+        return read(key, "a list of numbers", config::getDoubleList);
+    }
+
+    /** The keys of a table, in order. */
+    public List<String> keys(String table) {
+        return read(table, "a table", config::getObject).keySet().stream()
+                .filter(key -> !key.equals(ANY_KEY))
+                .sorted()
+                .toList();
+    }
+
+    public <E extends Enum<E>> E choice(String key, Class<E> type) {
+        return constant(key, text(key), type);
+    }
+
+    public <E extends Enum<E>> List<E> choices(String key, Class<E> type) {
+        return texts(key).stream().map(text -> constant(key, text, type)).toList();
+    }
+
+    private <E extends Enum<E>> E constant(String key, String text, Class<E> type) {
+        List<E> constants = List.of(type.getEnumConstants());
+        return constants.stream()
+                .filter(constant -> constant.name().equalsIgnoreCase(text.replace('-', '_')))
+                .findFirst()
+                .orElseThrow(() -> invalid(
+                        key, "one of " + constants.stream().map(Text::label).collect(Collectors.joining(", "))));
+    }
+
+    /** The zone that the user named, if any. */
+    public Optional<ZoneId> zone() {
+        try {
+            return optionalText("input.zone").map(ZoneId::of);
+        } catch (DateTimeException e) {
+            throw invalid("input.zone", "a time zone such as UTC, Europe/Berlin or +08:00");
+        }
+    }
+
+    /** The error for a value that a caller cannot accept. */
+    public InputException invalid(String key, String expected) {
+        if (!isSet(key)) {
+            return new InputException("setting " + key + " has no value; it must be " + expected);
+        }
+        ConfigValue value = config.getValue(key);
+        return new InputException(place(value) + "setting " + key + " must be " + expected + ", not "
+                + Text.quote(String.valueOf(value.unwrapped())));
+    }
+
+    private <T> T read(String key, String expected, Function<String, T> getter) {
+        try {
+            return getter.apply(key);
+        } catch (ConfigException e) {
+            throw invalid(key, expected);
+        }
+    }
+
+    /** The values under these groups by full key, as a result records them. */
+    public Map<String, Object> describe(String... groups) {
+        Map<String, Object> values = new TreeMap<>();
+        for (String group : groups) {
+            config.withOnlyPath(group)
+                    .entrySet()
+                    .forEach(entry -> values.put(entry.getKey(), typed(entry.getKey(), entry.getValue())));
+        }
+        return values;
+    }
+
+    /** A value set from text is recorded as the number or flag that it stands for. */
+    private Object typed(String key, ConfigValue value) {
+        return switch (DEFAULTS.hasPath(key) ? DEFAULTS.getValue(key).valueType() : value.valueType()) {
+            case NUMBER -> read(key, "a number", config::getNumber);
+            case BOOLEAN -> flag(key);
+            default -> value.unwrapped();
+        };
+    }
+}

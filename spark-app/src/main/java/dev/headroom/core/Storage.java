@@ -1,0 +1,221 @@
+package dev.headroom.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+
+/** File access on any Hadoop file system, with failures turned into messages. Tasks can capture it. */
+public final class Storage implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final Pattern HAS_SCHEME = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]*:/.*", Pattern.DOTALL);
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int MAX_TEXT_BYTES = 64 << 20;
+
+    private transient Configuration configuration;
+
+    public Storage(Configuration configuration) {
+        this.configuration = configuration;
+    }
+
+    /** For commands that start no Spark. */
+    public static Storage standalone() {
+        return new Storage(new Configuration());
+    }
+
+    /** Writes a file's content. */
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** The full path of what a user typed. */
+    public Path path(String name) {
+        if (name.isEmpty()) {
+            throw new InputException("a path is empty");
+        }
+        try {
+            boolean uri = HAS_SCHEME.matcher(name).matches();
+            Path path = uri ? new Path(name) : new Path(null, null, name.startsWith("/") ? name : "./" + name);
+            return fileSystem(path).makeQualified(path);
+        } catch (IOException | IllegalArgumentException e) {
+            throw InputException.cannot("use the path " + name, e);
+        }
+    }
+
+    /** A path as people write it: without the scheme where it is local. */
+    public static String display(Path path) {
+        return isLocal(path) ? path.toUri().getPath() : path.toString();
+    }
+
+    public static boolean isLocal(Path path) {
+        return "file".equals(path.toUri().getScheme());
+    }
+
+    public FileSystem fileSystem(Path path) throws IOException {
+        String scheme = requireNonNullElse(
+                path.toUri().getScheme(),
+                FileSystem.getDefaultUri(configuration).getScheme());
+        if (!scheme.equals("file")) {
+            return path.getFileSystem(configuration);
+        }
+        FileSystem local = new PlainLocalFileSystem.Raw();
+        local.initialize(URI.create("file:///"), configuration);
+        return local;
+    }
+
+    public Optional<FileStatus> status(Path path) {
+        try {
+            return Optional.of(fileSystem(path).getFileStatus(path));
+        } catch (FileNotFoundException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw InputException.cannot("read " + display(path), e);
+        }
+    }
+
+    public boolean isFolder(Path path) {
+        return status(path).filter(FileStatus::isDirectory).isPresent();
+    }
+
+    /** A folder's entries by name; none if it is not a folder. */
+    public List<FileStatus> list(Path folder) {
+        try {
+            return isFolder(folder)
+                    ? Arrays.stream(fileSystem(folder).listStatus(folder))
+                            .sorted()
+                            .toList()
+                    : List.of();
+        } catch (IOException e) {
+            throw InputException.cannot("list " + display(folder), e);
+        }
+    }
+
+    public FSDataInputStream open(Path file) {
+        try {
+            return fileSystem(file).open(file, BUFFER_BYTES);
+        } catch (IOException e) {
+            if (status(file).isEmpty()) {
+                throw new InputException(display(file) + " does not exist", e);
+            }
+            throw InputException.cannot("read " + display(file), e);
+        }
+    }
+
+    /** A small UTF-8 file, without its byte-order mark. */
+    public String readText(Path file) {
+        try (InputStream in = open(file)) {
+            byte[] bytes = in.readNBytes(MAX_TEXT_BYTES + 1);
+            if (bytes.length > MAX_TEXT_BYTES) {
+                throw new InputException(display(file) + " is larger than the 64 MiB allowed for a file of this kind");
+            }
+            return new String(bytes, UTF_8).replaceFirst("^\uFEFF", "");
+        } catch (IOException e) {
+            throw InputException.cannot("read " + display(file), e);
+        }
+    }
+
+    /** Writes a file in place; for results use {@link #replace}. */
+    public void write(Path file, Content content) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(fileSystem(file).create(file, true), BUFFER_BYTES)) {
+            content.writeTo(out);
+        }
+    }
+
+    public void replace(Path file, String text) {
+        replace(file, out -> out.write(text.getBytes(UTF_8)));
+    }
+
+    /** Writes a file whole or not at all. */
+    public void replace(Path file, Content content) {
+        try (Outputs outputs = new Outputs(this)) {
+            outputs.write(file, content);
+            outputs.commit();
+        }
+    }
+
+    /** Renames in one step, replacing a file that is there. */
+    void move(Path from, Path to) throws IOException {
+        FileSystem fileSystem = fileSystem(to);
+        if (isLocal(to)) {
+            Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
+        } else if (!fileSystem.rename(from, to)) {
+            FileContext.getFileContext(to.toUri(), configuration).rename(from, to, Options.Rename.OVERWRITE);
+        }
+    }
+
+    /** Gives a finished file its name, unless another writer took that name first. */
+    public boolean publish(Path from, Path to) throws IOException {
+        if (isLocal(to)) {
+            try {
+                // A local rename would replace the other writer's file; a link refuses to.
+                Files.createLink(local(to), local(from));
+                Files.delete(local(from));
+                return true;
+            } catch (java.nio.file.FileAlreadyExistsException e) {
+                return false;
+            } catch (java.nio.file.FileSystemException | UnsupportedOperationException e) {
+                return status(to).isEmpty() && fileSystem(to).rename(from, to);
+            }
+        }
+        return status(to).isEmpty() && fileSystem(to).rename(from, to);
+    }
+
+    /** Removes something that Headroom wrote. A failure is of no consequence to results, so it is only reported. */
+    public boolean discard(Path path) {
+        try {
+            return fileSystem(path).delete(path, true);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    static java.nio.file.Path local(Path path) {
+        return java.nio.file.Path.of(path.toUri().getPath());
+    }
+
+    /** A new name in the default file system's temporary folder. */
+    public Path temporaryPath() {
+        Path root = path("/tmp");
+        return new Path(
+                isLocal(root) ? path(System.getProperty("java.io.tmpdir")) : root, "headroom-" + UUID.randomUUID());
+    }
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        // Configuration's own format compresses each key's history, which costs more than a small task.
+        Map<String, String> entries = new HashMap<>();
+        configuration.forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+        out.writeObject(entries);
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        configuration = new Configuration(false);
+        ((Map<?, ?>) in.readObject()).forEach((key, value) -> configuration.set((String) key, (String) value));
+    }
+}

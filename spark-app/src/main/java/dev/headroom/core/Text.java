@@ -1,0 +1,47 @@
+package dev.headroom.core;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Numbers and users' text as they appear in messages and on terminals. */
+public final class Text {
+    private static final int QUOTED_LENGTH = 60;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    private Text() {}
+
+    /** Replaces control characters, so that a job name cannot steer a terminal. */
+    public static String printable(String text) {
+        return UNPRINTABLE.matcher(text).replaceAll("?");
+    }
+
+    public static String shorten(String text, int length) {
+        return text.length() <= length ? text : text.substring(0, length - 3) + "...";
+    }
+
+    /** An offending value, safe and short enough for a message. */
+    public static String quote(String value) {
+        return "'" + printable(shorten(value, QUOTED_LENGTH)) + "'";
+    }
+
+    /** Such as "1 job" or "1,200 jobs". */
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    public static String percent(double fraction) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * fraction);
+    }
+
+    /** With thousands separators, and decimals only where the number is small. */
+    public static String number(double value) {
+        double size = Math.abs(value);
+        int decimals = size >= 1000 || value == Math.rint(value) ? 0 : size >= 1 ? 1 : 2;
+        return String.format(Locale.ROOT, "%,." + decimals + "f", value);
+    }
+
+    /** An enum constant as settings and results spell it. */
+    public static String label(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

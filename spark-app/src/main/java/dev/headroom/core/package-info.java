@@ -1,0 +1,3 @@
+/** Settings, errors, file access and small value types that every other package uses. */
+@Internal
+package dev.headroom.core;

@@ -1,0 +1,105 @@
+package dev.headroom;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.headroom.core.Internal;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import scala.Tuple2;
+
+class ArchitectureTest {
+    /** Data flows one way: a package may use only those before it. The empty name is the facade. */
+    private static final List<String> LAYERS = List.of(
+            "core",
+            "result",
+            "table",
+            "trace",
+            "source",
+            "usage",
+            "ace",
+            "energy",
+            "trend",
+            "flex.solver",
+            "flex",
+            "assess",
+            "report",
+            "catalog",
+            "collect",
+            "synthetic",
+            "",
+            "cli");
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/test/"))
+            .importPackages("dev.headroom");
+
+    @Test
+    void packagesUseOnlyThoseBeforeThem() {
+        List<String> backwards = CLASSES.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(use -> use.getTargetClass().getPackageName().startsWith("dev.headroom"))
+                .filter(use -> layer(use.getTargetClass()) > layer(use.getOriginClass()))
+                .map(use -> use.getDescription())
+                .toList();
+        assertThat(backwards).isEmpty();
+    }
+
+    private static int layer(JavaClass type) {
+        String name = type.getPackageName().replaceFirst("^dev\\.headroom\\.?", "");
+        return IntStream.range(0, LAYERS.size())
+                .filter(i -> name.equals(LAYERS.get(i)) || name.startsWith(LAYERS.get(i) + "."))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(name + " has no place among the layers"));
+    }
+
+    @Test
+    void formatsFormNoCycle() {
+        slices().matching("dev.headroom.source.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .allowEmptyShould(true)
+                .check(CLASSES);
+    }
+
+    @Test
+    void plainJavaPackagesUseNoSpark() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..core..", "..result..", "..flex.solver..", "..assess..", "..headroom.report..", "..collect..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.spark..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void oneJarRunsOnEverySparkLine() {
+        noClasses()
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("scala..", "org.apache.spark.sql.catalyst..")
+                        .and(not(type(Tuple2.class))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void everyPackageOutsideTheApiIsMarkedInternal() {
+        assertThat(CLASSES.stream()
+                        .map(JavaClass::getPackage)
+                        .distinct()
+                        .filter(found -> !found.isAnnotatedWith(Internal.class))
+                        .map(found -> found.getName()))
+                .isSubsetOf("dev.headroom", "dev.headroom.result");
+    }
+}

@@ -1,0 +1,92 @@
+package dev.headroom.flex.solver;
+
+/** The runs of every movable job, with the load and power that they add up to. It may be infeasible. */
+final class Schedule {
+    final double[] load;
+    final double[] power;
+
+    private final Problem problem;
+
+    /** A job's array is replaced, never changed, so snapshots can share it. */
+    private final int[][] runs;
+
+    /** The baseline. */
+    Schedule(Problem problem) {
+        this.problem = problem;
+        load = new double[problem.steps];
+        power = problem.powerIsSize ? load : new double[problem.steps];
+        runs = new int[problem.jobs][];
+        for (int job = 0; job < problem.jobs; job++) {
+            place(job, problem.baselineRuns(job));
+        }
+    }
+
+    int[] runs(int job) {
+        return runs[job];
+    }
+
+    int extraSteps(int job) {
+        return problem.preemptionCost.extraSteps(Runs.preemptions(runs[job]));
+    }
+
+    /** Takes a job out of the sums until it is placed again. */
+    void lift(int job) {
+        add(job, -1);
+    }
+
+    void place(int job, int[] newRuns) {
+        runs[job] = newRuns;
+        add(job, 1);
+    }
+
+    int[][] snapshot() {
+        return runs.clone();
+    }
+
+    void restore(int[][] snapshot) {
+        for (int job = 0; job < runs.length; job++) {
+            if (runs[job] != snapshot[job]) {
+                lift(job);
+                place(job, snapshot[job]);
+            }
+        }
+    }
+
+    double shed(int step) {
+        return problem.baselinePower[step] - power[step];
+    }
+
+    /** Whether a lifted job could run in a step. */
+    boolean fits(int job, int step) {
+        return load[step] + problem.size[job] <= problem.room[step] + Problem.TOLERANCE
+                && (!problem.called[step] || problem.power[job] <= shed(step) + Problem.TOLERANCE);
+    }
+
+    boolean violated(int step) {
+        return load[step] > problem.room[step] + Problem.TOLERANCE
+                || (problem.called[step] && shed(step) < -Problem.TOLERANCE);
+    }
+
+    double leastShed(int[] group) {
+        double least = Double.POSITIVE_INFINITY;
+        for (int step : group) {
+            least = Math.min(least, shed(step));
+        }
+        return least;
+    }
+
+    double value() {
+        double value = 0;
+        for (int[] group : problem.groups) {
+            value += leastShed(group);
+        }
+        return value;
+    }
+
+    private void add(int job, int sign) {
+        Runs.add(load, runs[job], sign * problem.size[job]);
+        if (!problem.powerIsSize) {
+            Runs.add(power, runs[job], sign * problem.power[job]);
+        }
+    }
+}

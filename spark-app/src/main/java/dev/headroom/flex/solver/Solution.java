@@ -1,0 +1,46 @@
+package dev.headroom.flex.solver;
+
+import java.io.Serializable;
+
+/**
+ * A feasible schedule, and proof of how much better any other could be.
+ *
+ * @param flexibility the objective's value: the sum of the calls' sizes, or the smallest of them; 0 without calls
+ * @param upperBound no schedule has a larger value of that objective
+ * @param schedule for each job of the instance, its runs as {@code start, end, start, end, ...}, ends exclusive
+ * @param callSizes for each call of the instance, the power shed in its worst step
+ * @param preemptions the number of pauses, over all jobs
+ * @param extraSteps the steps run beyond the jobs' durations to pay for those pauses
+ */
+public record Solution(
+        double flexibility, double upperBound, int[][] schedule, double[] callSizes, long preemptions, long extraSteps)
+        implements Serializable {
+
+    /** The share of the bound that the schedule does not reach; 0 means proven optimal. */
+    public double gap() {
+        return upperBound > 0 ? 1 - flexibility / upperBound : 0;
+    }
+
+    /** The step after the last in which a job runs. */
+    public int end(int job) {
+        return schedule[job][schedule[job].length - 1];
+    }
+
+    /** A job's duration plus its extra steps. */
+    public int stepsRun(int job) {
+        return Runs.steps(schedule[job]);
+    }
+
+    /** The sum of the running jobs' power in each step. */
+    public double[] power(Instance instance) {
+        return power(instance, schedule);
+    }
+
+    static double[] power(Instance instance, int[][] schedule) {
+        double[] power = new double[instance.steps()];
+        for (int job = 0; job < schedule.length; job++) {
+            Runs.add(power, schedule[job], instance.jobs().get(job).power());
+        }
+        return power;
+    }
+}

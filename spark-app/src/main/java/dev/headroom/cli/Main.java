@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpAutoWidth = true,
         subcommands = {
+            GenerateCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

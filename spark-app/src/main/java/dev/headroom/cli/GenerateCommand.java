@@ -1,0 +1,98 @@
+package dev.headroom.cli;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Storage;
+import dev.headroom.core.Text;
+import dev.headroom.synthetic.Generator;
+import dev.headroom.synthetic.Layout;
+import dev.headroom.synthetic.Plan;
+import java.io.PrintWriter;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "generate", description = "Write a synthetic trace in a real layout, with its true answers.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class GenerateCommand implements Callable<Integer> {
+    private static final int DEFAULT_JOBS = 2000;
+
+    enum Order {
+        MACHINE,
+        TIME
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = "--source",
+            required = true,
+            paramLabel = "S",
+            description = "mit-supercloud, philly, helios, alibaba-pai, swf, titan, job-table or sacct.")
+    private String source;
+
+    @Option(names = "--output", required = true, paramLabel = "DIR", description = "A new or empty folder.")
+    private String output;
+
+    @Option(names = "--jobs", paramLabel = "N", description = "The number of jobs (default: " + DEFAULT_JOBS + ").")
+    private @Nullable Long jobs;
+
+    @Option(names = "--scale", paramLabel = "X", description = "In place of --jobs: 1 is the real release's size.")
+    private @Nullable Double scale;
+
+    @Option(names = "--days", paramLabel = "N", description = "The length. With --scale, more days mean more jobs.")
+    private @Nullable Integer days;
+
+    @Option(names = "--seed", paramLabel = "K", description = "The same seed gives the same files (default: 1).")
+    private long seed = 1;
+
+    @Option(names = "--order", paramLabel = "machine|time", description = "The order of Philly's telemetry rows.")
+    private Order order = Order.MACHINE;
+
+    @Option(names = "--dcgm", description = "Write DCGM series beside a sacct export.")
+    private boolean dcgm;
+
+    @Option(names = "--archive", description = "Pack the files as the real trace is published.")
+    private boolean archive;
+
+    @Override
+    public Integer call() {
+        Plan plan = plan();
+        Storage storage = Storage.standalone();
+        Path folder = storage.path(output);
+        List<String> files = Generator.generate(plan, storage, folder);
+        PrintWriter out = spec.commandLine().getOut();
+        out.println("Synthetic " + source + " trace: " + Text.count(plan.jobs(), "job") + " over "
+                + Text.count(plan.days(), "day") + ", in " + Text.printable(Storage.display(folder)));
+        files.forEach(file -> out.println("  " + file));
+        out.println("True answers: " + Generator.TRUTH);
+        return Main.DONE;
+    }
+
+    private Plan plan() {
+        if (jobs != null && scale != null) {
+            throw new InputException("give --jobs or --scale, not both");
+        }
+        Set<Plan.Option> options = EnumSet.noneOf(Plan.Option.class);
+        if (order == Order.TIME) {
+            options.add(Plan.Option.TIME_ORDER);
+        }
+        if (dcgm) {
+            options.add(Plan.Option.DCGM);
+        }
+        if (archive) {
+            options.add(Plan.Option.ARCHIVE);
+        }
+        Layout layout = Layout.named(source);
+        return scale == null
+                ? Plan.ofJobs(layout, jobs == null ? DEFAULT_JOBS : jobs, days, seed, options)
+                : Plan.ofScale(layout, scale, days, seed, options);
+    }
+}

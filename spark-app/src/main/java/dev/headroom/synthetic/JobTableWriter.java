@@ -1,0 +1,52 @@
+package dev.headroom.synthetic;
+
+import java.util.List;
+import java.util.Map;
+
+/** The plain job table as CSV, with the optional columns that say who ran what and when. */
+final class JobTableWriter {
+    private static final String HEADER =
+            "job_id,job_name,user,account,state,submit_time,start_time,requested_gpus,used_gpus,duration_minutes\n";
+    private static final double UNMEASURED_SHARE = 0.04;
+
+    private JobTableWriter() {}
+
+    static Answers write(Plan plan, Folder folder) {
+        Machines cluster = GpuModel.cluster(plan.machines());
+        Truth truth = new Truth();
+        try (TextFile file = folder.create("jobs.csv").add(HEADER)) {
+            Scheduler.play(plan.workload(cluster), cluster, run -> {
+                Job job = run.job();
+                file.add(job.number())
+                        .add(',')
+                        .add(job.name())
+                        .add(',')
+                        .add(job.userName())
+                        .add(',');
+                file.add(job.account()).add(',').add(job.outcome().name()).add(',');
+                file.time(plan.origin() + job.submit(), 'T').add("Z,");
+                truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job.name());
+            });
+        }
+        return new Answers(truth, null, Map.of("capacity", cluster.slots(), "job_rows", plan.jobs()));
+    }
+
+    private static List<Truth.Attempt> addRun(TextFile file, Run run, long origin) {
+        Job job = run.job();
+        // Tenths of a minute state a multiple of six seconds exactly.
+        int tenths = job.started() ? job.runSeconds().get(0) / 6 : 0;
+        if (tenths == 0) {
+            file.add(',').add(job.size()).add(",,0\n");
+            return List.of();
+        }
+        file.time(origin + run.start(), 'T').add("Z,").add(job.size()).add(',');
+        Truth.Attempt attempt = Truth.Attempt.unmeasured(job.size(), tenths * 6L);
+        if (Dice.uniformAt(job.seed(), 0) >= UNMEASURED_SHARE) {
+            long usedThousandths = Math.round(job.use().meanOf(0) * job.use().workingGpus() * 1000);
+            file.decimal(usedThousandths, 3);
+            attempt = Truth.Attempt.measured(job.size(), tenths * 6L, usedThousandths / 1000.0 / job.size());
+        }
+        file.add(',').decimal(tenths, 1).add('\n');
+        return List.of(attempt);
+    }
+}

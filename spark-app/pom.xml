@@ -58,7 +58,7 @@
       <exclusions>
         <exclusion>
           <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>jline-native</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -203,6 +203,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.headroom.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jline</pattern>
+                  <shadedPattern>dev.headroom.shaded.jline</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

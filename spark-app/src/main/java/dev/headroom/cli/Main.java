@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpAutoWidth = true,
         subcommands = {
+            FetchCommand.class,
             GenerateCommand.class,
             CommandLine.HelpCommand.class,
         })

@@ -7,7 +7,6 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import java.io.PrintWriter;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,6 +22,8 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpAutoWidth = true,
         subcommands = {
+            IngestCommand.class,
+            AnalyzeCommand.class,
             FetchCommand.class,
             GenerateCommand.class,
             CommandLine.HelpCommand.class,
@@ -39,7 +40,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(run(args, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8)));
+        int exitCode = run(args, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8));
+        Sessions.stop();
+        System.exit(exitCode);
     }
 
     static int run(String[] args, PrintWriter out, PrintWriter err) {
@@ -68,8 +71,8 @@ public final class Main {
     private static int report(Exception failure, PrintWriter err) {
         Optional<InputException> fault = InputException.behind(failure);
         if (fault.isPresent()) {
-            String message = String.valueOf(fault.get().getMessage());
-            err.println("headroom: " + message.lines().map(Text::printable).collect(Collectors.joining("\n")));
+            err.println("headroom: "
+                    + Text.printableLines(String.valueOf(fault.get().getMessage())));
             return BAD_INPUT;
         }
         err.println("headroom: internal error; please report it with the lines below");

@@ -3,6 +3,7 @@ package dev.headroom.core;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The input, a setting or the output place is at fault. The message says what could not be done, where and why.
@@ -39,5 +40,19 @@ public class InputException extends RuntimeException {
             }
         }
         return Optional.empty();
+    }
+
+    /** Runs Spark jobs, and throws an input fault from one of their tasks as itself. */
+    @Internal
+    public static <T> T unwrapping(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Exception e) {
+            Optional<InputException> fault = behind(e);
+            if (fault.isPresent()) {
+                throw fault.get();
+            }
+            throw e;
+        }
     }
 }

@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Immutable settings over the defaults in {@code reference.conf}. Each layer that is added outranks the earlier ones. */
 public final class Settings implements Serializable {
@@ -78,6 +79,11 @@ public final class Settings implements Serializable {
         }
     }
 
+    /** For an option that the user may have left out. */
+    public Settings withIfGiven(String key, @Nullable Object value) {
+        return value == null ? this : with(key, value);
+    }
+
     private static List<String> splitList(String text) {
         return Arrays.stream(text.replaceAll("[\\[\\]\"]", "").split(","))
                 .map(String::strip)
@@ -116,6 +122,15 @@ public final class Settings implements Serializable {
 
     public boolean isSet(String key) {
         return config.hasPath(key);
+    }
+
+    /** Whether the value comes from the user or a preset, not from the defaults. */
+    public boolean isGiven(String key) {
+        return isSet(key)
+                && !(DEFAULTS.hasPath(key)
+                        && DEFAULTS.getValue(key)
+                                .origin()
+                                .equals(config.getValue(key).origin()));
     }
 
     public String text(String key) {

@@ -33,6 +33,7 @@ import org.apache.hadoop.fs.Path;
 public final class Storage implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final Pattern HAS_SCHEME = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]*:/.*", Pattern.DOTALL);
+    private static final String SPARK_PREFIX = "spark.hadoop.";
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int MAX_TEXT_BYTES = 64 << 20;
 
@@ -42,9 +43,13 @@ public final class Storage implements Serializable {
         this.configuration = configuration;
     }
 
-    /** For commands that start no Spark. */
+    /** For work without Spark. It takes the Hadoop settings that spark-submit passes as system properties. */
     public static Storage standalone() {
-        return new Storage(new Configuration());
+        Configuration configuration = new Configuration();
+        System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith(SPARK_PREFIX))
+                .forEach(name -> configuration.set(name.substring(SPARK_PREFIX.length()), System.getProperty(name)));
+        return new Storage(configuration);
     }
 
     /** Writes a file's content. */

@@ -2,6 +2,7 @@ package dev.headroom.core;
 
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Numbers and users' text as they appear in messages and on terminals. */
 public final class Text {
@@ -13,6 +14,11 @@ public final class Text {
     /** Replaces control characters, so that a job name cannot steer a terminal. */
     public static String printable(String text) {
         return UNPRINTABLE.matcher(text).replaceAll("?");
+    }
+
+    /** The same for a message of several lines. */
+    public static String printableLines(String text) {
+        return text.lines().map(Text::printable).collect(Collectors.joining("\n"));
     }
 
     public static String shorten(String text, int length) {

@@ -1,0 +1,130 @@
+package dev.headroom;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Internal;
+import dev.headroom.core.Settings;
+import dev.headroom.result.IngestResult;
+import dev.headroom.result.WriteMode;
+import dev.headroom.source.Extractor;
+import dev.headroom.table.Engine;
+import dev.headroom.trace.Extract;
+import dev.headroom.trace.Ingestion;
+import dev.headroom.trace.Store;
+import dev.headroom.trace.StoreWriter;
+import dev.headroom.trace.Tables;
+import dev.headroom.usage.JoinedTables;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * The entry point for programs and notebooks. It is immutable: each option gives a new one, and a later option
+ * outranks an earlier one. A fault of the input or of a setting is an {@link InputException}.
+ *
+ * <pre>{@code
+ * try (Trace trace = Headroom.on(spark).set("ace.threshold", 0.5).read("jobs.csv")) {
+ *     AceResult ace = trace.analyze();
+ * }
+ * }</pre>
+ */
+public final class Headroom {
+    /** An append reads times and names clusters as the store's earlier ingests did, unless it is told otherwise. */
+    private static final List<String> KEPT_BY_APPEND =
+            List.of("input.zone", "input.cluster-name", "input.utilization-metric", "input.idle-utilization");
+
+    private final SparkSession spark;
+    private final Settings settings;
+
+    private Headroom(SparkSession spark, Settings settings) {
+        this.spark = spark;
+        this.settings = settings;
+    }
+
+    /** Works on the given session, whose settings it respects and which it never stops. */
+    public static Headroom on(SparkSession spark) {
+        return new Headroom(spark, Settings.defaults());
+    }
+
+    /** For the command line, which checks its settings before it starts Spark. */
+    @Internal
+    public static Headroom on(SparkSession spark, Settings settings) {
+        return new Headroom(spark, settings);
+    }
+
+    /** Applies a named group of settings, such as {@code paper}. */
+    public Headroom preset(String name) {
+        return new Headroom(spark, settings.withPreset(name));
+    }
+
+    /** Applies a HOCON file of settings. */
+    public Headroom config(String file) {
+        return new Headroom(spark, settings.withFile(new Engine(spark).storage(), file));
+    }
+
+    /** Sets one of the keys in docs/settings.md to text, a number, a flag or a list. */
+    public Headroom set(String key, Object value) {
+        return new Headroom(spark, settings.with(key, value));
+    }
+
+    /** Opens a store, or reads raw files, folders, globs or archives. Close the trace to free what it cached. */
+    public Trace read(String input) {
+        return read(List.of(input));
+    }
+
+    /** Reads several inputs as one trace. */
+    public Trace read(List<String> inputs) {
+        Engine engine = new Engine(spark);
+        try {
+            return new Trace(engine, InputException.unwrapping(() -> tables(engine, inputs)), settings);
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    private Tables tables(Engine engine, List<String> inputs) {
+        Path first = engine.storage().path(inputs.get(0));
+        if (inputs.size() > 1 || !Store.exists(engine.storage(), first)) {
+            return new JoinedTables(Extractor.read(engine, settings, inputs), settings);
+        }
+        Store store = Store.open(engine, first);
+        store.refuseRawOptions(settings);
+        return store;
+    }
+
+    /** Reads raw files into a store of Parquet tables. A run that fails leaves the store as it was. */
+    public IngestResult ingest(String input, String store, WriteMode mode) {
+        return ingest(List.of(input), store, mode);
+    }
+
+    /** Reads several inputs into a store in one commit. */
+    public IngestResult ingest(List<String> inputs, String store, WriteMode mode) {
+        try (Engine engine = new Engine(spark)) {
+            Path root = engine.storage().path(store);
+            if (inputs.stream().map(engine.storage()::path).anyMatch(root::equals)) {
+                throw new InputException("cannot write the store " + store + ": it is the input");
+            }
+            try (StoreWriter writer = new StoreWriter(engine, root, mode)) {
+                return InputException.unwrapping(() -> {
+                    Settings used = writer.earlier().map(this::continuing).orElse(settings);
+                    Extract added = Extractor.read(engine, used, inputs);
+                    return writer.commit(
+                            new JoinedTables(writer.earlier().map(added::after).orElse(added), used),
+                            added.sampleDates());
+                });
+            }
+        }
+    }
+
+    private Settings continuing(Tables earlier) {
+        List<Ingestion> ingestions = earlier.provenance().ingestions();
+        Map<String, Object> before = ingestions.get(ingestions.size() - 1).settings();
+        Settings continued = settings;
+        for (String key : KEPT_BY_APPEND) {
+            Object value = before.get(key);
+            continued = value == null || settings.isGiven(key) ? continued : continued.with(key, value);
+        }
+        return continued;
+    }
+}

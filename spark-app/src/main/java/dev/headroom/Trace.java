@@ -1,0 +1,129 @@
+package dev.headroom;
+
+import dev.headroom.ace.Ace;
+import dev.headroom.core.InputException;
+import dev.headroom.core.Internal;
+import dev.headroom.core.Outputs;
+import dev.headroom.core.Settings;
+import dev.headroom.result.AceResult;
+import dev.headroom.result.JobReport;
+import dev.headroom.table.CsvFile;
+import dev.headroom.table.Engine;
+import dev.headroom.table.Frames;
+import dev.headroom.trace.Capacity;
+import dev.headroom.trace.Sample;
+import dev.headroom.trace.Tables;
+import java.util.Locale;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's jobs and measurements, from a store or from raw files, with the settings for questions about them. */
+public final class Trace implements AutoCloseable {
+    private final Engine engine;
+    private final Tables tables;
+    private final Settings settings;
+
+    Trace(Engine engine, Tables tables, Settings settings) {
+        this.engine = engine;
+        this.tables = tables;
+        this.settings = settings;
+    }
+
+    /** The same data, without reading it again, under one changed setting. Closing either closes both. */
+    public Trace set(String key, Object value) {
+        if (key.startsWith("input.") && !key.equals("input.zone")) {
+            throw new InputException(key + " says how files are read; set it before reading them");
+        }
+        return new Trace(engine, tables, settings.with(key, value));
+    }
+
+    /** The same data under a named group of settings. */
+    public Trace preset(String name) {
+        return new Trace(engine, tables, settings.withPreset(name));
+    }
+
+    /** How much of the allocated GPU time was used, and who wasted the rest. */
+    public AceResult analyze() {
+        return analyze(null, null);
+    }
+
+    /**
+     * Analyzes, and writes the files that are named, all or none.
+     *
+     * @param resultFile for the result as JSON
+     * @param jobsFile for the per-job table: CSV if its name ends in {@code .csv}, else Parquet
+     */
+    public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
+        try (Outputs outputs = outputs()) {
+            Ace ace = ace();
+            AceResult result = ace.result();
+            if (jobsFile != null && jobsFile.toLowerCase(Locale.ROOT).endsWith(".csv")) {
+                CsvFile.write(ace.scores(), outputs, path(jobsFile));
+            } else if (jobsFile != null) {
+                Frames.writeFile(ace.scores(), outputs, path(jobsFile));
+            }
+            if (resultFile != null) {
+                outputs.write(path(resultFile), result.toJson());
+            }
+            outputs.commit();
+            return result;
+        }
+    }
+
+    /** Why the job with this id has its score. */
+    public JobReport explain(String jobId) {
+        return ace().explain(jobId);
+    }
+
+    /** The per-job table: a {@link JobScore} for each selected GPU job, with columns in snake_case. */
+    public Dataset<Row> scores() {
+        return Frames.of(ace().scores());
+    }
+
+    /** Every job, whatever the selection. docs/store.md lists the columns of this and the other tables. */
+    public Dataset<Row> jobs() {
+        return Frames.of(tables.jobs());
+    }
+
+    /** Every attempt, with all its measurements. */
+    public Dataset<Row> attempts() {
+        return Frames.of(tables.attempts());
+    }
+
+    /** Telemetry, one value a row. */
+    public Dataset<Row> samples() {
+        return Frames.of(tables.samples().flatMap(Sample.class, Sample::unpack));
+    }
+
+    /** Each cluster's size over time, where the input states it. */
+    public Dataset<Row> capacity() {
+        return Frames.of(engine.records(Capacity.class, tables.capacity()));
+    }
+
+    /** The rows that could not be read, each with its file, line and reason. */
+    public Dataset<Row> rejects() {
+        return Frames.of(tables.rejects());
+    }
+
+    /** Frees what was cached and unpacked; the trace's DataFrames cannot be used afterwards. */
+    @Override
+    public void close() {
+        engine.close();
+    }
+
+    /** For the command line, to check that a file which it writes is no input. */
+    @Internal
+    public Outputs outputs() {
+        return new Outputs(engine.storage()).protecting(tables.files());
+    }
+
+    private Ace ace() {
+        return new Ace(tables.jobs(), tables.provenance(), settings);
+    }
+
+    private Path path(String name) {
+        return engine.storage().path(name);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.headroom.ace;
+
+import dev.headroom.core.Settings;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The thresholds, read from the settings once. */
+record AceRules(
+        double threshold,
+        double nearZeroThreshold,
+        double shortSeconds,
+        double earlyFailSeconds,
+        double paddedLimitShare,
+        @Nullable Double assumedUtilization,
+        double groupPercentile,
+        Rightsizing rightsizing)
+        implements Serializable {
+
+    static AceRules of(Settings settings) {
+        return new AceRules(
+                threshold(settings),
+                settings.fraction("ace.near-zero-threshold"),
+                60 * settings.nonNegative("ace.short-minutes"),
+                60 * settings.nonNegative("ace.early-fail-minutes"),
+                settings.fraction("ace.padded-limit-share"),
+                settings.isSet("ace.assume-util") ? settings.fraction("ace.assume-util") : null,
+                settings.fraction("ace.rightsizing.group-percentile"),
+                new Rightsizing(
+                        settings.number("ace.rightsizing.target-utilization", 0.01, 1),
+                        settings.flag("ace.rightsizing.power-of-two"),
+                        settings.fraction("ace.rightsizing.memory-limit")));
+    }
+
+    private static double threshold(Settings settings) {
+        if (settings.isGiven("ace.threshold")
+                || (settings.isSet("ace.threshold") && !settings.isGiven("ace.workload"))) {
+            return settings.fraction("ace.threshold");
+        }
+        List<String> workloads = settings.keys("ace.workload-thresholds");
+        String workload = settings.text("ace.workload");
+        if (!workloads.contains(workload)) {
+            throw settings.invalid("ace.workload", "one of " + String.join(", ", workloads));
+        }
+        return settings.fraction("ace.workload-thresholds." + workload);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.headroom.cli;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Text;
+import dev.headroom.result.IngestResult;
+import dev.headroom.result.WriteMode;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "ingest", description = "Read raw files into a store of Parquet tables.")
+final class IngestCommand implements Runnable {
+    @Spec
+    private CommandSpec command;
+
+    @Option(
+            names = "--input",
+            required = true,
+            paramLabel = "PATH",
+            order = 1,
+            description = "A file, folder, glob or archive; can be repeated.")
+    private List<String> inputs = new ArrayList<>();
+
+    @Option(names = "--output", required = true, paramLabel = "STORE", order = 2, description = "The store's folder.")
+    private String store = "";
+
+    @Option(names = "--append", order = 3, description = "Add to the store; overlapping input is counted once.")
+    private boolean append;
+
+    @Option(names = "--overwrite", order = 4, description = "Replace the store.")
+    private boolean overwrite;
+
+    @Mixin
+    private FormatOptions format = new FormatOptions();
+
+    @Mixin
+    private SettingsOptions common = new SettingsOptions();
+
+    @Override
+    public void run() {
+        if (append && overwrite) {
+            throw new InputException("give --append or --overwrite, not both");
+        }
+        WriteMode mode = append ? WriteMode.APPEND : overwrite ? WriteMode.OVERWRITE : WriteMode.CREATE;
+        IngestResult result =
+                Sessions.headroom(format.applyTo(common.settings())).ingest(inputs, store, mode);
+        Console console = Console.of(command);
+        console.warn(result.warnings());
+        console.print(Text.printable(result.store()) + " holds " + Text.count(result.jobs(), "job") + " with "
+                + Text.count(result.attempts(), "attempt")
+                + (result.sampleDays() == 0 ? "" : " and " + Text.count(result.sampleDays(), "day") + " of samples")
+                + ", from " + String.join(", ", result.sources()) + ".\n");
+    }
+}

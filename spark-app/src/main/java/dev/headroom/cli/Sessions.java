@@ -1,0 +1,40 @@
+package dev.headroom.cli;
+
+import dev.headroom.Headroom;
+import dev.headroom.core.PlainLocalFileSystem;
+import dev.headroom.core.Settings;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/** The Spark that commands run on: the one that spark-submit set up, else an embedded one. */
+final class Sessions {
+    private static @Nullable SparkSession started;
+
+    private Sessions() {}
+
+    static Headroom headroom(Settings settings) {
+        return Headroom.on(session(), settings);
+    }
+
+    private static synchronized SparkSession session() {
+        SparkConf conf = new SparkConf().setIfMissing("spark.app.name", "Headroom");
+        if (!conf.contains("spark.master")) {
+            conf.setMaster("local[*]")
+                    .setIfMissing("spark.driver.host", "127.0.0.1")
+                    .setIfMissing("spark.driver.bindAddress", "127.0.0.1")
+                    .setIfMissing("spark.ui.enabled", "false")
+                    .setIfMissing("spark.hadoop.fs.file.impl", PlainLocalFileSystem.class.getName())
+                    .setIfMissing("spark.hadoop.fs.file.impl.disable.cache", "true");
+        }
+        started = SparkSession.builder().config(conf).getOrCreate();
+        return started;
+    }
+
+    /** A cluster manager takes an application that exits without stopping for a failed one. */
+    static synchronized void stop() {
+        if (started != null) {
+            started.stop();
+        }
+    }
+}

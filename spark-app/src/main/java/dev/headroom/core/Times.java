@@ -1,0 +1,78 @@
+package dev.headroom.core;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads ISO 8601 dates and times. */
+public final class Times {
+    private static final Pattern ISO = Pattern.compile(
+            "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[Tt ]+(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?)? ?([Zz]|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?");
+    private static final String PLAIN = "0000-00-00T00:00:00";
+
+    private Times() {}
+
+    /** A date, or a date and time with T or a space between; {@code zone} applies where the text names no offset. */
+    public static Optional<Instant> parseIso(String text, ZoneId zone) {
+        try {
+            if (isPlain(text)) {
+                LocalDateTime time = LocalDateTime.of(
+                        digits(text, 0, 4),
+                        digits(text, 5, 7),
+                        digits(text, 8, 10),
+                        digits(text, 11, 13),
+                        digits(text, 14, 16),
+                        digits(text, 17, 19));
+                return Optional.of(time.atZone(zone).toInstant());
+            }
+            Matcher parts = ISO.matcher(text.strip());
+            if (!parts.matches()) {
+                return Optional.empty();
+            }
+            int nanos = parts.group(7) == null ? 0 : digits(parts.group(7) + "00000000", 0, 9);
+            LocalDateTime time = LocalDateTime.of(
+                    group(parts, 1),
+                    group(parts, 2),
+                    group(parts, 3),
+                    group(parts, 4),
+                    group(parts, 5),
+                    group(parts, 6),
+                    nanos);
+            return Optional.of(time.atZone(
+                            parts.group(8) == null
+                                    ? zone
+                                    : ZoneId.of(parts.group(8).toUpperCase(Locale.ROOT)))
+                    .toInstant());
+        } catch (DateTimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Nearly every time in a large export has this shape, and is read several times faster without the pattern. */
+    private static boolean isPlain(String text) {
+        if (text.length() != PLAIN.length()) {
+            return false;
+        }
+        for (int i = 0; i < PLAIN.length(); i++) {
+            char found = text.charAt(i);
+            char wanted = PLAIN.charAt(i);
+            if (wanted == '0' ? found < '0' || found > '9' : found != wanted && !(wanted == 'T' && found == ' ')) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int digits(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
+    }
+
+    private static int group(Matcher parts, int group) {
+        return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+    }
+}

@@ -1,0 +1,140 @@
+package dev.headroom.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.core.Text;
+import dev.headroom.result.AceResult;
+import dev.headroom.result.Basis;
+import dev.headroom.result.GroupFigures;
+import java.util.List;
+import java.util.Locale;
+
+/** An efficiency result as an operator reads it in ten seconds. */
+public final class AceSummary {
+    private static final int WASTERS_SHOWN = 5;
+    private static final int NAME_WIDTH = 32;
+
+    private final AceResult result;
+    private final StringBuilder text = new StringBuilder();
+    private final String atMost;
+    private final String atLeast;
+
+    private AceSummary(AceResult result) {
+        this.result = result;
+        atMost = result.utilizationBasis() == Basis.PEAK
+                ? "at most "
+                : result.utilizationBasis() == Basis.ASSUMED ? "assumed " : "";
+        atLeast = result.utilizationBasis() == Basis.PEAK ? "at least " : "";
+    }
+
+    public static String of(AceResult result) {
+        AceSummary summary = new AceSummary(result);
+        summary.headline();
+        summary.waste();
+        summary.wasters("job_name", "job name");
+        summary.wasters("user", "user");
+        return summary.text.toString();
+    }
+
+    private void line(String label, String value) {
+        text.append(String.format(Locale.ROOT, "  %-15s %s%n", label, value));
+    }
+
+    private void headline() {
+        Double score = result.gpuEfficiencyScore();
+        text.append("GPU efficiency")
+                .append(result.synthetic() ? " (synthetic data)" : "")
+                .append(": ");
+        text.append(
+                        score == null
+                                ? "no score"
+                                : String.format(
+                                        Locale.ROOT,
+                                        "%s%.3f, %s",
+                                        atMost,
+                                        score,
+                                        requireNonNull(result.scoreBand()).label()))
+                .append("\n\n");
+        line(
+                "GPU jobs",
+                Text.number((double) result.jobsSubmitted()) + " submitted, "
+                        + Text.number((double) result.jobsAnalyzed()) + " scored, "
+                        + Text.number((double) result.jobsUnmeasured()) + " ran unmeasured");
+        line("Allocated", Text.number(result.gpuHoursAllocated()) + " GPU-hours" + coverage());
+        if (result.gpuEfficiencyRate() != null) {
+            line(
+                    "Used",
+                    atMost + Text.number(result.gpuHoursUsed()) + " of " + Text.number(result.gpuHoursRequested())
+                            + " GPU-hours (" + Text.percent(result.gpuEfficiencyRate()) + ")");
+        }
+        if (result.flaggedJobsPct() != null) {
+            line(
+                    "Flagged",
+                    atLeast + Text.count(result.flaggedJobsCount(), "job") + " ("
+                            + Text.percent(result.flaggedJobsPct()) + ") below " + Text.number(100 * result.threshold())
+                            + "% utilization");
+        }
+        if (result.jobFailureRate() != null && result.jobCancelRate() != null && result.jobTimeoutRate() != null) {
+            line(
+                    "Outcomes",
+                    Text.percent(result.jobFailureRate()) + " failed, " + Text.percent(result.jobCancelRate())
+                            + " cancelled, " + Text.percent(result.jobTimeoutRate()) + " timed out");
+        }
+    }
+
+    private String coverage() {
+        Double coverage = result.measurementCoverage();
+        if (coverage == null || result.utilizationBasis() == null || result.inputPath() == null) {
+            return coverage == null ? "" : ", none measured";
+        }
+        return ", " + Text.percent(coverage) + " measured ("
+                + result.utilizationBasis().label() + ", from "
+                + result.inputPath().label() + ")";
+    }
+
+    private void waste() {
+        AceResult.Waste waste = result.waste();
+        if (waste.idleJobs().jobs()
+                        + waste.tooManyGpus().jobs()
+                        + waste.paddedLimits().jobs()
+                > 0) {
+            text.append("\nWaste\n");
+        }
+        pattern("Idle jobs", waste.idleJobs(), "", " unused");
+        pattern(
+                "Too many GPUs",
+                waste.tooManyGpus(),
+                "up to ",
+                " to save, " + (waste.firmGpuHours() > 0 ? Text.number(waste.firmGpuHours()) : "none")
+                        + " of them firm");
+        pattern("Padded limits", waste.paddedLimits(), "", " asked for and not needed");
+    }
+
+    private void pattern(String label, AceResult.Pattern pattern, String before, String after) {
+        if (pattern.jobs() > 0 && pattern.gpuHours() != null) {
+            line(
+                    label,
+                    Text.count(pattern.jobs(), "job") + ", " + before + Text.number(pattern.gpuHours()) + " GPU-hours"
+                            + after);
+        }
+    }
+
+    private void wasters(String dimension, String title) {
+        List<GroupFigures> groups = result.topWasters().getOrDefault(dimension, List.of());
+        if (groups.isEmpty() || result.utilizationBasis() == Basis.ASSUMED) {
+            return;
+        }
+        String row = "%-" + (NAME_WIDTH + 2) + "s %14s %8s %8s%n";
+        text.append('\n')
+                .append(String.format(Locale.ROOT, row, "Most waste by " + title, "GPU-hours lost", "used", "jobs"));
+        groups.stream()
+                .limit(WASTERS_SHOWN)
+                .forEach(group -> text.append(String.format(
+                        Locale.ROOT,
+                        row,
+                        "  " + Text.printable(Text.shorten(group.name(), NAME_WIDTH)),
+                        Text.number(group.gpuHoursWasted()),
+                        Text.percent(requireNonNull(group.gpuEfficiencyRate())),
+                        Text.number((double) group.jobsAnalyzed()))));
+    }
+}

@@ -1,0 +1,23 @@
+package dev.headroom.result;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.headroom.core.Text;
+
+/** What a flagged job should do about its number of GPUs. */
+public enum Advice {
+    /** Ask for fewer: the GPUs to give up were seen to do no work. */
+    FIRM,
+    /** Ask for fewer, but the job may then run longer, so the saving is an upper bound. */
+    UPPER_BOUND,
+    /** None: the job filled most of its GPUs' memory. */
+    WITHHELD_MEMORY_HIGH,
+    /** None: its memory would not fit on fewer GPUs. */
+    WITHHELD_MEMORY_WOULD_NOT_FIT,
+    /** None: jobs of this name usually run well, so this run wants a look. */
+    WITHHELD_USUALLY_RUNS_WELL;
+
+    @JsonValue
+    public String label() {
+        return Text.label(this);
+    }
+}

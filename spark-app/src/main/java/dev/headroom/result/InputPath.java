@@ -1,0 +1,23 @@
+package dev.headroom.result;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.headroom.core.Text;
+
+/** Where a measurement came from. Where several measure one attempt, the earliest here counts. */
+public enum InputPath {
+    /** Headroom's collector. */
+    CLAW,
+    /** DCGM or nvidia-smi. */
+    DCGM,
+    /** DCGM series with pod labels. */
+    K8S_METRICS,
+    /** Slurm's accounting, or a plain job table. */
+    SACCT,
+    /** A public trace's own telemetry. */
+    TRACE;
+
+    @JsonValue
+    public String label() {
+        return Text.label(this);
+    }
+}

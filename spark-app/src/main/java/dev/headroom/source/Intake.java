@@ -1,0 +1,227 @@
+package dev.headroom.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.table.Batches;
+import dev.headroom.table.Engine;
+import dev.headroom.table.Fn;
+import dev.headroom.table.Parcel;
+import dev.headroom.table.Records;
+import dev.headroom.table.Summary;
+import dev.headroom.trace.Attempt;
+import dev.headroom.trace.Capacity;
+import dev.headroom.trace.Extract;
+import dev.headroom.trace.Ingestion;
+import dev.headroom.trace.InputCounts;
+import dev.headroom.trace.Provenance;
+import dev.headroom.trace.Reject;
+import dev.headroom.trace.Role;
+import dev.headroom.trace.Series;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Source} reads into. It runs parsers as Spark tasks and keeps the account of every row. */
+public final class Intake {
+    private static final long LEAST_SPLIT_BYTES = 2 << 20;
+
+    private final Engine engine;
+    private final Settings settings;
+    private final List<InputCounts> counts = new ArrayList<>();
+    private final List<Capacity> capacity = new ArrayList<>();
+    private final Set<String> sampleDates = new TreeSet<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private Records<Attempt> attempts;
+    private Records<Series> samples;
+    private Records<Reject> rejects;
+    private @Nullable ZoneId zone;
+    private boolean relativeTimes;
+
+    /** Whether to follow the recipe behind a public trace's published result. */
+    public enum Recipe {
+        DEFAULT,
+        PUBLISHED
+    }
+
+    /** Works on the records that share a key, and may count cases of a warning as {@link Output#note} does. */
+    @FunctionalInterface
+    public interface Joiner<T> extends Serializable {
+        List<Attempt> join(List<T> group, Consumer<String> note);
+    }
+
+    private record Joined(List<Attempt> attempts, List<String> notes) {}
+
+    Intake(Engine engine, Settings settings) {
+        this.engine = engine;
+        this.settings = settings;
+        attempts = engine.records(Attempt.class, List.of());
+        samples = engine.records(Series.class, List.of());
+        rejects = engine.records(Reject.class, List.of());
+        zone = settings.zone().orElse(null);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Storage storage() {
+        return engine.storage();
+    }
+
+    public Recipe recipe() {
+        return settings.choice("input.recipe", Recipe.class);
+    }
+
+    /** The name that the user gave for records that name no cluster, else {@code fallback}. */
+    public String cluster(String fallback) {
+        String given = settings.text("input.cluster-name");
+        return given.equals("default") ? fallback : given;
+    }
+
+    /** Parses files now, in one Spark job. {@code parserFor} runs on the driver, where it can study the file's head. */
+    public <T extends Record> Records<T> parse(
+            List<InputFile> files, Role role, Class<T> type, Function<InputFile, Parser<T>> parserFor) {
+        if (files.isEmpty()) {
+            return engine.records(type, List.of());
+        }
+        long bytes = files.stream().mapToLong(InputFile::length).sum();
+        long splitBytes = Math.min(
+                settings.bytes("input.split-size"),
+                Math.max(LEAST_SPLIT_BYTES, 1 + bytes / engine.context().defaultParallelism()));
+        List<SplitTask<T>> tasks = new ArrayList<>();
+        for (InputFile file : files) {
+            Parser<T> parser = parserFor.apply(file);
+            long step = parser.splittable() ? splitBytes : file.length();
+            for (long start = 0; start < file.length(); start += step) {
+                Split split =
+                        new Split(file.name(), file.path().toString(), start, Math.min(file.length(), start + step));
+                tasks.add(new SplitTask<>(tasks.size(), split, file.fingerprint(), role, type, parser));
+            }
+        }
+        Storage storage = engine.storage();
+        int maxLineBytes = (int) Math.min(1 << 30, settings.bytes("input.limits.line-length"));
+        int partitions = (int) Math.min(tasks.size(), (bytes + splitBytes - 1) / splitBytes);
+        JavaRDD<SplitTask.Batch> batches = engine.keep(engine.context()
+                .parallelize(tasks.stream().map(Parcel::wrap).toList(), partitions)
+                .flatMap(task -> Parcel.<SplitTask<T>>open(task)
+                        .run(storage, maxLineBytes)
+                        .iterator()));
+        account(files, role, tasks, batches);
+        return engine.unpack(type, ofKind(batches, SplitTask.Kind.RECORDS));
+    }
+
+    private static JavaRDD<byte[]> ofKind(JavaRDD<SplitTask.Batch> batches, SplitTask.Kind kind) {
+        return batches.filter(batch -> batch.kind == kind).map(batch -> batch.bytes);
+    }
+
+    private void account(
+            List<InputFile> files, Role role, List<? extends SplitTask<?>> tasks, JavaRDD<SplitTask.Batch> batches) {
+        List<byte[]> tallies = ofKind(batches, SplitTask.Kind.TALLY).collect();
+        long[] linesBefore = new long[tasks.size()];
+        Tally all = new Tally();
+        int task = 0;
+        for (InputFile file : files) {
+            Tally total = new Tally();
+            do {
+                linesBefore[task] = total.lines;
+                total.append(Parcel.<Tally>open(tallies.get(task++)));
+            } while (task < tasks.size() && !tasks.get(task).split().first());
+            counts.add(total.of(file, role));
+            all.append(total);
+        }
+        if (!all.sampleDates.isEmpty()) {
+            sampleDates.addAll(all.sampleDates);
+            samples = samples.union(engine.unpack(Series.class, ofKind(batches, SplitTask.Kind.SAMPLES)));
+        }
+        if (all.rejected > 0) {
+            rejects = rejects.union(new Records<>(
+                    engine,
+                    Reject.class,
+                    batches.filter(batch -> batch.kind == SplitTask.Kind.REJECTS)
+                            .flatMap(batch -> Batches.unpack(Reject.class, batch.bytes).stream()
+                                    .map(reject -> Tally.shifted(reject, linesBefore[batch.task]))
+                                    .iterator())));
+        }
+    }
+
+    /** Adds attempts. Repeats are merged later, across files and appends. */
+    public void add(Records<Attempt> found) {
+        attempts = attempts.union(found);
+    }
+
+    /** Adds the attempts made from rows that belong together, such as a job's row and those of its steps. */
+    public <T extends Record> void addJoined(Records<T> rows, Fn<T, String> key, Joiner<T> joiner) {
+        Records<Joined> joined = rows.group(key, Joined.class, group -> {
+                    List<String> notes = new ArrayList<>();
+                    return List.of(new Joined(joiner.join(group, notes::add), notes));
+                })
+                .cache();
+        joined.summarize(NoteCounts::new).counts.forEach((note, count) -> warn(Provenance.sentence(note, count)));
+        add(joined.flatMap(Attempt.class, Joined::attempts));
+    }
+
+    private static final class NoteCounts implements Summary<Joined, NoteCounts> {
+        private static final long serialVersionUID = 1L;
+
+        private final Map<String, Long> counts = new TreeMap<>();
+
+        @Override
+        public void add(Joined joined) {
+            joined.notes().forEach(note -> counts.merge(note, 1L, Long::sum));
+        }
+
+        @Override
+        public void merge(NoteCounts other) {
+            other.counts.forEach((note, count) -> counts.merge(note, count, Long::sum));
+        }
+    }
+
+    public void addCapacity(List<Capacity> entries) {
+        capacity.addAll(entries);
+    }
+
+    /** A sentence that is shown with every result from this input. */
+    public void warn(String sentence) {
+        warnings.add(sentence);
+    }
+
+    /** States the zone in which the cluster keeps its days; one that the user named outranks it. */
+    public void keepsDaysIn(ZoneId own) {
+        zone = requireNonNullElse(zone, own);
+    }
+
+    /** States that times count from an arbitrary origin. */
+    public void hasRelativeTimes() {
+        relativeTimes = true;
+    }
+
+    /** The counts of the files parsed so far. */
+    public List<InputCounts> counts() {
+        return List.copyOf(counts);
+    }
+
+    Extract finish(List<String> sources, boolean synthetic, List<Path> files) {
+        Ingestion ingestion = new Ingestion(
+                sources,
+                counts(),
+                settings.describe("input"),
+                zone == null ? null : zone.getId(),
+                relativeTimes,
+                synthetic,
+                List.copyOf(warnings));
+        return new Extract(attempts, samples, sampleDates, capacity, rejects, List.of(ingestion), files);
+    }
+}

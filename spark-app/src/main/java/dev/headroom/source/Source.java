@@ -1,0 +1,33 @@
+package dev.headroom.source;
+
+import dev.headroom.core.Settings;
+import dev.headroom.result.InputPath;
+import java.util.List;
+import java.util.Set;
+
+/** A format. To add one, implement this in a package of its own and list it in {@link Sources}. */
+public interface Source {
+    /** What users give to {@code --source}. */
+    String name();
+
+    /** Completes the sentence "NAME is read from ...", for when nothing of the kind is found. */
+    String expects();
+
+    /** The input paths that this format can serve. */
+    Set<InputPath> inputPaths();
+
+    /** Whether a file of this name is worth unpacking when the user names this source. */
+    default boolean mayRead(String fileName) {
+        return true;
+    }
+
+    /** Whether the file is of this format, even if it is faulty; {@link #read} then says how. */
+    boolean recognises(InputFile file, Settings settings);
+
+    /**
+     * Reads files into the intake.
+     *
+     * @param files those that it recognised, and those that the user named with this source though it did not
+     */
+    void read(List<InputFile> files, Intake intake);
+}

@@ -1,0 +1,25 @@
+package dev.headroom.source;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Text;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Every format, in the order in which they are offered a file: the more particular first. */
+final class Sources {
+    static final List<Source> ALL = List.of(new dev.headroom.source.philly.PhillySource());
+
+    private Sources() {}
+
+    static Source named(String name) {
+        return ALL.stream()
+                .filter(source -> source.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        new InputException("there is no source " + Text.quote(name) + "; the sources are " + names()));
+    }
+
+    static String names() {
+        return ALL.stream().map(Source::name).sorted().collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.headroom.source;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headroom.core.InputException;
+import dev.headroom.core.Json;
+import dev.headroom.core.Storage;
+import dev.headroom.table.Batches;
+import dev.headroom.table.Parcel;
+import dev.headroom.trace.Reject;
+import dev.headroom.trace.Role;
+import dev.headroom.trace.Series;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/** Parses one split and packs all that it finds, counts included, so that a retried task cannot count twice. */
+record SplitTask<T extends Record>(
+        int index, Split split, String fingerprint, Role role, Class<T> type, Parser<T> parser)
+        implements Serializable {
+
+    /** What a batch holds. */
+    enum Kind {
+        RECORDS,
+        SAMPLES,
+        REJECTS,
+        TALLY
+    }
+
+    /** A plain class, which every serializer of Spark's can handle. */
+    static final class Batch implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        final int task;
+        final Kind kind;
+        final byte[] bytes;
+
+        Batch(int task, Kind kind, byte[] bytes) {
+            this.task = task;
+            this.kind = kind;
+            this.bytes = bytes;
+        }
+    }
+
+    List<Batch> run(Storage storage, int maxLineBytes) {
+        Batches<T> records = new Batches<>(type);
+        Batches<Series> series = new Batches<>(Series.class);
+        Batches<Reject> rejects = new Batches<>(Reject.class);
+        Output<T> out = new Output<>(split.file(), fingerprint, role, records::add, series::add, rejects::add);
+        List<Batch> batches = new ArrayList<>();
+        try (FSDataInputStream stream = storage.open(storage.path(split.path()))) {
+            stream.seek(Math.max(0, split.start() - 1));
+            SplitInput in = new SplitInput(split, stream, maxLineBytes);
+            parser.parse(in, out);
+            batches.add(new Batch(index, Kind.TALLY, Parcel.wrap(out.finish(in.lineCount()))));
+        } catch (JsonProcessingException e) {
+            throw Json.fault(split.file(), e);
+        } catch (IOException e) {
+            throw InputException.cannot("read " + split.file(), e);
+        }
+        records.drain().forEach(bytes -> batches.add(new Batch(index, Kind.RECORDS, bytes)));
+        series.drain().forEach(bytes -> batches.add(new Batch(index, Kind.SAMPLES, bytes)));
+        rejects.drain().forEach(bytes -> batches.add(new Batch(index, Kind.REJECTS, bytes)));
+        return batches;
+    }
+}

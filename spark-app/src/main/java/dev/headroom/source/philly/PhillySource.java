@@ -1,0 +1,83 @@
+package dev.headroom.source.philly;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Settings;
+import dev.headroom.result.InputPath;
+import dev.headroom.source.InputFile;
+import dev.headroom.source.Intake;
+import dev.headroom.source.Parser;
+import dev.headroom.source.Source;
+import dev.headroom.trace.Attempt;
+import dev.headroom.trace.Role;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+
+/** The job log, in UTC, and per-minute GPU utilization, in Pacific time. The machine list has wrong GPU counts and is not used. */
+public final class PhillySource implements Source {
+    private static final String JOB_LOG = "cluster_job_log";
+    private static final String UTILIZATION = "cluster_gpu_util";
+
+    @Override
+    public String name() {
+        return "philly";
+    }
+
+    @Override
+    public String expects() {
+        return "trace-data.tar.gz, or a folder with " + JOB_LOG + " and " + UTILIZATION;
+    }
+
+    @Override
+    public Set<InputPath> inputPaths() {
+        return Set.of(InputPath.TRACE);
+    }
+
+    @Override
+    public boolean mayRead(String fileName) {
+        return fileName.startsWith(JOB_LOG) || fileName.startsWith(UTILIZATION);
+    }
+
+    @Override
+    public boolean recognises(InputFile file, Settings settings) {
+        return mayRead(file.fileName())
+                || isUtilization(file)
+                || file.fileName().equals("cluster_machine_list")
+                || (file.firstLine().strip().startsWith("[")
+                        && file.head().contains("\"jobid\"")
+                        && file.head().contains("\"attempts\""));
+    }
+
+    private static boolean isUtilization(InputFile file) {
+        return file.fileName().startsWith(UTILIZATION) || file.firstLine().startsWith("time,machineId,gpu0_util");
+    }
+
+    @Override
+    public void read(List<InputFile> files, Intake intake) {
+        List<InputFile> telemetry =
+                files.stream().filter(PhillySource::isUtilization).toList();
+        List<InputFile> logs = files.stream()
+                .filter(file -> !isUtilization(file) && !file.fileName().equals("cluster_machine_list"))
+                .toList();
+        if (logs.isEmpty()) {
+            throw new InputException("there is no " + JOB_LOG + ", or an empty one, beside "
+                    + files.get(0).name() + "; philly is read from " + expects());
+        }
+        boolean published = intake.recipe() == Intake.Recipe.PUBLISHED;
+        JobLogParser jobLog = new JobLogParser(
+                intake.cluster("philly"), intake.settings().zone().orElse(ZoneOffset.UTC), published);
+        intake.add(intake.parse(logs, Role.JOBS, Attempt.class, file -> Parser.whole(jobLog)));
+        intake.parse(
+                telemetry,
+                Role.TELEMETRY,
+                Attempt.class,
+                file -> (in, out) -> new UtilizationParser(out, published).parse(in.lines()));
+        if (telemetry.isEmpty()) {
+            intake.warn("There is no " + UTILIZATION + " beside the job log, so this input measures no job.");
+        }
+        if (published) {
+            intake.warn(
+                    "The published recipe (inferred) keeps only jobs that passed, and reads Pacific telemetry times as UTC, which pairs jobs with samples from 7 or 8 hours later.");
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.headroom.trace;
+
+import dev.headroom.result.Basis;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job, with the attempts that ran. Null is unknown.
+ *
+ * @param occurrence 0, or 1, 2, ... for later jobs that were given the same id
+ * @param startTime the first start
+ * @param endTime the last end; for a job that is still running, how far it has come
+ * @param runSeconds the time in which at least one attempt ran
+ * @param gpus the mean over that time; for a job that never ran, what it asked for
+ * @param utilization used / requested GPU-hours over the attempts measured on {@code basis}
+ * @param basis mean where the job has a time average, else peak
+ */
+public record Job(
+        String cluster,
+        String jobId,
+        int occurrence,
+        @Nullable String rawId,
+        @Nullable String user,
+        @Nullable String account,
+        @Nullable String partition,
+        @Nullable String jobName,
+        @Nullable String release,
+        @Nullable String gpuModel,
+        List<Label> labels,
+        JobState state,
+        boolean gpuJob,
+        int attempts,
+        @Nullable Instant submitTime,
+        @Nullable Instant eligibleTime,
+        @Nullable Instant startTime,
+        @Nullable Instant endTime,
+        double runSeconds,
+        @Nullable Double limitSeconds,
+        double gpus,
+        double gpuHours,
+        @Nullable Double utilization,
+        @Nullable Basis basis,
+        List<Run> runs)
+        implements Serializable {
+
+    public boolean ran() {
+        return !runs.isEmpty();
+    }
+
+    /** The first wait in the queue. Holds and dependencies are not queueing, so it starts when the job was eligible. */
+    public @Nullable Double waitSeconds() {
+        Instant since = eligibleTime != null ? eligibleTime : submitTime;
+        if (since == null || startTime == null || startTime.isBefore(since)) {
+            return null;
+        }
+        return Duration.between(since, startTime).toMillis() / 1000.0;
+    }
+}

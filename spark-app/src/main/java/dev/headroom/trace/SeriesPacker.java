@@ -1,0 +1,83 @@
+package dev.headroom.trace;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** Packs one day of a series as its samples arrive, in any order. */
+final class SeriesPacker {
+    private byte[] values = new byte[48];
+    private int valueBytes;
+    private ByteBuffer runs = ByteBuffer.allocate(24);
+    private int runFirst;
+    private int runGap;
+    private int runCount;
+    private int lastTime = -1;
+    private boolean ascending = true;
+
+    boolean isEmpty() {
+        return valueBytes == 0;
+    }
+
+    void add(int millisOfDay, int units) {
+        int gap = millisOfDay - lastTime;
+        if (gap != runGap || runCount == 0) {
+            changeGap(millisOfDay, gap);
+        }
+        runCount++;
+        lastTime = millisOfDay;
+        if (valueBytes == values.length) {
+            values = Arrays.copyOf(values, 2 * valueBytes);
+        }
+        values[valueBytes] = (byte) units;
+        values[valueBytes + 1] = (byte) (units >> 8);
+        values[valueBytes + 2] = (byte) (units >> 16);
+        valueBytes += 3;
+    }
+
+    private void changeGap(int millisOfDay, int gap) {
+        ascending &= gap > 0;
+        if (runCount == 1) {
+            runGap = gap;
+        } else {
+            closeRun();
+            runFirst = millisOfDay;
+            runGap = Integer.MIN_VALUE;
+        }
+    }
+
+    private void closeRun() {
+        if (runCount > 0) {
+            if (!runs.hasRemaining()) {
+                runs = ByteBuffer.allocate(2 * runs.capacity()).put(runs.flip());
+            }
+            runs.putInt(runFirst).putInt(runCount == 1 ? 0 : runGap).putInt(runCount);
+            runCount = 0;
+        }
+    }
+
+    /** What was added, in time order and each time once; the packer starts again. */
+    Series drain(String date, SeriesKey key) {
+        closeRun();
+        Series series =
+                new Series(date, key, Arrays.copyOf(runs.array(), runs.position()), Arrays.copyOf(values, valueBytes));
+        boolean inOrder = ascending;
+        runs.clear();
+        valueBytes = 0;
+        lastTime = -1;
+        ascending = true;
+        return inOrder ? series : Series.merge(List.of(series, new Series(date, key, new byte[0], new byte[0])));
+    }
+
+    /** From samples as {@link Series#merge} spells them. */
+    static Series packSorted(String date, SeriesKey key, long[] samples) {
+        Arrays.sort(samples);
+        SeriesPacker packer = new SeriesPacker();
+        for (int i = 0; i < samples.length; i++) {
+            if (i + 1 == samples.length || samples[i + 1] >> 24 != samples[i] >> 24) {
+                packer.add((int) (samples[i] >> 24), ((int) samples[i] - 1) & Series.MISSING);
+            }
+        }
+        return packer.drain(date, key);
+    }
+}

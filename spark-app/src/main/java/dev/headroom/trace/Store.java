@@ -1,0 +1,125 @@
+package dev.headroom.trace;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.table.Engine;
+import dev.headroom.table.Frames;
+import dev.headroom.table.Records;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A store's tables, as its latest manifest lists them. */
+public final class Store implements Tables {
+    private final Engine engine;
+    private final Path root;
+    private final Manifest manifest;
+    private @Nullable Records<Job> jobs;
+
+    Store(Engine engine, Path root, Manifest manifest) {
+        this.engine = engine;
+        this.root = root;
+        this.manifest = manifest;
+    }
+
+    public static boolean exists(Storage storage, Path root) {
+        return Manifest.latestGeneration(storage, root) > 0;
+    }
+
+    public static Store open(Engine engine, Path root) {
+        return new Store(
+                engine, root, Manifest.read(engine.storage(), root, Manifest.latestGeneration(engine.storage(), root)));
+    }
+
+    /** Whether the folder holds what a run wrote and never committed. */
+    public static boolean unfinished(Storage storage, Path root) {
+        return !exists(storage, root)
+                && storage.list(root).stream().anyMatch(entry -> StoreWriter.isRunFolder(entry.getPath()));
+    }
+
+    /** An option that says how to read files would be ignored, and the result taken for what it is not. */
+    public void refuseRawOptions(Settings settings) {
+        for (String key :
+                List.of("input.telemetry", "input.recipe", "input.utilization-metric", "input.idle-utilization")) {
+            Object wanted = settings.describe(key).get(key);
+            if (settings.isGiven(key)
+                    && provenance().ingestions().stream()
+                            .noneMatch(ingestion ->
+                                    Objects.equals(ingestion.settings().get(key), wanted))) {
+                throw new InputException(Storage.display(root) + " is a store, and " + key
+                        + " applies when files are read; give it to 'headroom ingest'");
+            }
+        }
+    }
+
+    Manifest manifest() {
+        return manifest;
+    }
+
+    private <T extends Record> Records<T> table(String name, Class<T> type) {
+        for (Manifest.Folder folder : manifest.folders(name)) {
+            if (!folder.equals(Manifest.Folder.measure(engine.storage(), root, folder.path()))) {
+                throw new InputException("the store " + Storage.display(root) + " is damaged: files in " + folder.path()
+                        + " are missing or changed");
+            }
+        }
+        return Frames.read(
+                engine,
+                type,
+                manifest.folders(name).stream()
+                        .map(folder -> new Path(root, folder.path()))
+                        .toList());
+    }
+
+    @Override
+    public Records<Job> jobs() {
+        if (jobs == null) {
+            jobs = table(Manifest.JOBS, Job.class).cache();
+        }
+        return jobs;
+    }
+
+    @Override
+    public Records<Attempt> attempts() {
+        return table(Manifest.ATTEMPTS, Attempt.class);
+    }
+
+    @Override
+    public Records<Series> samples() {
+        return table(Manifest.SAMPLES, Series.class);
+    }
+
+    @Override
+    public Set<String> sampleDates() {
+        return manifest.folders(Manifest.SAMPLES).stream()
+                .map(Manifest.Folder::date)
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public List<Capacity> capacity() {
+        return table(Manifest.CAPACITY, Capacity.class).collect();
+    }
+
+    @Override
+    public Records<Reject> rejects() {
+        return table(Manifest.REJECTS, Reject.class);
+    }
+
+    @Override
+    public Provenance provenance() {
+        return manifest.provenance();
+    }
+
+    @Override
+    public List<Path> files() {
+        return IntStream.rangeClosed(1, manifest.generation())
+                .mapToObj(generation -> Manifest.file(root, generation))
+                .toList();
+    }
+}

@@ -1,0 +1,167 @@
+package dev.headroom.usage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.core.Settings;
+import dev.headroom.core.Text;
+import dev.headroom.table.Groups;
+import dev.headroom.table.Keys;
+import dev.headroom.table.Records;
+import dev.headroom.trace.Attempt;
+import dev.headroom.trace.Capacity;
+import dev.headroom.trace.Extract;
+import dev.headroom.trace.Job;
+import dev.headroom.trace.Provenance;
+import dev.headroom.trace.Reject;
+import dev.headroom.trace.Series;
+import dev.headroom.trace.Tables;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The tables of what readers found. Samples meet attempts in one shuffle by host and day, and labelled ones in a
+ * second by label and day, so the cost grows with the samples and not with samples times jobs.
+ */
+public final class JoinedTables implements Tables {
+    private final Extract extract;
+    private final Records<Series> samples;
+    private final Groups<Attempt, Partial> histories;
+    private final Measurer measurer;
+    private final Records<Job> jobs;
+    private final Provenance provenance;
+
+    public JoinedTables(Extract extract, Settings settings) {
+        this.extract = extract;
+        Matching matching = Matching.of(settings);
+        Records<Attempt> records = extract.attempts();
+        Measurer measuring = new Measurer(
+                records.rdd().getNumPartitions() > 0 && !records.rdd().isEmpty(), matching.idleUtilization());
+        Records<Partial> partials = records.engine().records(Partial.class, List.of());
+        List<String> warnings = List.of();
+        if (extract.sampleDates().isEmpty()) {
+            samples = extract.samples();
+        } else {
+            TreeSet<Long> days = extract.sampleDates().stream()
+                    .map(date -> LocalDate.parse(date).toEpochDay())
+                    .collect(Collectors.toCollection(TreeSet::new));
+            Records<Attempt> attempts = records.group(JoinedTables::jobKey, Attempt.class, Histories::latest);
+            // A day goes to one task, so that it is written as one file.
+            Groups<Series, Claim> hostDays = extract.samples()
+                    .cogroup(
+                            series -> Keys.within(series.date(), series.key().host()),
+                            attempts.flatMap(Claim.class, attempt -> Claim.onHosts(attempt, days)),
+                            claim -> Keys.within(claim.date(), claim.target()));
+            samples = hostDays.flatMap(Series.class, (pieces, claims) -> DeviceDay.merged(pieces));
+            Records<Matching.Outcome> outcomes =
+                    hostDays.flatMap(Matching.Outcome.class, matching::onHost).cache();
+            partials = outcomes.flatMap(
+                    Partial.class,
+                    outcome -> Stream.ofNullable(outcome.partial()).toList());
+            if (outcomes.filter(outcome -> outcome.labelled() != null).count() > 0) {
+                Records<Partial> labelled = byLabel(
+                        outcomes, attempts.flatMap(Claim.class, attempt -> Claim.onLabel(attempt, days)), matching);
+                partials = partials.union(labelled);
+                warnings = unmatched(labelled, measuring);
+            }
+        }
+        measurer = measuring;
+        histories =
+                records.cogroup(JoinedTables::jobKey, partials, partial -> Keys.of(partial.cluster(), partial.jobId()));
+        jobs = histories
+                .flatMap(Job.class, (found, sampled) -> Histories.jobs(measuring.measure(found, sampled)))
+                .cache();
+        provenance = new Provenance(extract.ingestions(), warnings);
+    }
+
+    private static String jobKey(Attempt attempt) {
+        return Keys.of(attempt.cluster(), attempt.jobId());
+    }
+
+    private static Records<Partial> byLabel(
+            Records<Matching.Outcome> outcomes, Records<Claim> claims, Matching matching) {
+        return outcomes.flatMap(
+                        DeviceDay.class,
+                        outcome -> Stream.ofNullable(outcome.labelled()).toList())
+                .cogroup(
+                        device -> Keys.of(
+                                device.utilization().date(),
+                                requireNonNull(device.key().job()).id()),
+                        claims,
+                        claim -> Keys.of(claim.date(), claim.target()))
+                .flatMap(Partial.class, matching::onLabel)
+                .cache();
+    }
+
+    private static List<String> unmatched(Records<Partial> labelled, Measurer measurer) {
+        long labels = labelled.group(
+                        Partial::jobId,
+                        Partial.class,
+                        partials -> partials.stream()
+                                        .allMatch(partial ->
+                                                partial.attemptId() == null && !measurer.infersJobFrom(partial))
+                                ? partials.subList(0, 1)
+                                : List.of())
+                .count();
+        return labels == 0
+                ? List.of()
+                : List.of("The telemetry names " + Text.count(labels, "job")
+                        + " that the job records do not show running on GPUs on those days; their samples are left out."
+                        + " Check that the export covers the same period and has JobIDRaw, and check --zone.");
+    }
+
+    @Override
+    public Records<Job> jobs() {
+        return jobs;
+    }
+
+    @Override
+    public Records<Attempt> attempts() {
+        return histories.flatMap(Attempt.class, measurer::measure);
+    }
+
+    @Override
+    public Records<Series> samples() {
+        return samples;
+    }
+
+    @Override
+    public Set<String> sampleDates() {
+        return extract.sampleDates();
+    }
+
+    /** Of two entries for one time, the later ingest's holds. */
+    @Override
+    public List<Capacity> capacity() {
+        Map<Capacity, Capacity> latest = new LinkedHashMap<>();
+        extract.capacity()
+                .forEach(entry -> latest.put(new Capacity(entry.cluster(), entry.unit(), entry.since(), 0), entry));
+        return List.copyOf(latest.values());
+    }
+
+    @Override
+    public Records<Reject> rejects() {
+        return extract.rejects()
+                .group(
+                        reject -> Keys.of(
+                                reject.fingerprint(), Long.toString(reject.line()), reject.reason(), reject.text()),
+                        Reject.class,
+                        repeats -> repeats.subList(0, 1));
+    }
+
+    @Override
+    public Provenance provenance() {
+        return provenance;
+    }
+
+    @Override
+    public List<Path> files() {
+        return extract.files();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.headroom.usage;
+
+import dev.headroom.result.InputPath;
+import dev.headroom.trace.JobTag;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one day of one host's telemetry says about one attempt.
+ *
+ * @param attemptId null for samples with a label that no attempt held on that day
+ * @param tag null for a join by node
+ * @param observedMinutes a bit for each minute of the day with a sample
+ * @param busyMinutes a bit for each minute in which a GPU worked
+ */
+record Partial(
+        String cluster,
+        String jobId,
+        @Nullable String attemptId,
+        InputPath inputPath,
+        @Nullable JobTag tag,
+        long midnightMillis,
+        List<DeviceUse> devices,
+        byte[] observedMinutes,
+        byte[] busyMinutes) {}

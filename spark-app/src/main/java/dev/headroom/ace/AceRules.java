@@ -29,7 +29,8 @@ record AceRules(
                 new Rightsizing(
                         settings.number("ace.rightsizing.target-utilization", 0.01, 1),
                         settings.flag("ace.rightsizing.power-of-two"),
-                        settings.fraction("ace.rightsizing.memory-limit")));
+                        settings.fraction("ace.rightsizing.memory-limit"),
+                        settings.fraction("ace.rightsizing.firm-sample-coverage")));
     }
 
     private static double threshold(Settings settings) {

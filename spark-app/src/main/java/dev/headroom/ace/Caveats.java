@@ -67,7 +67,7 @@ record Caveats(Provenance provenance, Settings settings, Survey survey, Scorer s
         if (coverage != null && scorer.basis() == null) {
             warnings.add(
                     "No job has a utilization measurement, so there is no score. The allocated hours are known; how much of them was used is not.");
-        } else if (coverage != null && Numbers.below(coverage, least)) {
+        } else if (coverage != null && scorer.basis() != Basis.ASSUMED && Numbers.below(coverage, least)) {
             warnings.add("Only " + Text.percent(coverage)
                     + " of the allocated GPU-hours are measured, and the measured jobs may not be typical.");
         }

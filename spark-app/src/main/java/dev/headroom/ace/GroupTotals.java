@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
+import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
 import dev.headroom.result.JobScore;
 import java.io.Serializable;
@@ -15,6 +16,7 @@ final class GroupTotals implements Serializable {
     private final ExactSum utilization = new ExactSum();
     private final ExactSum allocated = new ExactSum();
     private final ExactSum requested = new ExactSum();
+    private final ExactSum measured = new ExactSum();
     private final ExactSum used = new ExactSum();
     private long submitted;
     private long analyzed;
@@ -23,6 +25,7 @@ final class GroupTotals implements Serializable {
     GroupTotals add(JobScore job) {
         allocated.add(job.gpuHoursAllocated());
         requested.add(job.gpuHoursRequested());
+        measured.add(job.basis() == Basis.ASSUMED ? 0 : job.gpuHoursRequested());
         used.add(requireNonNullElse(job.gpuHoursUsed(), 0.0));
         if (job.counted()) {
             submitted++;
@@ -39,6 +42,7 @@ final class GroupTotals implements Serializable {
         utilization.add(other.utilization);
         allocated.add(other.allocated);
         requested.add(other.requested);
+        measured.add(other.measured);
         used.add(other.used);
         submitted += other.submitted;
         analyzed += other.analyzed;
@@ -54,7 +58,7 @@ final class GroupTotals implements Serializable {
                 flagged,
                 Numbers.ratio(utilization.value(), (double) analyzed),
                 Numbers.ratio(used.value(), requested.value()),
-                Numbers.ratio(requested.value(), allocated.value()),
+                Numbers.ratio(measured.value(), allocated.value()),
                 allocated.value(),
                 requested.value(),
                 used.value(),

@@ -9,7 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Advice on a flagged job's number of GPUs, and the guards against bad advice. */
-record Rightsizing(double targetUtilization, boolean powerOfTwo, double memoryLimit) implements Serializable {
+record Rightsizing(double targetUtilization, boolean powerOfTwo, double memoryLimit, double firmSampleCoverage)
+        implements Serializable {
 
     /** {@code gpus} is null where the advice is withheld; {@code firmGpus} of those to give up did no work. */
     record Verdict(Advice advice, @Nullable Integer gpus, double firmGpus) {}
@@ -26,7 +27,8 @@ record Rightsizing(double targetUtilization, boolean powerOfTwo, double memoryLi
             return Optional.of(new Verdict(guard, null, 0));
         }
         double surplus = use.gpus() - advised;
-        double firm = Math.min(surplus, requireNonNullElse(use.idleGpus(), 0));
+        boolean watched = !Numbers.below(requireNonNullElse(use.sampleCoverage(), 1.0), firmSampleCoverage);
+        double firm = watched ? Math.min(surplus, requireNonNullElse(use.idleGpus(), 0)) : 0;
         return Optional.of(new Verdict(Numbers.below(firm, surplus) ? Advice.UPPER_BOUND : Advice.FIRM, advised, firm));
     }
 

@@ -1,5 +1,11 @@
 package dev.headroom.source;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headroom.core.InputException;
+import dev.headroom.core.Json;
+import java.io.IOException;
+import java.io.InputStream;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Settings;
@@ -62,6 +68,12 @@ public final class Intake {
         List<Attempt> join(List<T> group, Consumer<String> note);
     }
 
+    /** Learns something from a whole file. */
+    @FunctionalInterface
+    public interface Study<R> {
+        R of(SplitInput in) throws IOException;
+    }
+
     private record Joined(List<Attempt> attempts, List<String> notes) {}
 
     Intake(Engine engine, Settings settings) {
@@ -91,6 +103,22 @@ public final class Intake {
         return given.equals("default") ? fallback : given;
     }
 
+    /** Reads a file on the driver, for what its parser must know first and its head cannot tell. No row is counted. */
+    public <R> R study(InputFile file, Study<R> study) {
+        Split whole = new Split(file.name(), file.path().toString(), 0, file.length());
+        try (InputStream stream = storage().open(file.path())) {
+            return study.of(new SplitInput(whole, stream, maxLineBytes()));
+        } catch (JsonProcessingException e) {
+            throw Json.fault(file.name(), e);
+        } catch (IOException e) {
+            throw InputException.cannot("read " + file.name(), e);
+        }
+    }
+
+    private int maxLineBytes() {
+        return (int) Math.min(1 << 30, settings.bytes("input.limits.line-length"));
+    }
+
     /** Parses files now, in one Spark job. {@code parserFor} runs on the driver, where it can study the file's head. */
     public <T extends Record> Records<T> parse(
             List<InputFile> files, Role role, Class<T> type, Function<InputFile, Parser<T>> parserFor) {
@@ -112,7 +140,7 @@ public final class Intake {
             }
         }
         Storage storage = engine.storage();
-        int maxLineBytes = (int) Math.min(1 << 30, settings.bytes("input.limits.line-length"));
+        int maxLineBytes = maxLineBytes();
         int partitions = (int) Math.min(tasks.size(), (bytes + splitBytes - 1) / splitBytes);
         JavaRDD<SplitTask.Batch> batches = engine.keep(engine.context()
                 .parallelize(tasks.stream().map(Parcel::wrap).toList(), partitions)

@@ -1,0 +1,72 @@
+package dev.headroom.source.delimited;
+
+import dev.headroom.core.Times;
+import dev.headroom.source.BadRow;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of one row, by column name. A cell that is not what is asked for throws {@link BadRow} with its column and
+ * value. A column that the table lacks reads as empty.
+ */
+public abstract class Row {
+    /** No count of seconds in a trace comes near this, and sums of such values stay finite. */
+    private static final double LARGEST_AMOUNT = 1e11;
+
+    /** The cell without padding or quotes. */
+    public abstract String cell(String column);
+
+    /** Null for an empty cell. */
+    public final @Nullable String optionalText(String column) {
+        String text = cell(column);
+        return text.isEmpty() ? null : text;
+    }
+
+    public final String text(String column) {
+        String text = cell(column);
+        if (text.isEmpty()) {
+            throw new BadRow(column + " is empty");
+        }
+        return text;
+    }
+
+    /** Any finite number. */
+    public final double number(String column) {
+        String text = text(column);
+        double value = Cells.number(text);
+        if (Double.isNaN(value)) {
+            throw BadRow.value(column, text, "a number");
+        }
+        return value;
+    }
+
+    /** Null where the cell is {@linkplain Cells#isMissing missing}. */
+    public final @Nullable Double optionalNumber(String column) {
+        return Cells.isMissing(cell(column)) ? null : number(column);
+    }
+
+    /** A count, a size or seconds: not negative, and not absurdly large. */
+    public final double amount(String column) {
+        double value = number(column);
+        if (value < 0 || value > LARGEST_AMOUNT) {
+            throw BadRow.value(column, cell(column), value < 0 ? "zero or more" : "a plausible amount");
+        }
+        return value;
+    }
+
+    public final @Nullable Double optionalAmount(String column) {
+        return Cells.isMissing(cell(column)) ? null : amount(column);
+    }
+
+    /** ISO 8601, in {@code zone} unless it names an offset. */
+    public final Instant time(String column, ZoneId zone) {
+        String text = text(column);
+        return Times.parseIso(text, zone)
+                .orElseThrow(() -> BadRow.value(column, text, "a time such as 2026-03-04 15:30:00"));
+    }
+
+    public final @Nullable Instant optionalTime(String column, ZoneId zone) {
+        return Cells.isMissing(cell(column)) ? null : time(column, zone);
+    }
+}

@@ -1,13 +1,10 @@
 package dev.headroom.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
-import java.io.IOException;
-import java.io.InputStream;
-
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.table.Batches;
@@ -25,6 +22,8 @@ import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Reject;
 import dev.headroom.trace.Role;
 import dev.headroom.trace.Series;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;

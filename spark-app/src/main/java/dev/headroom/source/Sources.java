@@ -7,7 +7,10 @@ import java.util.stream.Collectors;
 
 /** Every format, in the order in which they are offered a file: the more particular first. */
 final class Sources {
-    static final List<Source> ALL = List.of(new dev.headroom.source.philly.PhillySource());
+    static final List<Source> ALL = List.of(
+            new dev.headroom.source.philly.PhillySource(),
+            new dev.headroom.source.helios.HeliosSource(),
+            new dev.headroom.source.swf.SwfSource());
 
     private Sources() {}
 

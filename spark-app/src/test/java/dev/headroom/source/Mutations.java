@@ -1,16 +1,16 @@
 package dev.headroom.source;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
 import dev.headroom.core.InputException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 /** Damages a sound input in seeded ways, to show that a parser neither crashes nor hangs nor loses a row. */
 public final class Mutations {
@@ -18,8 +18,37 @@ public final class Mutations {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private static final List<String> INSERTS = List.of(
-            "\"", "\"\"", ",", ";", "|", "\t", " ", "\n", "\r\n", "\r", "\0", "\u00FF", "\u00C3", "-", "-1", ".", "#", ":", "=", "/",
-            "e999", "1e308", "NaN", "Infinity", "99999999999999999999", "null", "{", "}", "[", "]", "\\");
+            "\"",
+            "\"\"",
+            ",",
+            ";",
+            "|",
+            "\t",
+            " ",
+            "\n",
+            "\r\n",
+            "\r",
+            "\0",
+            "\u00FF",
+            "\u00C3",
+            "-",
+            "-1",
+            ".",
+            "#",
+            ":",
+            "=",
+            "/",
+            "e999",
+            "1e308",
+            "NaN",
+            "Infinity",
+            "99999999999999999999",
+            "null",
+            "{",
+            "}",
+            "[",
+            "]",
+            "\\");
 
     private Mutations() {}
 
@@ -42,7 +71,8 @@ public final class Mutations {
     }
 
     /** For a format with one row a line: each line is read, rejected or skipped, and splits change nothing. */
-    public static <T extends Record> void checkLines(String name, String sound, Function<InputFile, Parser<T>> parserFor) {
+    public static <T extends Record> void checkLines(
+            String name, String sound, Function<InputFile, Parser<T>> parserFor) {
         check(sound, 200, damaged -> {
             Parsed<T> whole = Parsed.of(name, damaged, Integer.MAX_VALUE, parserFor);
             Parsed<T> split = Parsed.of(name, damaged, 1 + damaged.length / 3, parserFor);
@@ -51,7 +81,8 @@ public final class Mutations {
             String text = new String(damaged, ISO_8859_1);
             long lines = text.chars().filter(c -> c == '\n').count() + (text.isEmpty() || text.endsWith("\n") ? 0 : 1);
             // Each pair of quotes may join lines.
-            if (text.indexOf('"') == text.lastIndexOf('"') || parserFor.apply(Parsed.file(name, damaged)).splittable()) {
+            if (text.indexOf('"') == text.lastIndexOf('"')
+                    || parserFor.apply(Parsed.file(name, damaged)).splittable()) {
                 assertThat(whole.counts().rows()).isEqualTo(lines);
             }
         });

@@ -1,5 +1,7 @@
 package dev.headroom.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
@@ -13,24 +15,32 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What a parser makes of some bytes, without Spark, so that a test can try thousands of inputs. */
-public record Parsed<T extends Record>(List<T> records, List<Series> samples, List<Reject> rejects, InputCounts counts) {
+public record Parsed<T extends Record>(
+        List<T> records, List<Series> samples, List<Reject> rejects, InputCounts counts) {
     private static final int MAX_LINE_BYTES = 1 << 24;
 
     /** A file as sources see it. Its path leads nowhere. */
     public static InputFile file(String name, byte[] content) {
         String head = Lines.decode(content, 0, Math.min(content.length, InputFile.HEAD_BYTES));
-        return new InputFile(name, new org.apache.hadoop.fs.Path(name), content.length, "test", head.replaceFirst("^\uFEFF", ""), true);
+        return new InputFile(
+                name,
+                new org.apache.hadoop.fs.Path(name),
+                content.length,
+                "test",
+                head.replaceFirst("^\uFEFF", ""),
+                true);
     }
 
     /** The whole content, as {@link Intake#study} offers it. */
     public static SplitInput input(String name, byte[] content) {
-        return new SplitInput(new Split(name, name, 0, content.length), new ByteArrayInputStream(content), MAX_LINE_BYTES);
+        return new SplitInput(
+                new Split(name, name, 0, content.length), new ByteArrayInputStream(content), MAX_LINE_BYTES);
     }
 
-    public static <T extends Record> Parsed<T> of(String name, String content, Function<InputFile, Parser<T>> parserFor) {
+    public static <T extends Record> Parsed<T> of(
+            String name, String content, Function<InputFile, Parser<T>> parserFor) {
         return of(name, content.getBytes(UTF_8), Integer.MAX_VALUE, parserFor);
     }
 
@@ -50,7 +60,12 @@ public record Parsed<T extends Record>(List<T> records, List<Series> samples, Li
                     new Split(name, name, start, Math.min(content.length, start + step)),
                     new ByteArrayInputStream(content, from, content.length - from),
                     MAX_LINE_BYTES);
-            Output<T> out = new Output<>(name, file.fingerprint(), Role.JOBS, records::add, samples::add,
+            Output<T> out = new Output<>(
+                    name,
+                    file.fingerprint(),
+                    Role.JOBS,
+                    records::add,
+                    samples::add,
                     reject -> rejects.add(Tally.shifted(reject, total.lines)));
             try {
                 parser.parse(in, out);
@@ -66,11 +81,15 @@ public record Parsed<T extends Record>(List<T> records, List<Series> samples, Li
 
     /** Each reject as "line: reason". */
     public List<String> faults() {
-        return rejects.stream().map(reject -> reject.line() + ": " + reject.reason()).toList();
+        return rejects.stream()
+                .map(reject -> reject.line() + ": " + reject.reason())
+                .toList();
     }
 
     /** The warnings, with their counts filled in. */
     public List<String> notes() {
-        return counts.notes().entrySet().stream().map(note -> Provenance.sentence(note.getKey(), note.getValue())).toList();
+        return counts.notes().entrySet().stream()
+                .map(note -> Provenance.sentence(note.getKey(), note.getValue()))
+                .toList();
     }
 }

@@ -9,8 +9,33 @@ public final class Cells {
     private static final int LONGEST_NUMBER = 400;
     private static final int LONGEST_MISSING = 12;
     private static final Set<String> MISSING = Set.of(
-            "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "[n/a]", "nan", "-nan", "nat", "null", "(null)", "<null>", "nil",
-            "none", "\\n", "-", "--", "---", "\u2013", "\u2014", "?", ".", "unknown", "missing", "undefined", "(blank)");
+            "na",
+            "n/a",
+            "n.a.",
+            "#n/a",
+            "#na",
+            "<na>",
+            "[n/a]",
+            "nan",
+            "-nan",
+            "nat",
+            "null",
+            "(null)",
+            "<null>",
+            "nil",
+            "none",
+            "\\n",
+            "-",
+            "--",
+            "---",
+            "\u2013",
+            "\u2014",
+            "?",
+            ".",
+            "unknown",
+            "missing",
+            "undefined",
+            "(blank)");
 
     private Cells() {}
 

@@ -14,7 +14,10 @@ public record Header(List<String> names) implements Serializable {
     /** "Job ID", "jobId" and "job_id" are one name. */
     public static String normalise(String name) {
         StringBuilder letters = new StringBuilder();
-        name.toLowerCase(Locale.ROOT).codePoints().filter(Character::isLetterOrDigit).forEach(letters::appendCodePoint);
+        name.toLowerCase(Locale.ROOT)
+                .codePoints()
+                .filter(Character::isLetterOrDigit)
+                .forEach(letters::appendCodePoint);
         return letters.toString();
     }
 
@@ -29,13 +32,16 @@ public record Header(List<String> names) implements Serializable {
     /** None for a column that is absent, several for one that is repeated. */
     public int[] indexesOf(String name) {
         String wanted = normalise(name);
-        return IntStream.range(0, names.size()).filter(i -> normalise(names.get(i)).equals(wanted)).toArray();
+        return IntStream.range(0, names.size())
+                .filter(i -> normalise(names.get(i)).equals(wanted))
+                .toArray();
     }
 
     /** How many of these names are columns. */
     public int count(List<String> wanted) {
         Set<String> present = names.stream().map(Header::normalise).collect(Collectors.toSet());
-        return (int) wanted.stream().map(Header::normalise).filter(present::contains).count();
+        return (int)
+                wanted.stream().map(Header::normalise).filter(present::contains).count();
     }
 
     /** Refuses the file, naming each of these columns that it lacks. */

@@ -66,7 +66,8 @@ public final class Rows extends Row {
             quoting = splitter.quoting(line.text(), true);
         }
         if (quoting == Splitter.Quoting.CLOSED && !(isWholeRow(current) && isWholeRow(taken.getLast()))) {
-            current = new Line(joined.toString(), current.number(), taken.getLast().terminated());
+            current = new Line(
+                    joined.toString(), current.number(), taken.getLast().terminated());
             unclosed = false;
         } else {
             taken.descendingIterator().forEachRemaining(unread::push);

@@ -1,16 +1,16 @@
 package dev.headroom.source.delimited;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.univocity.parsers.common.TextParsingException;
+import com.univocity.parsers.csv.CsvParser;
+import com.univocity.parsers.csv.CsvParserSettings;
 import dev.headroom.core.Text;
 import dev.headroom.source.BadRow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-
-import com.univocity.parsers.common.TextParsingException;
-import com.univocity.parsers.csv.CsvParser;
-import com.univocity.parsers.csv.CsvParserSettings;
 
 /** Cuts one row into cells. Rows with quotes go to univocity; in the rest, only the cells that are asked for are copied. */
 final class Splitter {

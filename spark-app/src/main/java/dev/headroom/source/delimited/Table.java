@@ -88,7 +88,9 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
     }
 
     private static List<String> firstLines(InputFile file) {
-        return Arrays.stream(file.head().split("\n", LINES_SEARCHED + 1)).limit(LINES_SEARCHED).toList();
+        return Arrays.stream(file.head().split("\n", LINES_SEARCHED + 1))
+                .limit(LINES_SEARCHED)
+                .toList();
     }
 
     private static List<String> delimiters(InputFile file, Settings settings) {
@@ -102,7 +104,9 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
         }
         Matcher declared = DECLARED_DELIMITER.matcher(file.firstLine());
         return declared.matches()
-                ? Stream.concat(Stream.of(declared.group(1)), DELIMITERS.stream()).distinct().toList()
+                ? Stream.concat(Stream.of(declared.group(1)), DELIMITERS.stream())
+                        .distinct()
+                        .toList()
                 : DELIMITERS;
     }
 
@@ -165,7 +169,9 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
     }
 
     private void checkWidth(Rows row) {
-        boolean tooShort = row.width() < header.width() && !ragged && !header.names().get(row.width()).isEmpty();
+        boolean tooShort = row.width() < header.width()
+                && !ragged
+                && !header.names().get(row.width()).isEmpty();
         if (tooShort || !row.isEmptyFrom(header.width())) {
             throw wrongWidth(row);
         }
@@ -185,9 +191,11 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
         List<String> cells = normalised(row.cells());
         if (cells.equals(own)) {
             out.skip("header");
-        } else if (row.raw().stripLeading().startsWith("#") || DECLARED_DELIMITER.matcher(row.raw()).matches()) {
+        } else if (row.raw().stripLeading().startsWith("#")
+                || DECLARED_DELIMITER.matcher(row.raw()).matches()) {
             out.skip("comment");
-        } else if (own.size() > 2 && 2 * own.stream().filter(Set.copyOf(cells)::contains).count() > own.size()) {
+        } else if (own.size() > 2
+                && 2 * own.stream().filter(Set.copyOf(cells)::contains).count() > own.size()) {
             // The rows below it would be read under the wrong names.
             throw new InputException(file + " has a second header with other columns, " + Text.quote(row.raw())
                     + "; save each table as a file of its own");
@@ -197,6 +205,9 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
     }
 
     private static List<String> normalised(List<String> cells) {
-        return cells.stream().map(Header::normalise).filter(name -> !name.isEmpty()).toList();
+        return cells.stream()
+                .map(Header::normalise)
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 }

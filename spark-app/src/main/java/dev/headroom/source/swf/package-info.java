@@ -1,0 +1,5 @@
+/** The Standard Workload Format of the Parallel Workloads Archive. */
+@Internal
+package dev.headroom.source.swf;
+
+import dev.headroom.core.Internal;

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             IngestCommand.class,
             AnalyzeCommand.class,
+            FlexSolveCommand.class,
             FetchCommand.class,
             GenerateCommand.class,
             CommandLine.HelpCommand.class,

@@ -124,7 +124,7 @@ final class InstanceRules {
         return "[" + start + ", " + end + ")";
     }
 
-    private static String plain(double value) {
+    static String plain(double value) {
         if (!(Math.abs(value) < 1e15)) {
             return String.valueOf(value);
         }

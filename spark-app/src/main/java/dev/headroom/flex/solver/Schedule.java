@@ -39,27 +39,25 @@ final class Schedule {
         add(job, 1);
     }
 
+    void move(int job, int[] newRuns) {
+        if (runs[job] != newRuns) {
+            lift(job);
+            place(job, newRuns);
+        }
+    }
+
     int[][] snapshot() {
         return runs.clone();
     }
 
     void restore(int[][] snapshot) {
         for (int job = 0; job < runs.length; job++) {
-            if (runs[job] != snapshot[job]) {
-                lift(job);
-                place(job, snapshot[job]);
-            }
+            move(job, snapshot[job]);
         }
     }
 
     double shed(int step) {
-        return problem.baselinePower[step] - power[step];
-    }
-
-    /** Whether a lifted job could run in a step. */
-    boolean fits(int job, int step) {
-        return load[step] + problem.size[job] <= problem.room[step] + Problem.TOLERANCE
-                && (!problem.called[step] || problem.power[job] <= shed(step) + Problem.TOLERANCE);
+        return problem.powerCap[step] - power[step];
     }
 
     boolean violated(int step) {
@@ -67,7 +65,19 @@ final class Schedule {
                 || (problem.called[step] && shed(step) < -Problem.TOLERANCE);
     }
 
-    double leastShed(int[] group) {
+    /** The sum of all that is over a limit, in units of size; exactly 0 if the schedule is feasible. */
+    double excess() {
+        double excess = 0;
+        for (int step = 0; step < problem.steps; step++) {
+            if (violated(step)) {
+                double rebound = problem.called[step] ? -shed(step) / problem.powerPerSize : 0;
+                excess += Math.max(load[step] - problem.room[step], rebound);
+            }
+        }
+        return excess;
+    }
+
+    private double leastShed(int[] group) {
         double least = Double.POSITIVE_INFINITY;
         for (int step : group) {
             least = Math.min(least, shed(step));

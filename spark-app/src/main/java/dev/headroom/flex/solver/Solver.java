@@ -11,35 +11,17 @@ public final class Solver {
     private Solver() {}
 
     public static Solution solve(Instance instance, Objective objective, Effort effort) {
-        Problem problem = new Problem(instance, objective);
-        Schedule schedule = new Schedule(problem);
-        RunPlanner planner = new RunPlanner(problem);
-        for (int pass = 0; pass < (effort == Effort.FAST ? 4 : 40); pass++) {
-            for (int job = 0; job < problem.jobs; job++) {
-                schedule.lift(job);
-                for (int step = problem.release[job]; step < problem.deadline[job]; step++) {
-                    planner.cost[step] = !schedule.fits(job, step) ? 1e6 : problem.called[step] ? 1 : 0;
-                }
-                int[] runs = planner.plan(job, schedule.extraSteps(job), pass % 2 == 0);
-                boolean better = planner.plannedCost() <= planner.costOf(schedule.runs(job));
-                schedule.place(job, better ? runs : schedule.runs(job));
-            }
-        }
-        double bound = Arrays.stream(problem.groups)
-                .mapToDouble(group -> Arrays.stream(group)
-                        .mapToDouble(step -> problem.baselinePower[step])
-                        .min()
-                        .orElse(0))
-                .sum();
-        return solution(instance, objective, allRuns(instance, problem, schedule), bound);
+        Problem problem = Problem.of(instance, objective);
+        Incumbent best = new Search(instance, problem, objective).run(effort);
+        return solution(instance, objective, allRuns(instance, problem, best.runs()), best.bound());
     }
 
-    private static int[][] allRuns(Instance instance, Problem problem, Schedule schedule) {
+    private static int[][] allRuns(Instance instance, Problem problem, int[][] movable) {
         int[][] runs = instance.jobs().stream()
                 .map(job -> new int[] {job.baselineStart(), job.baselineEnd()})
                 .toArray(int[][]::new);
         for (int job = 0; job < problem.jobs; job++) {
-            runs[problem.origin[job]] = schedule.runs(job);
+            runs[problem.origin[job]] = movable[job];
         }
         return runs;
     }
@@ -58,7 +40,13 @@ public final class Solver {
         long extraSteps = IntStream.range(0, runs.length)
                 .mapToLong(job -> Runs.steps(runs[job]) - jobs.get(job).duration())
                 .sum();
-        return new Solution(flexibility, Math.max(bound, flexibility), runs, callSizes, preemptions, extraSteps);
+        // The bound was summed in another order, and each call may use the tolerance on fractional sizes.
+        double noise = 1e-9 * (bound + Arrays.stream(baseline).max().orElse(0)) + 1e-5 * callSizes.length;
+        if (flexibility > bound + noise) {
+            throw new IllegalStateException("a schedule worth " + flexibility + " beats the bound of " + bound);
+        }
+        double upperBound = bound - flexibility < 1e-12 * bound ? flexibility : Math.max(bound, flexibility);
+        return new Solution(flexibility, upperBound, runs, callSizes, preemptions, extraSteps);
     }
 
     private static double sizeOf(Call call, double[] baseline, double[] power) {

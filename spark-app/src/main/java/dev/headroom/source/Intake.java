@@ -22,6 +22,7 @@ import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Reject;
 import dev.headroom.trace.Role;
 import dev.headroom.trace.Series;
+import dev.headroom.trace.SeriesKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -214,6 +215,13 @@ public final class Intake {
         public void merge(NoteCounts other) {
             other.counts.forEach((note, count) -> counts.merge(note, count, Long::sum));
         }
+    }
+
+    /** Corrects the keys of the samples parsed so far, by what only the whole input could tell. */
+    public void relabel(Fn<SeriesKey, SeriesKey> correction) {
+        samples = samples.map(
+                Series.class,
+                series -> new Series(series.date(), correction.apply(series.key()), series.times(), series.values()));
     }
 
     public void addCapacity(List<Capacity> entries) {

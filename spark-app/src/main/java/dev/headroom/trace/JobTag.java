@@ -12,4 +12,19 @@ public record JobTag(
         String id,
         @Nullable String jobName,
         @Nullable String user,
-        @Nullable String account) implements Serializable {}
+        @Nullable String account) implements Serializable {
+
+    /** A pod is known by namespace/name, and its namespace stands for the account. */
+    public static JobTag ofPod(@Nullable String namespace, String name) {
+        return new JobTag((namespace == null ? "default" : namespace) + "/" + name, null, null, namespace);
+    }
+
+    /** No scheduler's job id holds a slash. */
+    public static boolean namesPod(String id) {
+        return id.indexOf('/') >= 0;
+    }
+
+    public boolean pod() {
+        return namesPod(id);
+    }
+}

@@ -68,6 +68,12 @@ public final class SampleSink {
             }
         }
 
+        /** Hands on what is left and frees the channel, for a series that is complete. */
+        public void close() {
+            flush();
+            channels.remove(key);
+        }
+
         private void flush() {
             if (!packer.isEmpty()) {
                 consumer.accept(packer.drain(Series.dateOf(midnight / Series.DAY_MILLIS), key));

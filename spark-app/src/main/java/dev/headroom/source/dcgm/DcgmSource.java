@@ -37,7 +37,9 @@ public final class DcgmSource implements Source {
 
     @Override
     public boolean recognises(InputFile file, Settings settings) {
-        return RangeParser.recognises(file.head()) || ExpositionParser.recognises(file.head());
+        return RangeParser.recognises(file.head())
+                || ExpositionParser.recognises(file.head())
+                || CsvLayout.recognises(file, settings);
     }
 
     @Override
@@ -61,20 +63,21 @@ public final class DcgmSource implements Source {
     private static List<InputCounts> readSeries(List<InputFile> files, Intake intake, @Nullable InputPath inputPath) {
         int earlier = intake.counts().size();
         Records<PodSighting> pods = intake.parse(
-                files,
-                Role.TELEMETRY,
-                PodSighting.class,
-                file -> parser(file, Naming.of(intake.settings(), file, inputPath)));
+                files, Role.TELEMETRY, PodSighting.class, file -> parser(file, intake.settings(), inputPath));
         forgetExporters(pods, intake, inputPath);
         List<InputCounts> counts = intake.counts();
         return counts.subList(earlier, counts.size());
     }
 
-    private static Parser<PodSighting> parser(InputFile file, Naming naming) {
+    static Parser<PodSighting> parser(InputFile file, Settings settings, @Nullable InputPath inputPath) {
+        Naming naming = Naming.of(settings, file, inputPath);
+        if (RangeParser.recognises(file.head())) {
+            return RangeParser.of(naming);
+        }
         if (ExpositionParser.recognises(file.head())) {
             return new ExpositionParser(naming);
         }
-        return RangeParser.of(naming);
+        return CsvLayout.parser(file, settings, naming);
     }
 
     /** Where Prometheus renamed the workload's label to exported_pod, an idle GPU's only pod is the exporter. */

@@ -7,7 +7,7 @@ public final class Exports {
             + " --data-urlencode 'query={__name__=~\"DCGM_FI_(DEV_(GPU_UTIL|FB_USED|FB_FREE|POWER_USAGE)|PROF_GR_ENGINE_ACTIVE)\"}'"
             + " -d start=$(($(date +%s) / 60 * 60 - 604800)) -d end=$(date +%s) -d step=60";
 
-    public static final String SMI_LOG = "\n  TZ=UTC nvidia-smi --format=csv -l 30"
+    public static final String SMI_LOG = "\n  nvidia-smi --format=csv -l 30"
             + " --query-gpu=timestamp,index,uuid,name,utilization.gpu,memory.used,memory.total,power.draw > $(hostname -s).csv";
 
     /** Follows a sentence about telemetry that shows one moment. */

@@ -8,30 +8,29 @@ import java.util.Optional;
 
 /** The DCGM fields that are read, with the names of their twins in nvidia-smi. */
 enum Field {
-    GPU_UTIL("DCGM_FI_DEV_", Metric.GPU_UTIL, 100, "utilization.gpu"),
+    GPU_UTIL("DCGM_FI_DEV_", Metric.GPU_UTIL, 100),
     GR_ENGINE_ACTIVE("DCGM_FI_PROF_", Metric.GR_ENGINE_ACTIVE, 1),
     SM_ACTIVE("DCGM_FI_PROF_", Metric.SM_ACTIVE, 1),
-    FB_USED("DCGM_FI_DEV_", Metric.MEMORY_USED_MIB, 1, "memory.used"),
-    FB_FREE("DCGM_FI_DEV_", Metric.MEMORY_FREE_MIB, 1, "memory.free"),
-    FB_TOTAL("DCGM_FI_DEV_", Metric.MEMORY_TOTAL_MIB, 1, "memory.total"),
-    POWER_USAGE("DCGM_FI_DEV_", Metric.POWER_WATTS, 1, "power.draw", "power.draw.average", "power.draw.instant");
+    FB_USED("DCGM_FI_DEV_", Metric.MEMORY_USED_MIB, 1),
+    FB_FREE("DCGM_FI_DEV_", Metric.MEMORY_FREE_MIB, 1),
+    FB_TOTAL("DCGM_FI_DEV_", Metric.MEMORY_TOTAL_MIB, 1),
+    POWER_USAGE("DCGM_FI_DEV_", Metric.POWER_WATTS, 1);
 
     private final String prefix;
     private final Metric metric;
     private final double divisor;
-    private final List<String> smiNames;
 
-    Field(String prefix, Metric metric, double divisor, String... smiNames) {
+    Field(String prefix, Metric metric, double divisor) {
         this.prefix = prefix;
         this.metric = metric;
         this.divisor = divisor;
-        this.smiNames = List.of(smiNames);
     }
 
-    /** By its full name in DCGM, in any case. */
+    /** By its name in DCGM, with or without the prefix, in any case. */
     static Optional<Field> named(String name) {
         return Arrays.stream(values())
-                .filter(field -> field.dcgmName().equalsIgnoreCase(name))
+                .filter(field ->
+                        field.dcgmName().equalsIgnoreCase(name) || field.name().equalsIgnoreCase(name))
                 .findFirst();
     }
 
@@ -50,7 +49,24 @@ enum Field {
 
     /** The best first. */
     List<String> smiNames() {
-        return smiNames;
+        return switch (this) {
+            case GPU_UTIL -> List.of("utilization.gpu");
+            case FB_USED -> List.of("memory.used");
+            case FB_FREE -> List.of("memory.free");
+            case FB_TOTAL -> List.of("memory.total");
+            case POWER_USAGE -> List.of("power.draw", "power.draw.average", "power.draw.instant");
+            case GR_ENGINE_ACTIVE, SM_ACTIVE -> List.of();
+        };
+    }
+
+    /** As nvidia-smi writes it; empty for a ratio. */
+    String unit() {
+        return switch (this) {
+            case GPU_UTIL -> "%";
+            case FB_USED, FB_FREE, FB_TOTAL -> "MiB";
+            case POWER_USAGE -> "W";
+            case GR_ENGINE_ACTIVE, SM_ACTIVE -> "";
+        };
     }
 
     Metric metric() {

@@ -37,6 +37,11 @@ final class Labels {
 
     @Nullable
     String first(String... names) {
-        return all(List.of(names)).findFirst().orElse(null);
+        return first(List.of(names));
+    }
+
+    @Nullable
+    String first(List<String> names) {
+        return all(names).findFirst().orElse(null);
     }
 }

@@ -33,10 +33,28 @@ record Naming(
         implements Serializable {
     static final List<String> HOST_LABELS =
             List.of("hostname", "host", "node", "nodename", "kubernetesnode", "exportedinstance", "instance");
+    static final List<String> INDEX_LABELS = List.of("gpu", "index", "gpuindex", "gpuid", "minornumber");
+    static final List<String> UUID_LABELS = List.of("uuid", "gpuuuid");
+    static final List<String> DEVICE_LABELS = List.of("device", "pcibusid", "gpubusid", "serial", "gpuserial");
     static final String UNKNOWN_HOST = "unknown";
 
+    private static final List<String> MODEL_LABELS = List.of("modelname", "gpuname", "gpumodel", "model", "name");
+    private static final List<String> OTHER_LABELS = List.of(
+            "gpuiprofile",
+            "gpuiid",
+            "jobname",
+            "user",
+            "username",
+            "userid",
+            "account",
+            "exportedpod",
+            "exportednamespace",
+            "pod",
+            "podname",
+            "namespace",
+            "podnamespace");
     private static final Pattern EXPORTER = Pattern.compile("(?i)dcgm-?exporter|nvidia-dcgm");
-    private static final Set<String> NO_JOB = Set.of("0", "-", "none", "null", "n/a", "nan");
+    private static final Set<String> NO_JOB = Set.of("0", "0.0", "-", "none", "null", "n/a", "nan");
     private static final Set<String> NO_HOST = Set.of("", "localhost", "127.0.0.1", "0.0.0.0");
 
     static Naming of(Settings settings, InputFile file, @Nullable InputPath inputPath) {
@@ -57,6 +75,20 @@ record Naming(
         return new Naming(inputPath, jobLabels, clusterLabel, requireNonNullElse(host, fallback), namelessField);
     }
 
+    /** Whether a label of this {@linkplain Labels#plain plain} name can change a key. */
+    boolean reads(String label) {
+        return label.equals(clusterLabel)
+                || Stream.of(
+                                HOST_LABELS,
+                                INDEX_LABELS,
+                                UUID_LABELS,
+                                DEVICE_LABELS,
+                                MODEL_LABELS,
+                                OTHER_LABELS,
+                                jobLabels)
+                        .anyMatch(names -> names.contains(label));
+    }
+
     SeriesKey key(Field field, Labels labels) {
         String hostName = Stream.concat(labels.all(HOST_LABELS), Stream.ofNullable(host))
                 .filter(name -> !EXPORTER.matcher(name).find())
@@ -64,7 +96,7 @@ record Naming(
                 .filter(name -> !NO_HOST.contains(name))
                 .findFirst()
                 .orElse(UNKNOWN_HOST);
-        String model = labels.first("modelname", "gpuname", "gpumodel", "model");
+        String model = labels.first(MODEL_LABELS);
         String profile = labels.first("gpuiprofile");
         String instance = labels.first("gpuiid");
         JobTag job = job(labels);
@@ -89,12 +121,12 @@ record Naming(
 
     /** Every node has a GPU 0, so without a node only the UUID tells GPUs apart. */
     private static String gpu(Labels labels, String hostName) {
-        String uuid = labels.first("uuid", "gpuuuid");
-        String index = labels.first("gpu", "index", "gpuindex", "gpuid", "minornumber");
+        String uuid = labels.first(UUID_LABELS);
+        String index = labels.first(INDEX_LABELS);
         if (uuid != null && (index == null || hostName.equals(UNKNOWN_HOST))) {
             return uuid;
         }
-        String name = index != null ? index : labels.first("device", "pcibusid", "gpubusid", "serial");
+        String name = index != null ? index : labels.first(DEVICE_LABELS);
         if (name == null) {
             throw new BadRow("the series names no GPU (gpu, index or UUID); export it without sum() or avg()");
         }

@@ -10,6 +10,7 @@ import dev.headroom.result.JobReport;
 import dev.headroom.table.CsvFile;
 import dev.headroom.table.Engine;
 import dev.headroom.table.Frames;
+import dev.headroom.table.ParquetTable;
 import dev.headroom.trace.Capacity;
 import dev.headroom.trace.Sample;
 import dev.headroom.trace.Tables;
@@ -62,7 +63,7 @@ public final class Trace implements AutoCloseable {
             if (jobsFile != null && jobsFile.toLowerCase(Locale.ROOT).endsWith(".csv")) {
                 CsvFile.write(ace.scores(), outputs, path(jobsFile));
             } else if (jobsFile != null) {
-                Frames.writeFile(ace.scores(), outputs, path(jobsFile));
+                ParquetTable.writeFile(ace.scores(), outputs, path(jobsFile));
             }
             if (resultFile != null) {
                 outputs.write(path(resultFile), result.toJson());

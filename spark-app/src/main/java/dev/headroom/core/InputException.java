@@ -2,6 +2,7 @@ package dev.headroom.core;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -54,5 +55,19 @@ public class InputException extends RuntimeException {
             }
             throw e;
         }
+    }
+
+    /** For Spark jobs that failed: an input fault where a file or the input was the cause, else our own. */
+    @Internal
+    public static RuntimeException ofFailed(String action, Exception failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof InputException fault) {
+                return fault;
+            }
+            if (cause instanceof IOException fault) {
+                return cannot(action, fault);
+            }
+        }
+        return new IllegalStateException("cannot " + action, failure);
     }
 }

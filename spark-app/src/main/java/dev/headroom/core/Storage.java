@@ -81,6 +81,10 @@ public final class Storage implements Serializable {
         return "file".equals(path.toUri().getScheme());
     }
 
+    public Configuration configuration() {
+        return configuration;
+    }
+
     public FileSystem fileSystem(Path path) throws IOException {
         String scheme = requireNonNullElse(
                 path.toUri().getScheme(),
@@ -144,9 +148,13 @@ public final class Storage implements Serializable {
         }
     }
 
+    public org.apache.hadoop.fs.FSDataOutputStream create(Path file) throws IOException {
+        return fileSystem(file).create(file, true, BUFFER_BYTES);
+    }
+
     /** Writes a file in place; for results use {@link #replace}. */
     public void write(Path file, Content content) throws IOException {
-        try (OutputStream out = new BufferedOutputStream(fileSystem(file).create(file, true), BUFFER_BYTES)) {
+        try (OutputStream out = new BufferedOutputStream(create(file), BUFFER_BYTES)) {
             content.writeTo(out);
         }
     }

@@ -13,11 +13,11 @@ public final class Batches<T extends Record> {
     private final List<byte[]> full = new ArrayList<>();
 
     public Batches(Class<T> type) {
-        form = Forms.of(type);
+        form = RecordForm.of(type);
     }
 
     public void add(T item) {
-        form.write().accept(item, buffer);
+        form.write(item, buffer);
         if (buffer.position() >= BATCH_BYTES) {
             full.add(buffer.drain());
         }
@@ -52,11 +52,11 @@ public final class Batches<T extends Record> {
     }
 
     public static <T extends Record> List<T> unpack(Class<T> type, byte[] batch) {
-        Form form = Forms.of(type);
+        Form form = RecordForm.of(type);
         Buffer in = new Buffer(batch);
         List<T> items = new ArrayList<>();
         while (!in.exhausted()) {
-            items.add(type.cast(form.read().apply(in)));
+            items.add(type.cast(form.read(in)));
         }
         return items;
     }

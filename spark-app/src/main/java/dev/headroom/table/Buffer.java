@@ -34,6 +34,15 @@ final class Buffer {
         }
     }
 
+    void writeFlag(boolean value) {
+        reserve(1);
+        bytes[position++] = (byte) (value ? 1 : 0);
+    }
+
+    boolean readFlag() {
+        return bytes[position++] != 0;
+    }
+
     void writeLong(long value) {
         reserve(10);
         long rest = (value << 1) ^ (value >> 63);

@@ -20,7 +20,7 @@ public final class CsvFile {
     /** Streams through the driver, one partition at a time. */
     public static <T extends Record> void write(Records<T> records, Outputs outputs, Path file) {
         Class<T> type = records.type();
-        RecordType fields = RecordType.of(type);
+        RecordForm fields = RecordForm.of(type);
         CsvWriterSettings dialect = new CsvWriterSettings();
         dialect.getFormat().setLineSeparator("\n");
         dialect.setQuoteEscapingEnabled(true);
@@ -28,7 +28,8 @@ public final class CsvFile {
         dialect.trimValues(false);
         outputs.write(file, out -> {
             CsvWriter csv = new CsvWriter(out, UTF_8, dialect);
-            csv.writeHeaders(Frames.schema(type).fieldNames());
+            csv.writeHeaders(
+                    IntStream.range(0, fields.size()).mapToObj(fields::name).toList());
             records.rdd()
                     .mapPartitions(items -> Batches.pack(type, items))
                     .toLocalIterator()

@@ -1,29 +1,25 @@
 package dev.headroom.table;
 
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import org.apache.spark.sql.types.DataType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.List;
 
 /**
- * How values of one Java type travel: as bytes between tasks, and as Spark SQL values in Parquet. The bytes last for
- * one run only. They make shuffles independent of Spark's serializer setting, as Kryo 4 cannot handle records.
+ * The shape of a Java type, and how its values travel as bytes between tasks. The bytes last for one run only. They
+ * make shuffles independent of Spark's serializer setting, as Kryo 4 cannot handle records.
  */
-record Form(
-        DataType sqlType,
-        BiConsumer<Object, Buffer> write,
-        Function<Buffer, Object> read,
-        ToSql toSql,
-        FromSql fromSql) {
+sealed interface Form permits ScalarForm, EnumForm, ListForm, RecordForm {
+    void write(Object value, Buffer out);
 
-    interface ToSql {
-        Object convert(Object value, boolean javaTime);
-    }
+    Object read(Buffer in);
 
-    interface FromSql {
-        Object convert(Object value);
-    }
-
-    static Form plain(DataType sqlType, BiConsumer<Object, Buffer> write, Function<Buffer, Object> read) {
-        return new Form(sqlType, write, read, (value, javaTime) -> value, value -> value);
+    static Form of(Type type) {
+        if (type instanceof ParameterizedType list && list.getRawType() == List.class) {
+            return new ListForm(of(list.getActualTypeArguments()[0]));
+        }
+        if (type instanceof Class<?> plain) {
+            return plain.isRecord() ? RecordForm.of(plain) : plain.isEnum() ? EnumForm.of(plain) : ScalarForm.of(plain);
+        }
+        throw new IllegalArgumentException("a table cannot hold " + type);
     }
 }

@@ -41,7 +41,7 @@ public final class Groups<L extends Record, R extends Record> {
             Records<T> records, Fn<T, String> key, int side) {
         Class<T> type = records.type();
         return records.rdd().mapPartitionsToPair(items -> {
-            Form form = Forms.of(type);
+            Form form = RecordForm.of(type);
             Buffer buffer = new Buffer(new byte[256]);
             return new Iterator<Tuple2<String, byte[]>>() {
                 @Override
@@ -53,7 +53,7 @@ public final class Groups<L extends Record, R extends Record> {
                 public Tuple2<String, byte[]> next() {
                     T item = items.next();
                     buffer.writeLong(side);
-                    form.write().accept(item, buffer);
+                    form.write(item, buffer);
                     return new Tuple2<>(key.apply(item), buffer.drain());
                 }
             };
@@ -71,12 +71,12 @@ public final class Groups<L extends Record, R extends Record> {
     }
 
     private static <T> List<T> side(List<byte[]> group, int side, Class<T> type) {
-        Form form = Forms.of(type);
+        Form form = RecordForm.of(type);
         List<T> items = new ArrayList<>();
         for (byte[] bytes : group) {
             Buffer in = new Buffer(bytes);
             if (in.readLong() == side) {
-                items.add(type.cast(form.read().apply(in)));
+                items.add(type.cast(form.read(in)));
             }
         }
         return items;

@@ -5,59 +5,44 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Storage;
+import dev.headroom.table.ParquetTable.Part;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
  * One committed state of a store.
  *
  * @param generation 1 for the first commit; the manifest with the highest one is the store's state
- * @param tables for each table, the folders of Parquet files that hold it
+ * @param tables for each table, the Parquet files that hold it
  */
-record Manifest(
-        int formatVersion,
-        int generation,
-        Map<String, List<Folder>> tables,
-        long jobs,
-        long attempts,
-        Provenance provenance) {
+record Manifest(int formatVersion, int generation, Map<String, List<Part>> tables, Provenance provenance) {
     static final int FORMAT_VERSION = 1;
     static final String JOBS = "jobs";
     static final String ATTEMPTS = "attempts";
     static final String SAMPLES = "samples";
     static final String CAPACITY = "capacity";
     static final String REJECTS = "rejects";
-    static final String DAY_COLUMN = "day";
     private static final Pattern FILE_NAME = Pattern.compile("manifest-(\\d{6,9})\\.json");
 
-    /**
-     * A folder below the store.
-     *
-     * @param bytes of its Parquet files, so that a partial copy is not taken for a smaller trace
-     */
-    record Folder(String path, long bytes) {
-        static Folder measure(Storage storage, Path store, String path) {
-            return new Folder(
-                    path,
-                    storage.list(new Path(store, path)).stream()
-                            .filter(file -> file.getPath().getName().endsWith(".parquet"))
-                            .mapToLong(FileStatus::getLen)
-                            .sum());
-        }
-
-        /** For a folder of samples. */
-        String date() {
-            return path.substring(path.lastIndexOf('=') + 1);
-        }
+    List<Part> parts(String table) {
+        return tables.getOrDefault(table, List.of());
     }
 
-    List<Folder> folders(String table) {
-        return tables.getOrDefault(table, List.of());
+    long rows(String table) {
+        return parts(table).stream().mapToLong(Part::rows).sum();
+    }
+
+    static String sampleFolder(String run, String date) {
+        return run + "/" + SAMPLES + "/date=" + date;
+    }
+
+    static String dateOf(Part samples) {
+        return samples.path()
+                .substring(samples.path().indexOf('=') + 1, samples.path().lastIndexOf('/'));
     }
 
     static Path file(Path store, int generation) {

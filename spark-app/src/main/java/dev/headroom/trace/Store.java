@@ -4,7 +4,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.table.Engine;
-import dev.headroom.table.Frames;
+import dev.headroom.table.ParquetTable;
 import dev.headroom.table.Records;
 import java.util.List;
 import java.util.Objects;
@@ -62,18 +62,16 @@ public final class Store implements Tables {
     }
 
     private <T extends Record> Records<T> table(String name, Class<T> type) {
-        for (Manifest.Folder folder : manifest.folders(name)) {
-            if (!folder.equals(Manifest.Folder.measure(engine.storage(), root, folder.path()))) {
-                throw new InputException("the store " + Storage.display(root) + " is damaged: files in " + folder.path()
-                        + " are missing or changed");
+        for (ParquetTable.Part part : manifest.parts(name)) {
+            if (engine.storage()
+                    .status(new Path(root, part.path()))
+                    .filter(file -> file.getLen() == part.bytes())
+                    .isEmpty()) {
+                throw new InputException("the store " + Storage.display(root) + " is damaged: " + part.path()
+                        + " is missing or changed");
             }
         }
-        return Frames.read(
-                engine,
-                type,
-                manifest.folders(name).stream()
-                        .map(folder -> new Path(root, folder.path()))
-                        .toList());
+        return ParquetTable.read(engine, type, root, manifest.parts(name));
     }
 
     @Override
@@ -96,9 +94,7 @@ public final class Store implements Tables {
 
     @Override
     public Set<String> sampleDates() {
-        return manifest.folders(Manifest.SAMPLES).stream()
-                .map(Manifest.Folder::date)
-                .collect(Collectors.toSet());
+        return manifest.parts(Manifest.SAMPLES).stream().map(Manifest::dateOf).collect(Collectors.toSet());
     }
 
     @Override

@@ -39,7 +39,7 @@ class RecordsTest extends SparkTest {
             new Whole(7, null, false, null, Basis.MEAN, List.of(), null));
 
     @Test
-    void recordsSurviveAShuffleACacheAndParquet() {
+    void recordsSurviveAShuffleACacheAndParquet() throws IOException {
         Engine engine = new Engine(spark());
         Records<Whole> shuffled = engine.records(Whole.class, SAMPLE)
                 .group(whole -> "all", Whole.class, all -> all)
@@ -47,10 +47,26 @@ class RecordsTest extends SparkTest {
         org.apache.hadoop.fs.Path table =
                 engine.storage().path(folder.resolve("odd [name]").toString());
 
-        Frames.write(Frames.of(shuffled), table);
+        List<ParquetTable.Part> parts = ParquetTable.writeFolder(shuffled, table, "wholes");
 
-        assertThat(Frames.read(engine, Whole.class, List.of(table)).collect())
+        assertDatasetEquals(
+                Frames.of(shuffled),
+                spark().read().parquet(folder.resolve("odd*/wholes").toString()));
+        assertThat(ParquetTable.read(engine, Whole.class, table, parts).collect())
                 .containsExactlyInAnyOrderElementsOf(SAMPLE);
+    }
+
+    private record LaterPart(@Nullable Long added, @Nullable Double weight, String name) {}
+
+    @Test
+    void aLaterReleaseCanAddAndReorderColumns() throws IOException {
+        Engine engine = new Engine(spark());
+        org.apache.hadoop.fs.Path root = engine.storage().path(folder.toString());
+        List<ParquetTable.Part> parts =
+                ParquetTable.writeFolder(engine.records(Part.class, List.of(new Part("a", 2.0))), root, "parts");
+
+        assertThat(ParquetTable.read(engine, LaterPart.class, root, parts).collect())
+                .containsExactly(new LaterPart(null, 2.0, "a"));
     }
 
     @Test

@@ -57,7 +57,7 @@ class StoreTest extends SparkTest {
         String second = export("second", OVERLAP + LAST_DAY, job("a", "m1"), job("b", "m2"));
         headroom().ingest(first(), store(), WriteMode.APPEND);
         List<Path> untouched = files().stream()
-                .filter(file -> file.toString().contains("day=2017-10-12"))
+                .filter(file -> file.toString().contains("date=2017-10-12"))
                 .toList();
         headroom().ingest(second, store(), WriteMode.APPEND);
         IngestResult last = headroom().ingest(second, store(), WriteMode.APPEND);

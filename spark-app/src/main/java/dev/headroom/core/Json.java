@@ -56,9 +56,13 @@ public final class Json {
     public static InputException fault(String file, JsonProcessingException e) {
         JsonLocation at = e.getLocation();
         String place = at == null || at.getLineNr() < 1 ? file : file + ", line " + at.getLineNr();
-        String cause = e.getOriginalMessage().startsWith("Unexpected end-of-input")
+        return new InputException(place + ": " + cause(e), e);
+    }
+
+    /** The complaint without its place. */
+    public static String cause(JsonProcessingException e) {
+        return e.getOriginalMessage().startsWith("Unexpected end-of-input")
                 ? "the JSON ends early; the file is probably cut short"
                 : "not valid JSON: " + e.getOriginalMessage().replaceAll("(?s)( \\(for |: enable |\n).*", "");
-        return new InputException(place + ": " + cause, e);
     }
 }

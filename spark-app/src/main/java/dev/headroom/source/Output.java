@@ -37,6 +37,11 @@ public final class Output<T extends Record> {
         });
     }
 
+    /** For a pass that only {@linkplain Intake#study studies} a file. */
+    public static <T extends Record> Output<T> discarding() {
+        return new Output<>("", "", Role.JOBS, item -> {}, series -> {}, reject -> {});
+    }
+
     /** A row that gives one record. */
     public void row(T item) {
         countRow();

@@ -11,7 +11,8 @@ final class Sources {
             new dev.headroom.source.philly.PhillySource(),
             new dev.headroom.source.dcgm.DcgmSource(),
             new dev.headroom.source.helios.HeliosSource(),
-            new dev.headroom.source.swf.SwfSource());
+            new dev.headroom.source.swf.SwfSource(),
+            new dev.headroom.source.jobtable.JobTableSource());
 
     private Sources() {}
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class AttemptBuilder {
     private final String cluster;
     private final String jobId;
-    private final String attemptId;
+    private String attemptId;
     private final List<Label> labels = new ArrayList<>();
     private final List<Measurement> measurements = new ArrayList<>();
     private List<Placement> placements = List.of();
@@ -39,6 +39,12 @@ public final class AttemptBuilder {
         this.cluster = cluster;
         this.jobId = jobId;
         this.attemptId = attemptId;
+    }
+
+    /** For an id that is worked out from the other values. */
+    public AttemptBuilder attemptId(String value) {
+        attemptId = value;
+        return this;
     }
 
     public AttemptBuilder rawId(@Nullable String value) {

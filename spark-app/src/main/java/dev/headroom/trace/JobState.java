@@ -21,9 +21,9 @@ public enum JobState {
 
     /** Reads Slurm's names and codes and their everyday synonyms, in any case; empty for a word that is none of them. */
     public static Optional<JobState> parse(String text) {
-        String word = text.strip()
-                .toUpperCase(Locale.ROOT)
-                .replaceFirst("\\s+BY\\b.*", "")
+        String upper = text.strip().toUpperCase(Locale.ROOT);
+        int by = (upper + " ").indexOf(" BY ");
+        String word = (by < 0 ? upper : upper.substring(0, by).strip())
                 .replace(' ', '_')
                 .replace('-', '_');
         return Optional.ofNullable(

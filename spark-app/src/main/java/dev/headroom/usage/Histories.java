@@ -60,13 +60,14 @@ final class Histories {
                 .toList();
     }
 
-    /** An export caught the job before its start was known, and a later one shows what became of it. */
+    /** An export caught the job before its end, and a later one shows what became of it. */
     private static boolean outdated(Attempt attempt, Collection<Attempt> all) {
         return attempt.idReusable()
                 && attempt.state().unfinished()
-                && attempt.startTime() == null
                 && all.stream()
                         .anyMatch(other -> Objects.equals(other.submitTime(), attempt.submitTime())
+                                && (attempt.startTime() == null
+                                        || attempt.startTime().equals(other.startTime()))
                                 && BY_PROGRESS.compare(other, attempt) > 0);
     }
 

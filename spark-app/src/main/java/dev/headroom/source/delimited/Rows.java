@@ -1,6 +1,5 @@
 package dev.headroom.source.delimited;
 
-import dev.headroom.core.Text;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Lines;
 import java.io.IOException;
@@ -125,8 +124,7 @@ public final class Rows extends Row {
         for (int index : places) {
             String text = cell(index);
             if (!found.isEmpty() && !text.isEmpty() && !text.equals(found)) {
-                throw new BadRow("two columns are named " + column + " and they differ, " + Text.quote(found) + " and "
-                        + Text.quote(text) + "; rename or remove one");
+                throw BadRow.twoColumns(column, found, text);
             }
             found = text.isEmpty() ? found : text;
         }

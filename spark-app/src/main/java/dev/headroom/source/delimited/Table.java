@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -187,21 +188,36 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
     }
 
     private void setAside(Rows row, BadRow fault, String file, Output<?> out) {
-        List<String> own = normalised(header.names());
-        List<String> cells = normalised(row.cells());
-        if (cells.equals(own)) {
-            out.skip("header");
-        } else if (row.raw().stripLeading().startsWith("#")
+        if (row.raw().stripLeading().startsWith("#")
                 || DECLARED_DELIMITER.matcher(row.raw()).matches()) {
             out.skip("comment");
-        } else if (own.size() > 2
-                && 2 * own.stream().filter(Set.copyOf(cells)::contains).count() > own.size()) {
-            // The rows below it would be read under the wrong names.
-            throw new InputException(file + " has a second header with other columns, " + Text.quote(row.raw())
-                    + "; save each table as a file of its own");
+        } else if (isHeader(row, file)) {
+            out.skip("header");
         } else {
             out.reject(row.line(), fault.reason(), row.raw());
         }
+    }
+
+    /** Whether the row spells the header again. Another header refuses the file, as its rows would be misread. */
+    public boolean isHeader(Rows row, String file) {
+        List<String> own = normalised(header.names());
+        List<String> cells = normalised(row.cells());
+        if (cells.equals(own)) {
+            return true;
+        }
+        long shared = own.stream().filter(Set.copyOf(cells)::contains).count();
+        // Names that the user gave stand in for the file's own.
+        boolean replaced = headerLine == 0
+                && row.line() == 1
+                && IntStream.range(0, header.width())
+                        .noneMatch(i -> own.contains(Header.normalise(row.cell(i)))
+                                && !Header.normalise(row.cell(i))
+                                        .equals(Header.normalise(header.names().get(i))));
+        if (shared > 2 && !replaced) {
+            throw new InputException(file + " has a second header with other columns, " + Text.quote(row.raw())
+                    + "; save each table as a file of its own");
+        }
+        return shared > 2;
     }
 
     private static List<String> normalised(List<String> cells) {

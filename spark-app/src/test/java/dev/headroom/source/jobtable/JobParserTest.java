@@ -1,0 +1,379 @@
+package dev.headroom.source.jobtable;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headroom.core.Json;
+import dev.headroom.core.Numbers;
+import dev.headroom.core.Settings;
+import dev.headroom.result.Basis;
+import dev.headroom.result.InputPath;
+import dev.headroom.source.Mutations;
+import dev.headroom.source.Parsed;
+import dev.headroom.source.delimited.Header;
+import dev.headroom.source.delimited.Table;
+import dev.headroom.trace.Attempt;
+import dev.headroom.trace.JobState;
+import dev.headroom.trace.Label;
+import dev.headroom.trace.Measurement;
+import dev.headroom.trace.Reject;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JobParserTest {
+    private static final String HEADER = "job_id,requested_gpus,used_gpus,duration_minutes,state\n";
+    private static final String CLEAN = HEADER + "1041,8,7.2,1600,COMPLETED\n1042,4,,30.5,FAILED\n";
+    private static final String FIRST =
+            "{'job_id':1041,'requested_gpus':8,'used_gpus':7.2,'duration_minutes':1600,'state':'COMPLETED'}"
+                    .replace('\'', '"');
+    private static final String SECOND =
+            "{'job_id':'1042','requested_gpus':4,'used_gpus':null,'duration_minutes':30.5,'state':'FAILED'}"
+                    .replace('\'', '"');
+
+    private static Parsed<Attempt> parse(byte[] content, int splitBytes, Settings settings) {
+        return Parsed.of("jobs", content, splitBytes, file -> {
+            try {
+                return JobParser.studying(
+                        JobTableSource.layout(file, settings), Parsed.input("jobs", content), settings);
+            } catch (JsonProcessingException e) {
+                throw Json.fault("jobs", e);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private static Parsed<Attempt> parse(String text, String key, String value) {
+        return parse(
+                text.getBytes(UTF_8), Integer.MAX_VALUE, Settings.defaults().with(key, value));
+    }
+
+    private static Parsed<Attempt> parse(String text) {
+        return parse(text, "input.zone", "UTC");
+    }
+
+    private static Attempt only(String text) {
+        Parsed<Attempt> parsed = parse(text);
+        assertThat(parsed.faults()).isEmpty();
+        assertThat(parsed.records()).hasSize(1);
+        return parsed.records().get(0);
+    }
+
+    @Test
+    void readsTheCleanTable() {
+        assertThat(parse(CLEAN).records())
+                .extracting(Attempt::jobId, Attempt::gpus, Attempt::runSeconds, Attempt::state, Attempt::measurements)
+                .containsExactly(
+                        tuple(
+                                "1041",
+                                8.0,
+                                96_000.0,
+                                JobState.COMPLETED,
+                                List.of(Measurement.reported(InputPath.SACCT, Basis.MEAN, 0.9))),
+                        tuple("1042", 4.0, 1830.0, JobState.FAILED, List.of()));
+        assertThat(parse(CLEAN).notes()).isEmpty();
+    }
+
+    static Stream<String> savedForms() {
+        return Stream.of(
+                "\uFEFFMärz;;;;\r\n;;;;\r\nState;Job ID;Requested GPUs;Used GPUs;Duration (min)\r\ncompleted;1041;8;7,2;1.600\r\n;;;;\r\nFailed;1042;4;#N/A;30,5\r\nSumme;2083;12;7,2;1.630,5",
+                "sep=:\n" + CLEAN.replace(',', ':'),
+                CLEAN.replace(',', '\t').replace("1600", "1\u00A0600"),
+                CLEAN.replace(",", " , ").replace("1600", "\"1,600\""),
+                CLEAN.replace("\n", ",\n").replace("1041", "1041.0").replace("1042", "1.042E+3"),
+                CLEAN.replace("FAILED", "FAILED,").replace("1600", "1-02:40:00").replace("30.5", "30.5 min"),
+                CLEAN.replace("7.2", "７．２").replace("COMPLETED", "ＣＯＭＰＬＥＴＥＤ.").replace(",,", ",NaN,"),
+                "```csv\n" + CLEAN + "```\n(2 rows)\nTotal,12,7.2,1630.5,\n,12,7.2,1630.5,\n",
+                "# exported\n"
+                        + CLEAN.replace(
+                                "1042",
+                                "#1040,1,1,1,FAILED\n# a, b\nJob ID,Requested GPUs,Used GPUs,Duration Minutes,State\n1042"),
+                CLEAN.replace("1041", "text,GPUs,GPUs,minutes,text\n1041"),
+                "| job_id | requested_gpus | used_gpus | duration_minutes | state |\n|---|---|---|---|---|\n| 1041 | 8 | 7.2 | 1600 | COMPLETED |\n| 1042 | 4 | - | 30.5 | FAILED |\n",
+                ",job_id,state,requested_gpus,duration_minutes,used_gpus\n0,1041,CD,8,1.6e3,7.2\n1,1042,F,4,30.5\n",
+                "[" + FIRST + "," + SECOND + "]",
+                "\uFEFF// jobs\n[\n" + FIRST.replace("7.2", "\"7,2\"") + ",\n" + SECOND.replace("null", "NaN") + ",\n]",
+                FIRST + "\r\n\r\n" + SECOND.replace("\"used_gpus\":null,", ""),
+                (FIRST + "\n" + SECOND).replace(",", ",\n"),
+                "{\"tags\":[1],\"data\":{\"jobs\":[" + FIRST + "," + SECOND.replace("job_id", "Job ID")
+                        + "]},\"count\":2}");
+    }
+
+    @ParameterizedTest
+    @MethodSource("savedForms")
+    void everySavedFormGivesTheCleanTablesJobs(String text) {
+        assertThat(new JobTableSource().recognises(Parsed.file("jobs", text.getBytes(UTF_8)), Settings.defaults()))
+                .isTrue();
+        assertThat(parse(text).faults()).isEmpty();
+        assertThat(parse(text).records()).isEqualTo(parse(CLEAN).records());
+    }
+
+    @Test
+    void theUserCanNameColumnsAndTheDelimiter() {
+        List<Attempt> clean = parse(CLEAN).records();
+        for (String ownHeader : List.of("", "nr,asked,used,time,result\n", "job_id,gpus,used_gpus,minutes,state\n")) {
+            Parsed<Attempt> parsed = parse(CLEAN.replace(HEADER, ownHeader), "input.columns", HEADER.strip());
+            assertThat(parsed.records()).isEqualTo(clean);
+            assertThat(parsed.faults()).isEmpty();
+        }
+        assertThat(parse(CLEAN.replace(",", "~~"), "input.delimiter", "~~").records())
+                .isEqualTo(clean);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1,two,1,60,FAILED      | requested_gpus is 'two', not a number
+            1,,1,60,FAILED         | requested_gpus has no value
+            ,2,1,60,FAILED         | job_id has no value
+            1,2,1,-5,FAILED        | duration_minutes is '-5', not zero or more
+            1,2,Infinity,60,FAILED | used_gpus is 'Infinity', not a number
+            1,2,50%,60,FAILED      | used_gpus is '50%', not a number
+            1,2,1,1e300,FAILED     | not a plausible amount
+            1,2,1,1:30,FAILED      | duration_minutes is '1:30'
+            1,8,7,2,60,FAILED      | 6 cells for 5 columns
+            1;2;1;60;FAILED        | 1 cell for 5 columns
+            1,2,1,6                | probably cut short
+            1,2,1,60,COMPL         | probably cut short
+            10                     | probably cut short
+            """)
+    void rejectsARowWithItsLineAndCause(String row, String cause) {
+        Parsed<Attempt> parsed = parse(CLEAN + row);
+
+        assertThat(parsed.records()).hasSize(2);
+        assertThat(parsed.faults()).singleElement().asString().startsWith("4: ").contains(cause);
+    }
+
+    @Test
+    void anUnquotedDecimalCommaCannotHideBehindAnEmptyLastCell() {
+        assertThat(parse(
+                                "job_id,state,requested_gpus,used_gpus,duration_minutes,note\n1,FAILED,8,7,60,\n2,FAILED,8,7,2,60,\n")
+                        .faults())
+                .singleElement()
+                .asString()
+                .startsWith("3: the row has 7 cells");
+        assertThat(parse(HEADER.replace("\n", ",\n") + "2,8,7,2,60,FAILED\n").faults())
+                .singleElement()
+                .asString()
+                .contains("shifted");
+    }
+
+    @Test
+    void refusesNumbersThatNothingSettles() {
+        String semicolons = HEADER.replace(',', ';') + "1;8;4;1.234;FAILED\n";
+
+        assertThatThrownBy(() -> parse(HEADER + "1,8,4,\"1,234\",FAILED\n"))
+                .hasMessageContainingAll(
+                        "jobs, line 2: duration_minutes is '1,234'", "1.234 or 1234", "input.decimal-mark");
+        assertThatThrownBy(() -> parse(semicolons)).hasMessageContaining("ambiguous");
+        assertThatThrownBy(() -> parse(semicolons + "2;8;4,5;1.5;FAILED\n")).hasMessageContaining("both marks");
+        assertThat(parse(semicolons, "input.decimal-mark", "comma")
+                        .records()
+                        .get(0)
+                        .runSeconds())
+                .isEqualTo(1234 * 60);
+        assertThat(only(semicolons.replace(";4;", ";4,125;")).runSeconds()).isEqualTo(1234 * 60);
+        assertThat(only(semicolons.replace(';', ',')).runSeconds()).isCloseTo(74.04, within(1e-9));
+        assertThat(only("[" + FIRST.replace("7.2", "\"7,2\"").replace("1600", "1.234") + "]")
+                        .runSeconds())
+                .isCloseTo(74.04, within(1e-9));
+    }
+
+    @Test
+    void evidenceAtTheEndOfALongFileCounts() {
+        String text = HEADER.replace(',', ';') + "1;8;4;1,234;FAILED\n".repeat(20_000) + "2;8;4;1,234.5;FAILED\n";
+
+        assertThat(parse(text).records().get(0).runSeconds()).isEqualTo(1234 * 60);
+    }
+
+    private static String submittedAt(String... times) {
+        return HEADER.replace("\n", ",submit_time\n")
+                + Stream.of(times)
+                        .map(time -> "1,1,1,1,FAILED,\"" + time + "\"\n")
+                        .collect(Collectors.joining());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2026-03-24T15:30:00",
+                "2026-03-24 16:30+01:00",
+                "2026-03-24T16:30:00+01:00[Europe/Berlin]",
+                "20260324T153000Z",
+                "2026/03/24 15:30",
+                "24.03.2026 15:30",
+                "24/03/26 15:30:00",
+                "3/24/2026 3:30:00 PM",
+                "24-03-2026 15:30",
+                "24-Mar-26 15:30",
+                "March 24, 2026 at 3:30 pm",
+                "Tue, 24 Mar 2026 15:30:00 GMT",
+                "Tue Mar 24 15:30:00 UTC 2026",
+                "46105.6458333333",
+                "1774366200",
+                "1774366200000"
+            })
+    void readsATimeInAnyCommonForm(String time) {
+        assertThat(only(submittedAt(time)).submitTime()).isEqualTo("2026-03-24T15:30:00Z");
+    }
+
+    @Test
+    void refusesDatesThatNothingSettles() {
+        assertThatThrownBy(() -> parse(submittedAt("03/04/2026")))
+                .hasMessageContainingAll("line 2: submit_time is '03/04/2026'", "input.date-order");
+        assertThatThrownBy(() -> parse(submittedAt("13/04/2026", "04/13/2026")))
+                .hasMessageContainingAll("line 2", "line 3");
+        assertThat(parse(submittedAt("03/04/2026", "03/24/2026"))
+                        .records()
+                        .get(0)
+                        .submitTime())
+                .isEqualTo("2026-03-04T00:00:00Z");
+        assertThat(parse(submittedAt("03/04/2026"), "input.date-order", "day-first")
+                        .records()
+                        .get(0)
+                        .submitTime())
+                .isEqualTo("2026-04-03T00:00:00Z");
+        assertThat(parse(submittedAt("04/04/2026"), "input.zone", "Asia/Tokyo")
+                        .records()
+                        .get(0)
+                        .submitTime())
+                .isEqualTo("2026-04-03T15:00:00Z");
+    }
+
+    @Test
+    void refusesTablesThatCannotBeReadSafely() {
+        assertThatThrownBy(() -> parse(CLEAN + "job_id,used_gpus,requested_gpus,duration_minutes,state\n"))
+                .hasMessageContaining("second header");
+        assertThatThrownBy(() -> parse(HEADER + ",,,hours,\n1,1,1,1,FAILED\n"))
+                .hasMessageContaining("convert the column to minutes");
+        assertThatThrownBy(() -> parse(FIRST.replace("used_gpus", "u")))
+                .hasMessageContaining("lacks the column used_gpus");
+        assertThatThrownBy(() -> parse("[" + FIRST + ",\n{\"job")).hasMessageContainingAll("line 2", "cut short");
+        assertThatThrownBy(() -> parse("{\"a\":[" + FIRST + "],\"b\":[" + SECOND + "]}"))
+                .hasMessageContaining("several arrays");
+        assertThatThrownBy(() -> parse("{\"job_id\":{\"0\":1},\"used_gpus\":{\"0\":1}}"))
+                .hasMessageContaining("orient");
+    }
+
+    @Test
+    void aBrokenJsonLineCostsOnlyItself() {
+        Parsed<Attempt> parsed =
+                parse(FIRST + "\n{\"job_id\":\n7\n" + SECOND.replace("}", ",\"state\":\"CD\"}") + "\n" + SECOND);
+
+        assertThat(parsed.records()).isEqualTo(parse(CLEAN).records());
+        assertThat(parsed.rejects()).extracting(Reject::line).containsExactly(2L, 3L, 4L);
+    }
+
+    @Test
+    void jsonKeepsItsAccentsInEitherEncoding() {
+        String name = "é€".repeat(20_000);
+        for (String encoding : List.of("UTF-8", "windows-1252")) {
+            byte[] bytes = ("[" + FIRST.replace("}", ",\"user\":\"" + name + "\"}]"))
+                    .getBytes(java.nio.charset.Charset.forName(encoding));
+            assertThat(parse(bytes, 100, Settings.defaults()).records())
+                    .extracting(Attempt::user)
+                    .containsExactly(name);
+        }
+    }
+
+    @Test
+    void readsOptionalColumnsAndKeepsTheRestAsLabels() {
+        Attempt job = only(HEADER.replace(
+                        "\n",
+                        ",cluster,user,account,partition,job_name,release,gpu_model,time_limit_minutes,cpus,nodes,memory_share,mean_watts,Team,status\n")
+                + "1,2,3,60,FAILED,c,Nan,N/A,p,\"a,\nb\",1.10,A100,120,16,1,45%,500,vision,odd\n");
+
+        assertThat(job)
+                .extracting(
+                        Attempt::cluster,
+                        Attempt::user,
+                        Attempt::account,
+                        Attempt::partition,
+                        Attempt::jobName,
+                        Attempt::release,
+                        Attempt::gpuModel,
+                        Attempt::limitSeconds,
+                        Attempt::cpus,
+                        Attempt::nodes)
+                .containsExactly("c", "Nan", null, "p", "a,\nb", "1.10", "A100", 7200.0, 16.0, 1.0);
+        assertThat(job.labels()).containsExactly(new Label("status", "odd"), new Label("Team", "vision"));
+        assertThat(job.measurements())
+                .extracting(Measurement::capped, Measurement::memoryShare, Measurement::meanWatts)
+                .containsExactly(tuple(true, 0.45, 500.0));
+    }
+
+    @Test
+    void keepsDoubtfulJobsAndSaysSo() {
+        Parsed<Attempt> parsed = parse(HEADER.replace("\n", ",start_time\n")
+                + "1,1,1,1,fertig,soon\n2,1,#DIV/0!,,COMPLETED,\n1.04E+3,1,1,1,FAILED,\n1.04E+3,1,1,1,FAILED,\n");
+
+        assertThat(parsed.records()).extracting(Attempt::attemptId).hasSize(4).doesNotHaveDuplicates();
+        assertThat(parsed.records().get(0).state()).isEqualTo(JobState.UNKNOWN);
+        assertThat(parsed.records().get(1).measurements()).isEmpty();
+        assertThat(String.join("\n", parsed.notes()))
+                .contains(
+                        "('fertig')",
+                        "start_time is not a time",
+                        "used_gpus is not a number",
+                        "without a duration",
+                        "1.04E+3: 2");
+    }
+
+    @Test
+    void aNumberReadsBackInEveryLocalesForm() {
+        Random random = new Random(7);
+        for (Locale locale : List.of(Locale.US, Locale.GERMANY, Locale.FRANCE, Locale.forLanguageTag("de-CH"))) {
+            List<Double> minutes = random.ints(200, 0, 1 << 28)
+                    .mapToObj(n -> (n >> random.nextInt(28)) / 1000.0)
+                    .toList();
+            String rows = minutes.stream()
+                    .map(value -> String.format(locale, "1;8;%.1f;%,.3f;FAILED\n", 0.5, value))
+                    .collect(Collectors.joining());
+
+            assertThat(parse(HEADER.replace(',', ';') + rows).records())
+                    .extracting(Attempt::runSeconds)
+                    .isEqualTo(minutes.stream()
+                            .map(value -> Numbers.tidy(60 * value))
+                            .toList());
+        }
+    }
+
+    @Test
+    void survivesDamage() {
+        Settings settings = Settings.defaults();
+        for (String sound : Stream.concat(
+                        savedForms(), Stream.of(submittedAt("3/24/2026 3:30 PM", "24 Mar 2026", "46105.5")))
+                .toList()) {
+            Mutations.check(sound, 60, damaged -> {
+                Parsed<Attempt> whole = parse(damaged, Integer.MAX_VALUE, settings);
+                assertThat(parse(damaged, 40, settings)).isEqualTo(whole);
+                assertThat(whole.records())
+                        .hasSize((int) whole.counts().rowsRead())
+                        .allMatch(job -> job.gpus() >= 0
+                                && job.measurements().stream()
+                                        .allMatch(use -> use.utilization() >= 0 && use.utilization() <= 1));
+            });
+        }
+        JobParser parser = new JobParser(
+                new DelimitedLayout(
+                        new Table(",", new Header(List.of(HEADER.strip().split(","))), 1, false, true), 5, false),
+                new Style(DecimalMark.POINT, DateOrder.DAY_FIRST, "", false),
+                "c",
+                ZoneOffset.UTC);
+        Mutations.checkLines("jobs", CLEAN.repeat(4), file -> parser);
+    }
+}

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 final class Sources {
     static final List<Source> ALL = List.of(
             new dev.headroom.source.philly.PhillySource(),
+            new dev.headroom.source.slurm.SacctSource(),
             new dev.headroom.source.dcgm.DcgmSource(),
             new dev.headroom.source.helios.HeliosSource(),
             new dev.headroom.source.swf.SwfSource(),

@@ -66,9 +66,18 @@ public record Attempt(
 
     /** With other measurements, and the GPU model that they show. */
     public Attempt with(List<Measurement> replaced, @Nullable String model) {
+        return copy(jobId, replaced, model);
+    }
+
+    /** The same attempt of another job, for a record that stands for several. */
+    public Attempt withJobId(String id) {
+        return copy(id, measurements, gpuModel);
+    }
+
+    private Attempt copy(String id, List<Measurement> replaced, @Nullable String model) {
         return new Attempt(
                 cluster,
-                jobId,
+                id,
                 attemptId,
                 rawId,
                 idReusable,

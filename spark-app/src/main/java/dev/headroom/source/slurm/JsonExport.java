@@ -1,0 +1,184 @@
+package dev.headroom.source.slurm;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.headroom.core.InputException;
+import dev.headroom.core.Json;
+import dev.headroom.source.BadRow;
+import dev.headroom.source.InputFile;
+import dev.headroom.source.Output;
+import dev.headroom.source.Parser;
+import dev.headroom.source.SplitInput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads {@code sacct --json}, one job at a time. Later versions wrap numbers in objects and states in lists. */
+record JsonExport(Rules rules, String export) implements Parser<Entry> {
+    private static final long NOT_SET = 0xFFFF_FFFEL;
+    private static final Pattern MARKS = Pattern.compile(
+            "\"(allocation_nodes|derived_exit_code|kill_request_user)\"\\s*:|openapi/(dbv|slurmdbd)|\"sacct\"");
+
+    static boolean recognises(InputFile file) {
+        String head = file.head();
+        return file.firstLine().strip().startsWith("{")
+                && head.contains("\"jobs\"")
+                && (MARKS.matcher(head).find() || (head.contains("\"tres\"") && head.contains("\"job_id\"")));
+    }
+
+    @Override
+    public boolean splittable() {
+        return false;
+    }
+
+    @Override
+    public void parse(SplitInput in, Output<Entry> out) throws IOException {
+        JsonParser json = in.json();
+        RowReader reader = new RowReader(rules, export);
+        long position = 0;
+        // Exports that were appended to one file follow each other.
+        while (json.nextToken() != null) {
+            expect(json, JsonToken.START_OBJECT, in);
+            while (json.nextToken() == JsonToken.FIELD_NAME) {
+                String name = json.currentName();
+                json.nextToken();
+                if (name.equals("jobs")) {
+                    expect(json, JsonToken.START_ARRAY, in);
+                    while (json.nextToken() != JsonToken.END_ARRAY) {
+                        long line = json.currentTokenLocation().getLineNr();
+                        position = read(Json.mapper().readTree(json), line, position, reader, out);
+                    }
+                } else if (name.equals("errors")) {
+                    JsonNode errors = Json.mapper().readTree(json);
+                    errors.forEach(
+                            error -> out.note("Errors that sacct reports in its export: {n}. Jobs may be missing."));
+                } else {
+                    json.skipChildren();
+                }
+            }
+        }
+    }
+
+    private static void expect(JsonParser json, JsonToken token, SplitInput in) {
+        if (json.currentToken() != token) {
+            throw new InputException(
+                    in.split().file() + ", line " + json.currentTokenLocation().getLineNr()
+                            + ": this is not what sacct --json writes, an object with a list of jobs");
+        }
+    }
+
+    /** A job is read with all its steps or not at all. */
+    private static long read(JsonNode job, long line, long position, RowReader reader, Output<Entry> out) {
+        List<RowReader.Reading> readings = new ArrayList<>();
+        try {
+            String id = id(job);
+            readings.add(reader.read(jobFields(job, id), position));
+            for (JsonNode step : job.path("steps")) {
+                Fields fields = common(step, step.path("state"))
+                        .put(Column.CLUSTER, text(job.path("cluster")))
+                        .put(Column.JOB_ID, id + "." + stepName(step.path("step"), readings.size()))
+                        .put(Column.USAGE_TOTAL, tres(step.at("/tres/requested/total")));
+                readings.add(reader.read(fields, position + readings.size()));
+            }
+            readings.forEach(reading -> reading.writeTo(out));
+        } catch (BadRow e) {
+            out.reject(line, e.reason(), job.toString());
+        }
+        return position + readings.size();
+    }
+
+    private static Fields common(JsonNode record, JsonNode state) {
+        Fields fields = new Fields()
+                .put(Column.START, number(record.at("/time/start")))
+                .put(Column.END, number(record.at("/time/end")))
+                .put(Column.ELAPSED_RAW, number(record.at("/time/elapsed")));
+        return state.isMissingNode() ? fields : fields.put(Column.STATE, state(state));
+    }
+
+    private static Fields jobFields(JsonNode job, String id) {
+        JsonNode state = job.path("state");
+        Fields fields = common(job, state.isObject() ? state.path("current") : state)
+                .put(Column.JOB_ID, id)
+                .put(Column.JOB_ID_RAW, number(job.path("job_id")))
+                .put(Column.CLUSTER, text(job.path("cluster")))
+                .put(Column.USER, text(job.path("user")))
+                .put(Column.USER, text(job.at("/association/user")))
+                .put(Column.ACCOUNT, text(job.path("account")))
+                .put(Column.PARTITION, text(job.path("partition")))
+                .put(Column.JOB_NAME, text(job.path("name")))
+                .put(Column.NODE_LIST, text(job.path("nodes")))
+                .put(Column.SUBMIT, number(job.at("/time/submission")))
+                .put(Column.ELIGIBLE, number(job.at("/time/eligible")))
+                .put(Column.LIMIT_RAW, number(job.at("/time/limit")))
+                .put(Column.ALLOC_TRES, tres(job.at("/tres/allocated")))
+                .put(Column.REQ_TRES, tres(job.at("/tres/requested")))
+                .put(Column.ADMIN_COMMENT, text(job.at("/comment/administrator")));
+        for (JsonNode resource : job.at("/tres/allocated")) {
+            if (text(resource.path("type")).equals("energy")) {
+                fields.put(Column.ENERGY, number(resource.path("count")));
+            }
+        }
+        return fields;
+    }
+
+    /** The id as the text forms spell it, so that exports of both kinds can meet in a store. */
+    private static String id(JsonNode job) {
+        String array = number(job.at("/array/job_id"));
+        String task = number(job.at("/array/task_id"));
+        String range = text(job.at("/array/task"));
+        String leader = number(job.at("/het/job_id"));
+        String offset = number(job.at("/het/job_offset"));
+        if (isSet(array) && !array.equals("0") && (isSet(task) || !range.isEmpty())) {
+            return array + "_" + (range.isEmpty() ? task : "[" + range + "]");
+        }
+        return isSet(leader) && !leader.equals("0") && isSet(offset)
+                ? leader + "+" + offset
+                : number(job.path("job_id"));
+    }
+
+    private static boolean isSet(String number) {
+        return number.matches("\\d{1,10}") && Long.parseLong(number) < NOT_SET;
+    }
+
+    /** The id is a number, a word, {@code 7.batch} or an object, depending on the version. */
+    private static String stepName(JsonNode step, int index) {
+        JsonNode id = step.path("id").isObject() ? step.at("/id/step_id") : step.path("id");
+        String name = text(id).substring(text(id).indexOf('.') + 1);
+        return name.matches("[\\w+]+") ? name : "unnamed" + index;
+    }
+
+    /** A state comes with its flags, two of which say more than it does. */
+    private static String state(JsonNode state) {
+        for (JsonNode flag : state) {
+            if (text(flag).equals("REQUEUED") || text(flag).equals("RESIZING")) {
+                return text(flag);
+            }
+        }
+        return text(state.isArray() ? state.path(0) : state);
+    }
+
+    private static String tres(JsonNode resources) {
+        List<String> items = new ArrayList<>();
+        for (JsonNode resource : resources) {
+            String name = text(resource.path("name"));
+            items.add(text(resource.path("type")) + (name.isEmpty() ? "" : "/" + name) + "="
+                    + number(resource.path("count")));
+        }
+        return String.join(",", items);
+    }
+
+    private static String number(JsonNode value) {
+        if (!value.isObject()) {
+            return text(value);
+        }
+        return value.path("set").asBoolean(true) && !value.path("infinite").asBoolean()
+                ? text(value.path("number"))
+                : "";
+    }
+
+    private static String text(JsonNode value) {
+        return value.isNull() ? "" : value.asText();
+    }
+}

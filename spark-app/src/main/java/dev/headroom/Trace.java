@@ -5,7 +5,11 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Internal;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
+import dev.headroom.flex.Flex;
+import dev.headroom.flex.Progress;
+import dev.headroom.report.FlexPage;
 import dev.headroom.result.AceResult;
+import dev.headroom.result.FlexResult;
 import dev.headroom.result.JobReport;
 import dev.headroom.table.CsvFile;
 import dev.headroom.table.Engine;
@@ -76,6 +80,32 @@ public final class Trace implements AutoCloseable {
     /** Why the job with this id has its score. */
     public JobReport explain(String jobId) {
         return ace().explain(jobId);
+    }
+
+    /** How much power could be given back to the grid. The settings are those under {@code flex}. */
+    public FlexResult flex() {
+        return new Flex(engine, tables, settings).run(Progress.IGNORED);
+    }
+
+    /** Studies flexibility, and writes {@code flex.json}, {@code flex.html} and three Parquet files, all or none. */
+    public FlexResult flex(String outputFolder) {
+        return flex(outputFolder, Progress.IGNORED);
+    }
+
+    /** For the command line, which shows progress. */
+    @Internal
+    public FlexResult flex(String outputFolder, Progress progress) {
+        Path folder = path(outputFolder);
+        try (Outputs outputs = outputs()) {
+            Flex.check(settings, engine.storage(), outputs, folder);
+            Flex flex = new Flex(engine, tables, settings);
+            FlexResult result = flex.run(progress);
+            flex.writeTables(outputs, folder);
+            outputs.write(new Path(folder, Flex.PAGE_FILE), FlexPage.of(result));
+            outputs.write(new Path(folder, Flex.RESULT_FILE), result.toJson());
+            outputs.commit();
+            return result;
+        }
     }
 
     /** The per-job table: a {@link JobScore} for each selected GPU job, with columns in snake_case. */

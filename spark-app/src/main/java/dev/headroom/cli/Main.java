@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             IngestCommand.class,
             AnalyzeCommand.class,
+            FlexCommand.class,
             FlexSolveCommand.class,
             FetchCommand.class,
             GenerateCommand.class,

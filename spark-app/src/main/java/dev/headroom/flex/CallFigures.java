@@ -1,0 +1,213 @@
+package dev.headroom.flex;
+
+import dev.headroom.core.Numbers;
+import dev.headroom.flex.Trial.Experiment;
+import dev.headroom.result.FlexMultiCall;
+import dev.headroom.result.FlexSingleCall;
+import dev.headroom.result.FlexStudy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import org.apache.commons.math3.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The statistics of one study's solved trials. */
+final class CallFigures {
+    private final Rules rules;
+    private final Subject subject;
+    private final double peakPower;
+    private final List<Outcome> outcomes;
+
+    CallFigures(Rules rules, Subject subject, double peakPower, List<Outcome> outcomes) {
+        this.rules = rules;
+        this.subject = subject;
+        this.peakPower = peakPower;
+        this.outcomes = outcomes;
+    }
+
+    List<Outcome> of(Experiment experiment) {
+        return outcomes.stream()
+                .filter(outcome -> outcome.trial().experiment() == experiment)
+                .toList();
+    }
+
+    FlexSingleCall singleCall() {
+        List<Outcome> singles = of(Experiment.SINGLE_CALL);
+        double[] relative = relative(singles);
+        return new FlexSingleCall(
+                singles.size(),
+                Numbers.percentile(normalized(singles), 0.5),
+                relative.length == 0 ? null : Numbers.percentile(relative, 0.5),
+                Numbers.percentile(sorted(singles, Outcome::meanSize), 0.5),
+                mean(singles, Outcome::gap),
+                queueShare(of(Experiment.SINGLE_CALL_NO_DELAY), singles),
+                groups(
+                        singles,
+                        outcome ->
+                                subject.clock().localTime(outcome.callStart(0)).getHour()),
+                groups(singles, outcome -> 1 + outcome.trial().calls().get(0).start() / rules.daySteps()));
+    }
+
+    private List<FlexSingleCall.Group> groups(List<Outcome> singles, Function<Outcome, Integer> key) {
+        List<FlexSingleCall.Group> groups = new ArrayList<>();
+        grouped(singles, key).forEach((at, members) -> {
+            double[] relative = relative(members);
+            groups.add(new FlexSingleCall.Group(
+                    at, members.size(), box(normalized(members)), relative.length == 0 ? null : box(relative)));
+        });
+        return groups;
+    }
+
+    private static FlexSingleCall.Box box(double[] sorted) {
+        return new FlexSingleCall.Box(
+                sorted[0],
+                Numbers.percentile(sorted, 0.25),
+                Numbers.percentile(sorted, 0.5),
+                Numbers.percentile(sorted, 0.75),
+                sorted[sorted.length - 1]);
+    }
+
+    List<FlexMultiCall> multiCall() {
+        Map<Integer, List<Outcome>> onTime = grouped(of(Experiment.MULTI_CALL_NO_DELAY), Outcome::calls);
+        return grouped(of(Experiment.MULTI_CALL), Outcome::calls).values().stream()
+                .map(draws -> multiCall(
+                        draws,
+                        queueShare(
+                                onTime.getOrDefault(draws.get(0).calls(), List.of()),
+                                draws.stream()
+                                        .filter(outcome -> outcome.trial().draw() == 0)
+                                        .toList())))
+                .toList();
+    }
+
+    List<FlexStudy.SweepPoint> sweeps() {
+        List<FlexStudy.SweepPoint> points = new ArrayList<>();
+        for (FlexStudy.Parameter parameter : FlexStudy.Parameter.values()) {
+            grouped(of(Trials.sweepOf(parameter)), outcome -> value(parameter, outcome.trial()))
+                    .forEach((value, draws) ->
+                            points.add(new FlexStudy.SweepPoint(parameter, value, multiCall(draws, null))));
+        }
+        return points;
+    }
+
+    private double value(FlexStudy.Parameter parameter, Trial trial) {
+        return switch (parameter) {
+            case DELAY -> trial.terms().maxDelay();
+            case CALL_LENGTH -> (double) trial.calls().get(0).steps() * rules.stepMinutes();
+            case PREEMPTION -> trial.terms().preemptionMinutes();
+        };
+    }
+
+    private FlexMultiCall multiCall(List<Outcome> draws, @Nullable Double queueShare) {
+        int calls = draws.get(0).calls();
+        double[] relative = relative(draws);
+        return new FlexMultiCall(
+                calls,
+                rules.callsPerYear(calls),
+                draws.size(),
+                mean(draws, Outcome::meanSize) / peakPower,
+                deviation(normalized(draws)),
+                Numbers.ratio(Arrays.stream(relative).sum(), relative.length),
+                deviation(relative),
+                mean(draws, Outcome::meanSize),
+                mean(draws, outcome -> outcome.upperBound() / calls),
+                mean(draws, Outcome::gap),
+                queueShare,
+                cost(draws));
+    }
+
+    private FlexMultiCall.Cost cost(List<Outcome> draws) {
+        SortedMap<Integer, Long> jobsByDelay = new TreeMap<>();
+        draws.forEach(draw -> draw.jobsByDelay().forEach((delay, jobs) -> jobsByDelay.merge(delay, jobs, Long::sum)));
+        return new FlexMultiCall.Cost(
+                mean(draws, draw -> (double) draw.preemptions()),
+                mean(draws, Outcome::extraHours),
+                mean(draws, draw -> (double) draw.delayedJobs() / Math.max(1, draw.jobs())),
+                delayMinutes(jobsByDelay, 0.5),
+                delayMinutes(jobsByDelay, 0.95),
+                jobsByDelay.isEmpty() ? 0 : (double) jobsByDelay.lastKey() * rules.stepMinutes(),
+                draws.stream().mapToDouble(Outcome::largestRelativeDelay).max().orElse(0));
+    }
+
+    /** The least delay within which this share of the delayed jobs ends. */
+    private @Nullable Double delayMinutes(SortedMap<Integer, Long> jobsByDelay, double share) {
+        double wanted =
+                share * jobsByDelay.values().stream().mapToLong(Long::longValue).sum();
+        long seen = 0;
+        for (Map.Entry<Integer, Long> entry : jobsByDelay.entrySet()) {
+            seen += entry.getValue();
+            if (!Numbers.below((double) seen, wanted)) {
+                return (double) entry.getKey() * rules.stepMinutes();
+            }
+        }
+        return null;
+    }
+
+    FlexStudy.@Nullable Firm firm() {
+        List<Outcome> draws = of(Experiment.FIRM);
+        if (draws.isEmpty()) {
+            return null;
+        }
+        Rules.Firm terms = rules.firm();
+        double size = metIn(terms.reliability(), sorted(draws, Outcome::flexibility));
+        Double kilowatts = subject.watts() == null ? null : size;
+        return new FlexStudy.Firm(
+                terms.calls(),
+                rules.callsPerYear(terms.calls()),
+                draws.size(),
+                terms.reliability(),
+                size,
+                metIn(terms.reliability(), sorted(draws, Outcome::upperBound)),
+                size / peakPower,
+                kilowatts,
+                terms.price(),
+                kilowatts == null || terms.price() == null ? null : kilowatts * terms.price());
+    }
+
+    /** The largest value that at least this share of the values reaches; interpolating would promise too much. */
+    static double metIn(double share, double[] sorted) {
+        return sorted[sorted.length - (int) Numbers.ceil(share * sorted.length)];
+    }
+
+    /** Of the same calls solved twice. The search is not exact, so it can find a little more with no delay. */
+    private static @Nullable Double queueShare(List<Outcome> onTime, List<Outcome> delayed) {
+        Double share = onTime.isEmpty()
+                ? null
+                : Numbers.ratio(mean(onTime, Outcome::meanSize), mean(delayed, Outcome::meanSize));
+        return share == null ? null : Math.min(1, share);
+    }
+
+    private double[] normalized(List<Outcome> draws) {
+        return sorted(draws, draw -> Math.min(1, draw.meanSize() / peakPower));
+    }
+
+    /** Undefined, and left out, where nothing runs at the calls. */
+    private static double[] relative(List<Outcome> draws) {
+        return sorted(
+                draws.stream().filter(draw -> draw.meanBaseline() > 0).toList(),
+                draw -> Math.min(1, draw.meanSize() / draw.meanBaseline()));
+    }
+
+    private static double[] sorted(List<Outcome> draws, ToDoubleFunction<Outcome> figure) {
+        return draws.stream().mapToDouble(figure).sorted().toArray();
+    }
+
+    private static double mean(List<Outcome> draws, ToDoubleFunction<Outcome> figure) {
+        return draws.stream().mapToDouble(figure).average().orElseThrow();
+    }
+
+    private static @Nullable Double deviation(double[] values) {
+        return values.length < 2 ? null : Math.sqrt(StatUtils.variance(values));
+    }
+
+    private static <K extends Comparable<K>> SortedMap<K, List<Outcome>> grouped(
+            List<Outcome> draws, Function<Outcome, K> key) {
+        return draws.stream().collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()));
+    }
+}

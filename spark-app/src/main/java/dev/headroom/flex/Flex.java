@@ -1,0 +1,162 @@
+package dev.headroom.flex;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Outputs;
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.result.FlexResult;
+import dev.headroom.result.FlexStudy;
+import dev.headroom.table.Engine;
+import dev.headroom.table.Records;
+import dev.headroom.trace.Ingestion;
+import dev.headroom.trace.Job;
+import dev.headroom.trace.Provenance;
+import dev.headroom.trace.Selection;
+import dev.headroom.trace.Tables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** One run of the flexibility study, over every cluster of a trace. */
+public final class Flex {
+    public static final String RESULT_FILE = "flex.json";
+    public static final String PAGE_FILE = "flex.html";
+    static final int FORMAT_VERSION = 1;
+
+    private final Engine engine;
+    private final Tables tables;
+    private final Settings settings;
+    private final Rules rules;
+    private final Omissions omissions = new Omissions();
+    private final FlexTables rows = new FlexTables();
+
+    public Flex(Engine engine, Tables tables, Settings settings) {
+        this.engine = engine;
+        this.tables = tables;
+        this.settings = settings;
+        rules = Rules.of(settings);
+    }
+
+    /** Refuses what is wrong whatever the trace, before any long work: settings, and files that cannot be written. */
+    public static void check(Settings settings, Storage storage, Outputs outputs, Path folder) {
+        Rules.of(settings);
+        Pausable.of(settings);
+        outputs.protecting(Stream.concat(
+                        GivenCapacity.file(settings, storage).stream(), FileCalls.file(settings, storage).stream())
+                .toList());
+        Stream.of(RESULT_FILE, PAGE_FILE, FlexTables.BASELINE, FlexTables.DRAWS, FlexTables.CALLS)
+                .forEach(file -> outputs.check(new Path(folder, file)));
+    }
+
+    public FlexResult run(Progress progress) {
+        Selection selection = Selection.of(settings, tables.provenance());
+        GivenCapacity given = GivenCapacity.of(settings, engine.storage(), selection.zone());
+        FileCalls fileCalls = FileCalls.of(
+                settings, engine.storage(), selection.zone(), rules.calls().minutes());
+        Records<Job> jobs = tables.jobs().filter(selection::matches);
+        List<Subject> subjects = new Subjects(rules, settings, selection, tables.capacity(), given)
+                .of(jobs.summarize(Census::new), omissions);
+        checkPrice(subjects);
+
+        Records<Placed> real =
+                new Baselines(subjects, Pausable.of(settings)).place(jobs).cache();
+        boolean merge = rules.mergedJobsADay() > 0;
+        Records<Placed> scheduled = merge
+                ? Merger.merge(real, subjects, rules.mergedJobsADay(), rules.seed())
+                        .cache()
+                : real;
+        List<Profile> realProfiles = Profile.of(real, subjects);
+        List<Profile> profiles = merge ? Profile.of(scheduled, subjects) : realProfiles;
+        List<Study> studies = new ArrayList<>();
+        for (Subject subject : subjects) {
+            List<FileCalls.Span> spans = fileCalls.spans(subject.clock());
+            int index = subject.index();
+            omissions.attempt(
+                    subject.key(),
+                    () -> studies.add(new Study(rules, subject, realProfiles.get(index), profiles.get(index), spans)));
+        }
+        omissions.requireAny(studies);
+        studies.sort(Comparator.<Study, Boolean>comparing(
+                        study -> !study.subject.key().gpu())
+                .thenComparingDouble(study -> -study.real.work()));
+
+        List<Task> tasks =
+                studies.stream().flatMap(study -> study.tasks().stream()).toList();
+        checkFileCalls(studies.get(0), tasks);
+        return result(studies, Tasks.solve(scheduled, tasks, progress));
+    }
+
+    private void checkPrice(List<Subject> subjects) {
+        if (rules.firm().price() != null
+                && (rules.firm().draws() == 0 || subjects.stream().allMatch(subject -> subject.watts() == null))) {
+            throw new InputException("--price needs firm kilowatts: flex.firm.draws above 0, flex.power.watts = true"
+                    + " and, for CPU jobs, flex.power.cpu-busy-watts and flex.power.cpu-idle-watts");
+        }
+    }
+
+    private void checkFileCalls(Study first, List<Task> tasks) {
+        if (!first.fileCalls.isEmpty()
+                && tasks.stream().noneMatch(task -> task.trials().get(0).experiment() == Trial.Experiment.FILE)) {
+            Subject subject = first.subject;
+            throw new InputException("no call in " + settings.text("flex.calls.file")
+                    + " lies in the period that can be studied, from " + subject.firstDay() + " to "
+                    + subject.clock()
+                            .localTime(subject.steps() - rules.tailSteps())
+                            .toLocalDateTime());
+        }
+    }
+
+    private FlexResult result(List<Study> studies, List<Outcome> outcomes) {
+        Provenance provenance = tables.provenance();
+        Set<String> warnings = new LinkedHashSet<>(provenance.warnings());
+        warnings.addAll(timeWarnings(provenance));
+        warnings.addAll(omissions.warnings());
+        List<FlexStudy> results = new ArrayList<>();
+        for (Study study : studies) {
+            List<Outcome> own = outcomes.stream()
+                    .filter(outcome -> outcome.horizon().subject() == study.subject.index())
+                    .toList();
+            FlexStudy result = StudyFigures.of(study, own);
+            results.add(result);
+            rows.add(study, own);
+            String prefix = studies.size() == 1 ? "" : result.title() + ": ";
+            Notes.warnings(study, result).forEach(warning -> warnings.add(prefix + warning));
+        }
+        return new FlexResult(
+                FORMAT_VERSION,
+                results.get(0).singleCall(),
+                results.get(0).multiCall(),
+                results,
+                provenance.synthetic(),
+                provenance.relativeTimes(),
+                Notes.assumptions(rules, studies),
+                List.copyOf(warnings),
+                settings.describe("flex", "select", "energy"));
+    }
+
+    private List<String> timeWarnings(Provenance provenance) {
+        if (provenance.relativeTimes()) {
+            return List.of(
+                    "The trace's times count from an arbitrary origin, so its dates and hours are not real ones.");
+        }
+        long zones = provenance.ingestions().stream()
+                .map(Ingestion::zone)
+                .filter(Objects::nonNull)
+                .distinct()
+                .count();
+        return zones > 1 && settings.zone().isEmpty()
+                ? List.of("The inputs keep their days in different zones; all times of day here are those of "
+                        + provenance.zone(settings) + ".")
+                : List.of();
+    }
+
+    /** Adds the Parquet files of the run to its results. */
+    public void writeTables(Outputs outputs, Path folder) {
+        rows.write(engine, outputs, folder);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.headroom.flex;
+
+import dev.headroom.core.Outputs;
+import dev.headroom.flex.solver.Objective;
+import dev.headroom.result.FlexStudy.Unit;
+import dev.headroom.table.Engine;
+import dev.headroom.table.ParquetTable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/** The rows behind the figures, as Parquet files. docs/flexibility.md describes the columns. */
+final class FlexTables {
+    static final String BASELINE = "baseline.parquet";
+    static final String DRAWS = "draws.parquet";
+    static final String CALLS = "calls.parquet";
+
+    private final List<StepRow> steps = new ArrayList<>();
+    private final List<DrawRow> draws = new ArrayList<>();
+    private final List<CallRow> calls = new ArrayList<>();
+
+    record StepRow(
+            int formatVersion,
+            String cluster,
+            Unit sizeUnit,
+            Unit powerUnit,
+            Instant start,
+            double load,
+            double capacity,
+            double lift,
+            double power) {}
+
+    record DrawRow(
+            int formatVersion,
+            int drawId,
+            String cluster,
+            Unit sizeUnit,
+            Unit powerUnit,
+            Trial.Experiment experiment,
+            Instant horizonStart,
+            int calls,
+            double maxDelay,
+            double preemptionMinutes,
+            Objective objective,
+            double flexibility,
+            double upperBound,
+            double gap,
+            int jobs,
+            long delayedJobs,
+            long preemptions,
+            double extraHours,
+            double largestRelativeDelay) {}
+
+    record CallRow(
+            int formatVersion,
+            int drawId,
+            Instant start,
+            int minutes,
+            int horizonDay,
+            int minuteOfDay,
+            double baseline,
+            double size,
+            double normalized) {}
+
+    void add(Study study, List<Outcome> outcomes) {
+        Subject subject = study.subject;
+        study.steps()
+                .forEach(step -> steps.add(new StepRow(
+                        Flex.FORMAT_VERSION,
+                        subject.key().cluster(),
+                        subject.unit(),
+                        subject.powerUnit(),
+                        subject.clock().time(step),
+                        study.load[step],
+                        subject.capacityIn(step),
+                        study.lift(step),
+                        study.power[step])));
+        for (Outcome outcome : outcomes) {
+            addCalls(study, outcome, draws.size());
+            addDraw(subject, outcome, draws.size());
+        }
+    }
+
+    private void addDraw(Subject subject, Outcome outcome, int id) {
+        Trial trial = outcome.trial();
+        draws.add(new DrawRow(
+                Flex.FORMAT_VERSION,
+                id,
+                subject.key().cluster(),
+                subject.unit(),
+                subject.powerUnit(),
+                trial.experiment(),
+                subject.clock().time(outcome.horizon().start()),
+                outcome.calls(),
+                trial.terms().maxDelay(),
+                trial.terms().preemptionMinutes(),
+                trial.objective(),
+                outcome.flexibility(),
+                outcome.upperBound(),
+                outcome.gap(),
+                outcome.jobs(),
+                outcome.delayedJobs(),
+                outcome.preemptions(),
+                outcome.extraHours(),
+                outcome.largestRelativeDelay()));
+    }
+
+    private void addCalls(Study study, Outcome outcome, int id) {
+        Clock clock = study.subject.clock();
+        for (int call = 0; call < outcome.calls(); call++) {
+            long start = outcome.callStart(call);
+            calls.add(new CallRow(
+                    Flex.FORMAT_VERSION,
+                    id,
+                    clock.time(start),
+                    outcome.trial().calls().get(call).steps() * clock.stepMinutes(),
+                    1 + outcome.trial().calls().get(call).start() / study.rules.daySteps(),
+                    clock.localTime(start).toLocalTime().toSecondOfDay() / 60,
+                    outcome.baselines()[call],
+                    outcome.sizes()[call],
+                    outcome.sizes()[call] / study.peakPower));
+        }
+    }
+
+    void write(Engine engine, Outputs outputs, Path folder) {
+        ParquetTable.writeFile(engine.records(StepRow.class, steps), outputs, new Path(folder, BASELINE));
+        ParquetTable.writeFile(engine.records(DrawRow.class, draws), outputs, new Path(folder, DRAWS));
+        ParquetTable.writeFile(engine.records(CallRow.class, calls), outputs, new Path(folder, CALLS));
+    }
+}

@@ -1,0 +1,144 @@
+package dev.headroom.flex;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Text;
+import dev.headroom.flex.solver.Instance.Call;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** A subject with its baseline, cut into horizons. */
+final class Study {
+    /** Sums of fractional sizes are not exact. */
+    private static final double TOLERANCE = 1e-5;
+
+    final Rules rules;
+    final Subject subject;
+    /** Of the real jobs. */
+    final Profile real;
+    /** Of the jobs that are scheduled: the merged ones, if they are merged. */
+    final Profile scheduled;
+
+    final double[] load;
+    final double[] power;
+    final double peakPower;
+    final List<Horizon> horizons = new ArrayList<>();
+    final List<FileCalls.Span> fileCalls;
+    /** Horizons in which nothing ran: more likely a gap in the records than an idle cluster. */
+    final int emptyHorizons;
+
+    Study(Rules rules, Subject subject, Profile real, Profile scheduled, List<FileCalls.Span> fileCalls) {
+        this.rules = rules;
+        this.subject = subject;
+        this.real = real;
+        this.scheduled = scheduled;
+        this.fileCalls = fileCalls;
+        load = scheduled.load();
+        power = scheduled.power();
+        peakPower = Arrays.stream(power).max().orElse(0);
+        int empty = 0;
+        for (LocalDate day = subject.firstDay();
+                subject.clock().midnight(day) + rules.horizonSteps() <= lastCallStep();
+                day = day.plusDays(rules.horizons().strideDays())) {
+            Horizon horizon = horizon(subject.clock().midnight(day), rules.horizonSteps());
+            if (busy(horizon)) {
+                horizons.add(horizon);
+            } else {
+                empty++;
+            }
+        }
+        emptyHorizons = empty;
+        check();
+    }
+
+    private void check() {
+        if (horizons.isEmpty() || real.work() == 0) {
+            throw new InputException("no job runs in any horizon: " + Text.number((double) real.oversize)
+                    + " are larger than the cluster (see --capacity), and " + Text.number((double) real.tooShort)
+                    + " are too short for a step of " + rules.stepMinutes() + " minutes");
+        }
+        if (real.pausableShare() == 0) {
+            throw new InputException("no job passes the filters under flex.pausable");
+        }
+        if (peakPower == 0) {
+            throw new InputException("no job draws more than idle power; check energy.idle-watts and flex.power");
+        }
+    }
+
+    /** A tail must also end by the last submission, or it would find the cluster emptier than it was. */
+    private int lastCallStep() {
+        return subject.steps() - rules.tailSteps();
+    }
+
+    private Horizon horizon(long start, long steps) {
+        return new Horizon(subject.index(), start, (int) steps, rules.tailSteps());
+    }
+
+    private boolean busy(Horizon horizon) {
+        return Arrays.stream(load, (int) horizon.start(), (int) horizon.start() + horizon.steps())
+                .anyMatch(level -> level > 0);
+    }
+
+    /** How far the baseline exceeds the stated capacity in a step. */
+    double lift(int step) {
+        double excess = load[step] - subject.capacityIn(step);
+        return excess > TOLERANCE ? excess : 0;
+    }
+
+    /** One for each horizon, and one for each stretch of the calls from a file. */
+    List<Task> tasks() {
+        int firmDraws = (rules.firm().draws() + horizons.size() - 1) / horizons.size();
+        List<Task> tasks = new ArrayList<>();
+        for (int index = 0; index < horizons.size(); index++) {
+            Horizon horizon = horizons.get(index);
+            tasks.add(task(horizon, Trials.of(rules, subject, horizon, firmDraws, index == horizons.size() / 2)));
+        }
+        tasks.addAll(fileTasks());
+        return tasks;
+    }
+
+    /** These horizons follow each other without overlap, so that each call is answered once. */
+    private List<Task> fileTasks() {
+        List<Task> tasks = new ArrayList<>();
+        long start = subject.clock().midnight(subject.firstDay());
+        while (start < lastCallStep()) {
+            long from = start;
+            long usualEnd = Math.min(from + rules.horizonSteps(), lastCallStep());
+            List<FileCalls.Span> spans = fileCalls.stream()
+                    .filter(span -> span.start() >= from && span.start() < usualEnd && span.end() <= lastCallStep())
+                    .toList();
+            long end = Math.max(
+                    usualEnd,
+                    spans.stream().mapToLong(FileCalls.Span::end).max().orElse(0));
+            Horizon horizon = horizon(from, end - from);
+            if (!spans.isEmpty() && busy(horizon)) {
+                List<Call> calls = spans.stream()
+                        .map(span -> new Call((int) (span.start() - from), (int) (span.end() - span.start())))
+                        .toList();
+                Trial trial = new Trial(
+                        Trial.Experiment.FILE,
+                        0,
+                        Trials.terms(rules, subject),
+                        rules.calls().fileObjective(),
+                        calls);
+                tasks.add(task(horizon, List.of(trial)));
+            }
+            start = end;
+        }
+        return tasks;
+    }
+
+    private Task task(Horizon horizon, List<Trial> trials) {
+        double[] capacity = LongStream.range(horizon.start(), horizon.end())
+                .mapToDouble(subject::capacityIn)
+                .toArray();
+        return new Task(horizon, capacity, rules.stepMinutes(), rules.effort(), trials);
+    }
+
+    IntStream steps() {
+        return IntStream.range(0, subject.steps());
+    }
+}

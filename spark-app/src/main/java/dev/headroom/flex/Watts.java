@@ -1,0 +1,77 @@
+package dev.headroom.flex;
+
+import dev.headroom.core.Settings;
+import dev.headroom.energy.PowerModel;
+import dev.headroom.trace.Job;
+import dev.headroom.trace.Run;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** The kilowatts that pausing a run sheds: its draw less what its devices draw when idle. */
+sealed interface Watts extends Serializable {
+    /** How much is known of a run's draw. */
+    enum Origin {
+        MEASURED,
+        MODELLED,
+        ASSUMED
+    }
+
+    record Shed(double power, Origin origin) {
+        private static Shed of(double drawWatts, double idleWatts, @Nullable Double pue, Origin origin) {
+            return new Shed(Math.max(0, drawWatts - idleWatts) * (pue == null ? 1 : pue) / 1000, origin);
+        }
+    }
+
+    Shed shed(Job job, Run run, double size);
+
+    @Nullable
+    Double pue();
+
+    /** Null where the study is to count power in GPUs, nodes or CPUs. */
+    static @Nullable Watts of(Settings settings, Census.Group group) {
+        if (!settings.flag("flex.power.watts")) {
+            return null;
+        }
+        Double pue = settings.isSet("flex.power.pue") ? settings.number("flex.power.pue", 1, 10) : null;
+        if (group.key.gpu()) {
+            Double measured = group.utilization();
+            String assumed = "flex.power.assume-util";
+            return new Gpu(
+                    new PowerModel(settings),
+                    measured == null || settings.isGiven(assumed) ? settings.fraction(assumed) : measured,
+                    pue);
+        }
+        if (!settings.isSet("flex.power.cpu-busy-watts") && !settings.isSet("flex.power.cpu-idle-watts")) {
+            return null;
+        }
+        double busy = settings.number("flex.power.cpu-busy-watts", 0, 100_000);
+        return new Cpu(busy, settings.number("flex.power.cpu-idle-watts", 0, busy), pue);
+    }
+
+    /** @param assumedUtilization for runs without a measurement */
+    record Gpu(
+            PowerModel model,
+            double assumedUtilization,
+            @Nullable Double pue) implements Watts {
+        @Override
+        public Shed shed(Job job, Run run, double size) {
+            PowerModel.Rating rating = model.rating(job.gpuModel());
+            PowerModel.Draw draw = model.draw(job.gpuModel(), run);
+            double idle = size * rating.idleWatts();
+            if (draw == null) {
+                return Shed.of(size * rating.wattsAt(assumedUtilization), idle, pue, Origin.ASSUMED);
+            }
+            Origin origin =
+                    draw.measured() ? Origin.MEASURED : rating.model() == null ? Origin.ASSUMED : Origin.MODELLED;
+            return Shed.of(draw.meanWatts(), idle, pue, origin);
+        }
+    }
+
+    /** The scheduler's energy readings are for whole nodes, which jobs may share, so the user's figures stand. */
+    record Cpu(double busyWatts, double idleWatts, @Nullable Double pue) implements Watts {
+        @Override
+        public Shed shed(Job job, Run run, double size) {
+            return Shed.of(size * busyWatts, size * idleWatts, pue, Origin.ASSUMED);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.headroom.report;
+
+import dev.headroom.core.Text;
+import dev.headroom.result.FlexResult;
+import dev.headroom.result.FlexStudy;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The phrases about a study that the terminal and the page share. */
+final class FlexWords {
+    private FlexWords() {}
+
+    static String power(FlexStudy study, double amount) {
+        return Text.number(amount) + " " + study.powerUnit().symbol();
+    }
+
+    static String percent(@Nullable Double fraction) {
+        return fraction == null ? "-" : Text.percent(fraction);
+    }
+
+    /** Without a needless decimal, for a setting such as 5%. */
+    static String setting(double fraction) {
+        return Text.percent(fraction).replace(".0%", "%");
+    }
+
+    static String time(FlexStudy study, String pattern, Instant time) {
+        return DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH).format(time.atZone(ZoneId.of(study.zone())));
+    }
+
+    static String scope(FlexResult result, FlexStudy study) {
+        String period = result.relativeTimes()
+                ? ""
+                : ", " + time(study, "d MMM yyyy", study.from()) + " to "
+                        + time(study, "d MMM yyyy", study.to().minusSeconds(2 * 3600));
+        return Text.count(study.horizons(), "horizon") + " of " + Text.count(study.horizonDays(), "day") + period;
+    }
+
+    static String baseline(FlexStudy study) {
+        return study.baseline() == FlexStudy.Baseline.FIFO ? "a first-in, first-out replay" : "the recorded starts";
+    }
+
+    /** Where the kilowatts come from, or that there are none. */
+    static String powerBasis(FlexStudy study) {
+        FlexStudy.Watts watts = study.watts();
+        if (watts == null) {
+            return "counted in " + study.powerUnit().symbol() + ", not in watts";
+        }
+        List<String> parts = new ArrayList<>();
+        addShare(parts, watts.measuredShare(), "measured");
+        addShare(parts, watts.modelledShare(), "modelled");
+        addShare(parts, watts.assumedShare(), "assumed");
+        return "draw above idle, " + String.join(", ", parts)
+                + (watts.pue() == null ? "" : ", times a PUE of " + watts.pue());
+    }
+
+    private static void addShare(List<String> parts, double share, String origin) {
+        if (share > 0) {
+            parts.add(share == 1 ? origin : Text.percent(share) + " " + origin);
+        }
+    }
+
+    static String promise(FlexStudy.Firm firm) {
+        return "at each of " + Text.number(firm.callsPerYear()) + " calls a year, in " + setting(firm.reliability())
+                + " of " + Text.count(firm.draws(), "draw");
+    }
+
+    static String sweptValue(FlexStudy.SweepPoint point) {
+        return point.parameter() == FlexStudy.Parameter.DELAY
+                ? setting(point.value())
+                : Text.number(point.value()) + " min";
+    }
+
+    static String parameter(FlexStudy.Parameter parameter) {
+        return switch (parameter) {
+            case DELAY -> "Allowed delay";
+            case CALL_LENGTH -> "Call length";
+            case PREEMPTION -> "Preemption cost";
+        };
+    }
+
+    static List<FlexStudy.SweepPoint> sweep(FlexStudy study, FlexStudy.Parameter parameter) {
+        return study.sweeps().stream()
+                .filter(point -> point.parameter() == parameter)
+                .toList();
+    }
+
+    static String merging(FlexStudy.Merging merging) {
+        return "into " + Text.count(merging.mergedJobs(), "job") + ", whose baseline follows the real one with "
+                + (merging.r2() == null ? "" : String.format(Locale.ROOT, "R² %.2f and ", merging.r2()))
+                + "a mean error of " + Text.percent(merging.meanAbsoluteError()) + " of the peak";
+    }
+}

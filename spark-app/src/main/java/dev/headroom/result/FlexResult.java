@@ -1,0 +1,32 @@
+package dev.headroom.result;
+
+import dev.headroom.core.Json;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How much power could be given back to the grid. The fields are those of {@code flex.json}, which
+ * docs/flexibility.md defines. Null is undefined or not asked for.
+ *
+ * @param singleCall that of the first study
+ * @param multiCall that of the first study
+ * @param studies one for each cluster and kind of job, never none: GPU before CPU, the busiest first
+ * @param relativeTimes whether times count from an arbitrary origin
+ * @param assumptions what must be said beside any of these figures
+ */
+public record FlexResult(
+        int formatVersion,
+        FlexSingleCall singleCall,
+        List<FlexMultiCall> multiCall,
+        List<FlexStudy> studies,
+        boolean synthetic,
+        boolean relativeTimes,
+        List<String> assumptions,
+        List<String> warnings,
+        Map<String, Object> settings) {
+
+    /** The content of the result file. */
+    public String toJson() {
+        return Json.pretty(this);
+    }
+}

@@ -15,6 +15,8 @@
   <properties>
     <!-- A folder of real public traces; the tests that need one are skipped without it. -->
     <headroom.data/>
+    <!-- Spark distributions, separated by commas; the tests on a real cluster are skipped without them. -->
+    <headroom.sparks/>
   </properties>
 
   <dependencies>
@@ -118,6 +120,12 @@
       <version>${spark.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -150,6 +158,29 @@
             <headroom.data>${headroom.data}</headroom.data>
           </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>@../bin/jvm.options -Xmx2g -XX:TieredStopAtLevel=1</argLine>
+          <!-- The shaded jar is what these tests start; their own code uses the plain classes. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
+          <systemPropertyVariables>
+            <headroom.data>${headroom.data}</headroom.data>
+            <headroom.sparks>${headroom.sparks}</headroom.sparks>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link Source} reads into. It runs parsers as Spark tasks and keeps the account of every row. */
 public final class Intake {
+    private static final long REJECTS_PER_TASK = 200_000;
     private static final long LEAST_SPLIT_BYTES = 2 << 20;
 
     private final Engine engine;
@@ -147,15 +148,24 @@ public final class Intake {
                 .flatMap(task -> Parcel.<SplitTask<T>>open(task)
                         .run(storage, maxLineBytes)
                         .iterator()));
-        account(files, role, tasks, batches);
-        return engine.unpack(type, ofKind(batches, SplitTask.Kind.RECORDS));
+        // Kept apart, so that a pass over counts or rejects does not read gigabytes of samples.
+        JavaRDD<SplitTask.Batch> small = role == Role.TELEMETRY
+                ? engine.keep(batches.filter(batch -> batch.kind != SplitTask.Kind.SAMPLES))
+                : batches;
+        Set<String> dates = account(files, role, tasks, small);
+        if (!dates.isEmpty()) {
+            sampleDates.addAll(dates);
+            samples = samples.union(engine.unpack(Series.class, ofKind(batches, SplitTask.Kind.SAMPLES)));
+        }
+        return engine.unpack(type, ofKind(small, SplitTask.Kind.RECORDS));
     }
 
     private static JavaRDD<byte[]> ofKind(JavaRDD<SplitTask.Batch> batches, SplitTask.Kind kind) {
         return batches.filter(batch -> batch.kind == kind).map(batch -> batch.bytes);
     }
 
-    private void account(
+    /** Records the counts and the rejects, and tells which dates have samples. */
+    private Set<String> account(
             List<InputFile> files, Role role, List<? extends SplitTask<?>> tasks, JavaRDD<SplitTask.Batch> batches) {
         List<byte[]> tallies = ofKind(batches, SplitTask.Kind.TALLY).collect();
         long[] linesBefore = new long[tasks.size()];
@@ -170,19 +180,17 @@ public final class Intake {
             counts.add(total.of(file, role));
             all.append(total);
         }
-        if (!all.sampleDates.isEmpty()) {
-            sampleDates.addAll(all.sampleDates);
-            samples = samples.union(engine.unpack(Series.class, ofKind(batches, SplitTask.Kind.SAMPLES)));
-        }
         if (all.rejected > 0) {
             rejects = rejects.union(new Records<>(
                     engine,
                     Reject.class,
                     batches.filter(batch -> batch.kind == SplitTask.Kind.REJECTS)
+                            .coalesce((int) (1 + all.rejected / REJECTS_PER_TASK))
                             .flatMap(batch -> Batches.unpack(Reject.class, batch.bytes).stream()
                                     .map(reject -> Tally.shifted(reject, linesBefore[batch.task]))
                                     .iterator())));
         }
+        return all.sampleDates;
     }
 
     /** Adds attempts. Repeats are merged later, across files and appends. */

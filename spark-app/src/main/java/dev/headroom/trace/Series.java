@@ -22,7 +22,13 @@ public record Series(String date, SeriesKey key, byte[] times, byte[] values) {
     }
 
     public long midnightMillis() {
-        return LocalDate.parse(date).toEpochDay() * DAY_MILLIS;
+        // LocalDate.parse takes longer than summing the day's samples.
+        return DAY_MILLIS
+                * LocalDate.of(
+                                Integer.parseInt(date, 0, 4, 10),
+                                Integer.parseInt(date, 5, 7, 10),
+                                Integer.parseInt(date, 8, 10, 10))
+                        .toEpochDay();
     }
 
     public int[] unpackTimes() {

@@ -12,11 +12,15 @@ import dev.headroom.result.IngestResult;
 import dev.headroom.result.WriteMode;
 import dev.headroom.table.Engine;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Test;
 
@@ -105,6 +109,35 @@ class StoreTest extends SparkTest {
 
         assertThat(files()).isEqualTo(before);
         assertThat(analyze(headroom(), store()).jobsSubmitted()).isEqualTo(1);
+    }
+
+    /** A file system with a full disk for samples. */
+    public static final class Full extends RawLocalFileSystem {
+        @Override
+        public URI getUri() {
+            return URI.create("full:///");
+        }
+
+        @Override
+        protected OutputStream createOutputStreamWithMode(
+                org.apache.hadoop.fs.Path file, boolean append, FsPermission permission) throws IOException {
+            if (file.toString().contains("/samples/")) {
+                throw new IOException("No space left on device");
+            }
+            return super.createOutputStreamWithMode(file, append, permission);
+        }
+    }
+
+    @Test
+    void aFailingWriteLeavesTheEarlierStoreWhole() throws IOException {
+        headroom().ingest(first(), store(), WriteMode.CREATE);
+        List<Path> before = files();
+        jsc().hadoopConfiguration().set("fs.full.impl", Full.class.getName());
+
+        assertThatThrownBy(() -> headroom().ingest(first(), "full://" + store(), WriteMode.OVERWRITE))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("No space left on device");
+        assertThat(files()).isEqualTo(before);
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.headroom.source;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 
@@ -14,6 +17,13 @@ import org.apache.hadoop.fs.Path;
 public record InputFile(String name, Path path, long length, String fingerprint, String head, boolean named) {
     static final int HEAD_BYTES = 256 << 10;
     private static final Pattern PACKED_SUFFIX = Pattern.compile("(?i)\\.(gz|bz2|xz|zst)$");
+
+    /** Each content once, as where an archive lies beside what was unpacked from it. */
+    public static List<InputFile> distinct(List<InputFile> files) {
+        Map<String, InputFile> byContent = new LinkedHashMap<>();
+        files.forEach(file -> byContent.putIfAbsent(file.fingerprint(), file));
+        return List.copyOf(byContent.values());
+    }
 
     /** The last part of the name, without a suffix such as {@code .gz}. */
     public String fileName() {

@@ -9,6 +9,9 @@ import java.util.stream.Collectors;
 final class Sources {
     static final List<Source> ALL = List.of(
             new dev.headroom.source.philly.PhillySource(),
+            new dev.headroom.source.mit.MitSource(),
+            new dev.headroom.source.pai.PaiSource(),
+            new dev.headroom.source.titan.TitanSource(),
             new dev.headroom.source.slurm.SacctSource(),
             new dev.headroom.source.dcgm.DcgmSource(),
             new dev.headroom.source.helios.HeliosSource(),

@@ -1,0 +1,95 @@
+package dev.headroom.source.mit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.core.InputException;
+import dev.headroom.core.Settings;
+import dev.headroom.result.InputPath;
+import dev.headroom.source.InputFile;
+import dev.headroom.source.Intake;
+import dev.headroom.source.Source;
+import dev.headroom.source.delimited.Table;
+import dev.headroom.table.Records;
+import dev.headroom.trace.Role;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The HPCA 2022 release, and the scheduler's log of the larger one. */
+public final class MitSource implements Source {
+    private static final String CAVEAT =
+            "The MIT Supercloud dataset (CC BY-NC-ND 4.0) is a subset of the system's jobs and is unfit"
+                    + " for estimating the whole system's utilization. Its terms of use limit it to the analyses of Li et al., HPCA 2022.";
+
+    @Override
+    public String name() {
+        return "mit-supercloud";
+    }
+
+    @Override
+    public String expects() {
+        return "a folder with scheduler_data.csv (or slurm-log.csv) and dcgm.csv";
+    }
+
+    @Override
+    public Set<InputPath> inputPaths() {
+        return Set.of(InputPath.TRACE);
+    }
+
+    /** Slurm's own database has the same columns, so a job table counts only by the dataset's names or additions. */
+    @Override
+    public boolean recognises(InputFile file, Settings settings) {
+        boolean asked = settings.optionalText("input.source")
+                .filter(name()::equalsIgnoreCase)
+                .isPresent();
+        boolean ownName = Set.of("scheduler_data.csv", "slurm-log.csv").contains(file.fileName());
+        return (asked && ownName)
+                || isDcgm(file, settings)
+                || Table.find(file, settings, MitTables.SCHEDULER_COLUMNS, MitTables.SCHEDULER_COLUMNS.size() - 1)
+                        .filter(table -> table.header().has("id_job")
+                                && (asked || ownName || table.header().has("job_type")))
+                        .isPresent();
+    }
+
+    private static boolean isDcgm(InputFile file, Settings settings) {
+        List<String> marks = List.of("id_job", MitTables.UTILIZATION, "totalexecutiontime_sec", "powerusage_watts_avg");
+        return Table.find(file, settings, marks, 2).isPresent();
+    }
+
+    @Override
+    public void read(List<InputFile> given, Intake intake) {
+        Settings settings = intake.settings();
+        Map<Boolean, List<InputFile>> files =
+                InputFile.distinct(given).stream().collect(Collectors.partitioningBy(file -> isDcgm(file, settings)));
+        List<InputFile> logs = requireNonNull(files.get(false));
+        List<InputFile> dcgm = requireNonNull(files.get(true));
+        boolean published = intake.recipe() == Intake.Recipe.PUBLISHED;
+        if (logs.isEmpty() || (published && dcgm.isEmpty())) {
+            throw new InputException(
+                    "there is no " + (logs.isEmpty() ? "scheduler_data.csv" : "dcgm.csv") + ", or an empty one, beside "
+                            + given.get(0).name() + "; " + name() + " is read from " + expects());
+        }
+        Records<MitRow> attempts = intake.parse(logs, Role.JOBS, MitRow.class, file -> {
+            Table table = Table.require(file, settings, MitTables.SCHEDULER_COLUMNS);
+            // The larger release, which lacks this column, has Unix times.
+            if (table.header().has("gres_alloc")) {
+                intake.hasRelativeTimes();
+            }
+            return MitTables.scheduler(table);
+        });
+        Records<MitRow> gpus = intake.parse(
+                dcgm,
+                Role.TELEMETRY,
+                MitRow.class,
+                file -> MitTables.dcgm(Table.require(file, settings, MitTables.DCGM_COLUMNS)));
+        intake.addJoined(
+                attempts.union(gpus),
+                MitRow::jobId,
+                new MitJoiner(intake.cluster(name()), published, settings.fraction("input.idle-utilization")));
+        intake.warn(CAVEAT);
+        if (dcgm.isEmpty()) {
+            intake.warn("There is no dcgm.csv beside the scheduler's table, so this input measures no job.");
+        }
+    }
+}

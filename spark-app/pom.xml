@@ -139,6 +139,13 @@
         <targetPath>headroom/presets</targetPath>
       </resource>
       <resource>
+        <directory>../conf</directory>
+        <targetPath>headroom/examples</targetPath>
+        <includes>
+          <include>site.example.conf</include>
+        </includes>
+      </resource>
+      <resource>
         <directory>../datasets</directory>
         <targetPath>headroom/datasets</targetPath>
         <includes>

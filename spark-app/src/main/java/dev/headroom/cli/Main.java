@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             FlexSolveCommand.class,
             FetchCommand.class,
             GenerateCommand.class,
+            SettingsCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

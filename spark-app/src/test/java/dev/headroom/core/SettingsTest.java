@@ -62,6 +62,17 @@ class SettingsTest {
     }
 
     @Test
+    void thePrintedDefaultsLoadAsTheDefaults() throws IOException {
+        String file = Files.writeString(folder.resolve("all.conf"), DefaultsText.of(null))
+                .toString();
+        Settings loaded = Settings.defaults().withFile(Storage.standalone(), file);
+
+        assertThat(loaded.describe("input", "ace", "flex"))
+                .isEqualTo(Settings.defaults().describe("input", "ace", "flex"));
+        assertThat(DefaultsText.of("ace")).contains("# A job below this").doesNotContain("split-size");
+    }
+
+    @Test
     void everyExampleOfSettingsLoads() {
         assertThat(Settings.defaults()
                         .withFile(Storage.standalone(), "../conf/cluster.example.conf")

@@ -1,0 +1,53 @@
+#!/usr/bin/env python3
+"""Times ingest followed by analyze on a generated Philly, beside plain Spark SQL and DuckDB, and checks all three."""
+import argparse
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from harness import ROOT, check, headroom, ingest_and_analyze, plain_spark, timed
+
+SHARED_FIELDS = ["jobs_analyzed", "gpu_efficiency_score", "gpu_hours_requested", "gpu_hours_used"]
+
+
+def compare(order, options, work):
+    trace = work / "trace"
+    headroom("generate", "--source", "philly", "--scale", options.scale, "--order", order, "--output", trace)
+    ours, result = ingest_and_analyze("philly", trace, work)
+    check(result, trace)
+    print(f"by {order}: Headroom {ours}", flush=True)
+
+    duckdb = timed(options.duckdb, "-json", "-f", ROOT / "benchmarks" / "philly-duckdb.sql", folder=trace)
+    check(json.loads(duckdb.output)[0], trace, SHARED_FIELDS)
+    print(f"by {order}: DuckDB {duckdb}; Headroom takes {ours.wall / duckdb.wall:.2f} times as long", flush=True)
+
+    if not options.without_spark_sql:
+        spark = plain_spark(ROOT / "benchmarks" / "philly-spark.sql", work, trace)
+        check(json.loads(spark.output), trace, SHARED_FIELDS)
+        print(f"by {order}: Spark SQL {spark}; Headroom is {spark.wall / ours.wall:.2f} times as fast", flush=True)
+    shutil.rmtree(trace)
+
+
+def from_archive(options, work):
+    packed = work / "packed"
+    headroom("generate", "--source", "philly", "--scale", options.scale, "--archive", "--output", packed)
+    ours, result = ingest_and_analyze("philly", packed / "trace-data.tar.gz", work)
+    check(result, packed)
+    print(f"from the archive: Headroom {ours}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=["machine", "time", "archive"], help="machine, time or archive")
+    parser.add_argument("--scale", default="1", help="1 is the real trace's size, and needs 8 GB of disk")
+    parser.add_argument("--duckdb", default="duckdb", help="the program, such as conda-forge's duckdb-cli")
+    parser.add_argument("--without-spark-sql", action="store_true", help="leave out the slowest of the three")
+    options = parser.parse_args()
+    for case in options.cases:
+        with tempfile.TemporaryDirectory() as work:
+            from_archive(options, Path(work)) if case == "archive" else compare(case, options, Path(work))
+
+
+if __name__ == "__main__":
+    main()

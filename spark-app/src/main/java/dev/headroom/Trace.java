@@ -9,6 +9,8 @@ import dev.headroom.flex.Flex;
 import dev.headroom.flex.Progress;
 import dev.headroom.report.FlexPage;
 import dev.headroom.result.AceResult;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.Comparison;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.JobReport;
 import dev.headroom.table.CsvFile;
@@ -18,6 +20,8 @@ import dev.headroom.table.ParquetTable;
 import dev.headroom.trace.Capacity;
 import dev.headroom.trace.Sample;
 import dev.headroom.trace.Tables;
+import dev.headroom.trend.Comparer;
+import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -105,6 +109,35 @@ public final class Trace implements AutoCloseable {
             outputs.write(new Path(folder, Flex.RESULT_FILE), result.toJson());
             outputs.commit();
             return result;
+        }
+    }
+
+    /**
+     * Grades the cluster and ranks what to do next. Each argument may be null.
+     *
+     * @param outputFolder for {@code report.html}, {@code assessment.json} and two per-job tables, all or none
+     * @param siteFile the operator's facts on cooling, hardware, carbon and prices
+     * @param flexFolder the output of {@link #flex(String)}, to show in the report
+     */
+    public Assessment assess(@Nullable String outputFolder, @Nullable String siteFile, @Nullable String flexFolder) {
+        return new Assessing(engine, tables, settings).run(outputFolder, siteFile, flexFolder);
+    }
+
+    /**
+     * What a job costs before and after, by the settings under {@code compare}. Each argument may be null.
+     *
+     * @param baseline an earlier trace; without one, two releases, months or periods of this trace are compared
+     * @param resultFile for the result as JSON
+     */
+    public Comparison compare(@Nullable Trace baseline, @Nullable String resultFile) {
+        try (Outputs outputs = outputs().protecting(baseline == null ? List.of() : baseline.tables.files())) {
+            Comparer.Input earlier = baseline == null ? null : new Comparer.Input(baseline.tables, baseline.settings);
+            Comparison comparison = new Comparer(new Comparer.Input(tables, settings), earlier).compare();
+            if (resultFile != null) {
+                outputs.write(path(resultFile), comparison.toJson());
+            }
+            outputs.commit();
+            return comparison;
         }
     }
 

@@ -28,6 +28,7 @@ class ArchitectureTest {
             "usage",
             "ace",
             "energy",
+            "evidence",
             "trend",
             "flex.solver",
             "flex",

@@ -26,6 +26,8 @@ import picocli.CommandLine.ScopeType;
             AnalyzeCommand.class,
             FlexCommand.class,
             FlexSolveCommand.class,
+            AssessCommand.class,
+            CompareCommand.class,
             FetchCommand.class,
             GenerateCommand.class,
             SettingsCommand.class,

@@ -29,6 +29,11 @@ public final class Numbers {
         return denominator > 0 ? numerator / denominator : null;
     }
 
+    /** Unknown where either factor is. */
+    public static @Nullable Double product(@Nullable Double first, @Nullable Double second) {
+        return first == null || second == null ? null : first * second;
+    }
+
     /** The larger of two values that may be unknown. */
     public static @Nullable Double max(@Nullable Double first, @Nullable Double second) {
         return first == null || (second != null && second > first) ? second : first;

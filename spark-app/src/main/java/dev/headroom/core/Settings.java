@@ -113,7 +113,8 @@ public final class Settings implements Serializable {
         });
     }
 
-    private static String place(ConfigValue value) {
+    /** Such as "site.conf, line 3: ", or nothing for a value that no file gave. */
+    public static String place(ConfigValue value) {
         ConfigOrigin origin = value.origin();
         return origin.lineNumber() < 1
                 ? ""

@@ -46,6 +46,14 @@ public final class Text {
         return String.format(Locale.ROOT, "%,." + decimals + "f", value);
     }
 
+    /** In the one unit that suits it, such as "45 s", "12 min" or "3.5 h". */
+    public static String duration(double seconds) {
+        if (seconds < 3600) {
+            return seconds < 60 ? Math.round(seconds) + " s" : number(seconds / 60) + " min";
+        }
+        return seconds < 72 * 3600 ? number(seconds / 3600) + " h" : number(seconds / 86_400) + " days";
+    }
+
     /** An enum constant as settings and results spell it. */
     public static String label(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);

@@ -25,6 +25,11 @@ public final class PowerModel implements Serializable {
         public double wattsAt(double utilization) {
             return idleWatts + (ratedWatts - idleWatts) * utilization;
         }
+
+        /** A GPU that was seen to draw less than the idle figure idles at no more than that. */
+        public double idleWattsWithin(double meanWatts) {
+            return Math.min(idleWatts, meanWatts);
+        }
     }
 
     /** The mean draw of all a run's GPUs together. */

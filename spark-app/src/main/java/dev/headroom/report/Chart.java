@@ -74,7 +74,7 @@ final class Chart {
                             left + width,
                             0,
                             bars.values[i],
-                            x.format().apply(i) + "\n" + bars.name + ": "
+                            x.format().apply(i) + "\n" + (bars.name.isEmpty() ? y.title() : bars.name) + ": "
                                     + y.format().apply(bars.values[i])));
                 }
             }

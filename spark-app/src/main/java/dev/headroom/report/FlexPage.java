@@ -50,7 +50,7 @@ public final class FlexPage {
         page.open(Blocks.warnings(result.warnings()));
     }
 
-    private static Html tiles(FlexStudy study) {
+    static Html tiles(FlexStudy study) {
         List<Html> tiles = new ArrayList<>();
         FlexStudy.Firm firm = study.firm();
         if (firm != null) {

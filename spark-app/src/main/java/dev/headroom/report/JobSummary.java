@@ -32,8 +32,9 @@ public final class JobSummary {
                         .collect(Collectors.joining(", ")));
         lines.put(
                 "Allocated",
-                Text.number(job.requestedGpus()) + " GPUs for " + hours(job.runSeconds())
-                        + (job.limitSeconds() == null ? "" : " of a limit of " + hours(job.limitSeconds())) + ": "
+                Text.number(job.requestedGpus()) + " GPUs for " + Text.duration(job.runSeconds())
+                        + (job.limitSeconds() == null ? "" : " of a limit of " + Text.duration(job.limitSeconds()))
+                        + ": "
                         + Text.number(job.gpuHoursAllocated()) + " GPU-hours");
         for (int i = 0; i < entry.attempts().size(); i++) {
             lines.put("Attempt " + (i + 1), attempt(entry.attempts().get(i)));
@@ -52,7 +53,7 @@ public final class JobSummary {
         lines.put(
                 "Idle GPUs",
                 job.idleGpus() == null ? "" : job.idleGpus() + " of " + job.measuredGpus() + " measured did no work");
-        lines.put("Longest idle", job.longestIdleSeconds() == null ? "" : hours(job.longestIdleSeconds()));
+        lines.put("Longest idle", job.longestIdleSeconds() == null ? "" : Text.duration(job.longestIdleSeconds()));
         lines.put("Memory", job.memoryShare() == null ? "" : Text.percent(job.memoryShare()) + " at its peak");
         lines.put(
                 "Samples",
@@ -68,10 +69,6 @@ public final class JobSummary {
                         .collect(Collectors.joining());
     }
 
-    private static String hours(double seconds) {
-        return seconds < 3600 ? Text.number(seconds / 60) + " min" : Text.number(seconds / 3600) + " h";
-    }
-
     private static String utilization(double utilization, @Nullable Basis basis) {
         return (basis == Basis.PEAK ? "at most " : basis == Basis.ASSUMED ? "assumed " : "")
                 + Text.percent(utilization);
@@ -83,7 +80,7 @@ public final class JobSummary {
                 : utilization(attempt.utilization(), attempt.basis()) + " used, from "
                         + attempt.inputPath().label();
         return (attempt.startTime() == null ? "" : attempt.startTime() + ", ") + Text.number(attempt.gpus()) + " GPUs, "
-                + hours(attempt.runSeconds()) + ", " + attempt.state() + ", " + use;
+                + Text.duration(attempt.runSeconds()) + ", " + attempt.state() + ", " + use;
     }
 
     private static String advice(JobScore job) {

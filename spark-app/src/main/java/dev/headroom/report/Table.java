@@ -56,11 +56,15 @@ final class Table<T> {
         });
     }
 
-    /** A number beside a bar, which is full at the column's largest. */
+    /** A number beside a bar, which is full at the column's largest. NaN is unknown. */
     Table<T> bar(String heading, Tone tone, ToDoubleFunction<T> value) {
-        double largest = items.stream().mapToDouble(value).max().orElse(0);
+        double largest =
+                items.stream().mapToDouble(value).filter(Double::isFinite).max().orElse(0);
         return column(heading, "meter", item -> {
             double number = value.applyAsDouble(item);
+            if (Double.isNaN(number)) {
+                return unknown("meter");
+            }
             return Html.of(
                     "<td class='meter' data-value='{}'><div><span>{}</span><svg aria-hidden='true'><rect class='area {}' height='100%' width='{}%'/></svg></div></td>",
                     number, Text.number(number), tone.cssClass(), number > 0 ? Math.round(100 * number / largest) : 0);

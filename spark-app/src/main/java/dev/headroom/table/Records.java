@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
+import org.apache.spark.api.java.function.Function2;
 
 /**
  * A lazy, distributed collection of records. A record may hold text, numbers, flags, instants, enums, byte arrays,
@@ -91,6 +92,26 @@ public final class Records<T extends Record> {
         } catch (Exception e) {
             throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
         }
+    }
+
+    /** A summary for each {@link Keys key}, turned into records. Only summaries are shuffled, so a group may be of any size. */
+    public <S extends Summary<T, S>, U extends Record> Records<U> summarizeBy(
+            Fn<T, String> key, Function0<S> empty, Class<U> result, Function2<String, S, List<U>> finish) {
+        Function2<S, T, S> add = (summary, item) -> {
+            summary.add(item);
+            return summary;
+        };
+        Function2<S, S, S> merge = (summary, other) -> {
+            summary.merge(other);
+            return summary;
+        };
+        return new Records<>(
+                engine,
+                result,
+                rdd.keyBy(key::apply)
+                        .combineByKey(
+                                item -> add.call(empty.call(), item), add, merge, Math.max(1, rdd.getNumPartitions()))
+                        .flatMap(group -> finish.call(group._1(), group._2()).iterator()));
     }
 
     /** The first few in an order, in one Spark job. Ties must be broken by the order itself. */

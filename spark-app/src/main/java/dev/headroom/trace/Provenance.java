@@ -81,8 +81,9 @@ public record Provenance(List<Ingestion> ingestions, List<String> joinWarnings) 
             long rejected = total(role, InputCounts::rowsRejected);
             if (rejected > 0) {
                 String kind = role == Role.JOBS ? "job" : Text.label(role);
-                warnings.add(Text.count(rejected, kind + " row") + " could not be read and "
-                        + (rejected == 1 ? "is" : "are") + " left out:" + firstRejects(role));
+                warnings.add(
+                        Text.count(rejected, kind + " row") + " could not be read and " + (rejected == 1 ? "is" : "are")
+                                + " left out" + (firstRejects(role).isBlank() ? "." : ":" + firstRejects(role)));
             }
         }
         if (samplesDropped() > 0) {

@@ -1,0 +1,78 @@
+package dev.headroom;
+
+import dev.headroom.assess.Assessor;
+import dev.headroom.assess.Scheduler;
+import dev.headroom.assess.Site;
+import dev.headroom.assess.SiteFile;
+import dev.headroom.assess.StudyFile;
+import dev.headroom.core.Outputs;
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.evidence.Evidence;
+import dev.headroom.evidence.Gatherer;
+import dev.headroom.evidence.Pseudonyms;
+import dev.headroom.report.AssessmentPage;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.FlexResult;
+import dev.headroom.table.CsvFile;
+import dev.headroom.table.Engine;
+import dev.headroom.table.ParquetTable;
+import dev.headroom.table.Records;
+import dev.headroom.trace.Tables;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One assessment, from the tables to its files. */
+record Assessing(Engine engine, Tables tables, Settings settings) {
+    private static final String RESULT = "assessment.json";
+    private static final String REPORT = "report.html";
+
+    private enum TableFormat {
+        CSV,
+        PARQUET
+    }
+
+    Assessment run(@Nullable String folder, @Nullable String siteFile, @Nullable String study) {
+        Storage storage = engine.storage();
+        Site given = siteFile == null ? Site.UNKNOWN : SiteFile.read(storage, siteFile, settings);
+        Path studyFile = study == null ? null : StudyFile.find(storage, study);
+        FlexResult flexibility = studyFile == null ? null : StudyFile.read(storage, studyFile);
+        try (Outputs outputs = new Outputs(storage).protecting(tables.files())) {
+            Path root = folder == null ? null : storage.path(folder);
+            if (root != null) {
+                outputs.protecting(
+                                Stream.ofNullable(siteFile).map(storage::path).toList())
+                        .protecting(Stream.ofNullable(studyFile).toList());
+                outputs.check(new Path(root, RESULT));
+            }
+            Optional<Pseudonyms> pseudonyms = Pseudonyms.ifWanted(settings, tables.jobs());
+            Site site = pseudonyms
+                    .map(names -> given.renamingNamespaces(names::account))
+                    .orElse(given);
+            Gatherer gatherer =
+                    new Gatherer(tables, settings, pseudonyms, site.cooling().pue());
+            Scheduler scheduler =
+                    Scheduler.of(site, gatherer.ace().sources(), gatherer.ace().inputPath());
+            Evidence evidence = gatherer.gather(
+                    scheduler == Scheduler.KUBERNETES, site.quotas().keySet());
+            Assessment assessment = new Assessor(evidence, site, scheduler, settings).assess(flexibility);
+            if (root != null) {
+                write(gatherer.jobScores(), outputs, root, "job-scores");
+                write(gatherer.jobEnergy(), outputs, root, "job-energy");
+                outputs.write(new Path(root, RESULT), assessment.toJson());
+                outputs.write(new Path(root, REPORT), AssessmentPage.of(assessment));
+                outputs.commit();
+            }
+            return assessment;
+        }
+    }
+
+    private <T extends Record> void write(Records<T> table, Outputs outputs, Path folder, String name) {
+        switch (settings.choice("assess.table-format", TableFormat.class)) {
+            case CSV -> CsvFile.write(table, outputs, new Path(folder, name + ".csv"));
+            case PARQUET -> ParquetTable.writeFile(table, outputs, new Path(folder, name + ".parquet"));
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.headroom.cli;
+
+import dev.headroom.Trace;
+import dev.headroom.assess.SiteFile;
+import dev.headroom.assess.StudyFile;
+import dev.headroom.core.Outputs;
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.report.AssessmentSummary;
+import dev.headroom.result.Assessment;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "assess", description = "Grade the cluster, rank what to do next, and write a report to pass on.")
+final class AssessCommand implements Runnable {
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private TraceOptions input = new TraceOptions();
+
+    @Option(
+            names = "--output",
+            required = true,
+            paramLabel = "DIR",
+            order = 2,
+            description = "The folder for report.html, assessment.json and the per-job tables.")
+    private String output = "";
+
+    @Option(
+            names = "--site",
+            paramLabel = "FILE",
+            order = 3,
+            description = "Facts on cooling, hardware, carbon and prices, as in conf/site.example.conf.")
+    private @Nullable String site;
+
+    @Option(
+            names = "--flex",
+            paramLabel = "DIR",
+            order = 4,
+            description = "The output of a flexibility study, to show in the report.")
+    private @Nullable String study;
+
+    @Option(
+            names = "--pseudonymise",
+            order = 5,
+            description = "Replace users, accounts, job names and job ids in every output.")
+    private @Nullable Boolean pseudonymise;
+
+    @Override
+    public void run() {
+        Settings settings = input.settings().withIfGiven("privacy.pseudonymise", pseudonymise);
+        Storage storage = Storage.standalone();
+        Path report = new Path(storage.path(output), "report.html");
+        // A slip in these should not wait for a large trace to be read.
+        try (Outputs outputs = new Outputs(storage)) {
+            outputs.check(report);
+        }
+        if (site != null) {
+            SiteFile.read(storage, site, settings);
+        }
+        if (study != null) {
+            StudyFile.read(storage, StudyFile.find(storage, study));
+        }
+        Console console = Console.of(command);
+        try (Trace trace = input.read(settings)) {
+            Assessment assessment = trace.assess(output, site, study);
+            console.warn(assessment.warnings());
+            console.print(AssessmentSummary.of(assessment));
+        }
+        console.wrote(Storage.display(report));
+    }
+}

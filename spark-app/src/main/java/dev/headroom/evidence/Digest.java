@@ -1,0 +1,34 @@
+package dev.headroom.evidence;
+
+import dev.headroom.core.Hashes;
+import dev.headroom.table.Batches;
+import dev.headroom.table.Summary;
+import dev.headroom.trace.Job;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/** A hash of jobs in any order: the sum of each job's SHA-256, hashed once more. */
+final class Digest implements Summary<Job, Digest> {
+    private static final long serialVersionUID = 1L;
+
+    private final long[] sum = new long[4];
+    private final transient Batches<Job> packer = new Batches<>(Job.class);
+
+    @Override
+    public void add(Job job) {
+        packer.add(job);
+        ByteBuffer hash = ByteBuffer.wrap(Hashes.sha256(packer.drain().get(0)));
+        Arrays.setAll(sum, i -> sum[i] + hash.getLong());
+    }
+
+    @Override
+    public void merge(Digest other) {
+        Arrays.setAll(sum, i -> sum[i] + other.sum[i]);
+    }
+
+    /** Hashes for different purposes say nothing of one another. */
+    String hex(String purpose) {
+        return HexFormat.of().formatHex(Hashes.sha256(purpose + Arrays.toString(sum)));
+    }
+}

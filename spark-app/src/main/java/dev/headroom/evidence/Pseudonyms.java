@@ -1,0 +1,78 @@
+package dev.headroom.evidence;
+
+import dev.headroom.core.Hashes;
+import dev.headroom.core.Settings;
+import dev.headroom.table.Keys;
+import dev.headroom.table.Records;
+import dev.headroom.trace.Job;
+import java.io.Serializable;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Replaces the names of users, accounts and jobs before any figure is computed, so that no output can hold one. The
+ * names are hashed with a secret, since a plain hash would fall to a list of likely names.
+ */
+public final class Pseudonyms implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final int LENGTH = 10;
+
+    private final String secret;
+
+    private Pseudonyms(String secret) {
+        this.secret = secret;
+    }
+
+    /** Without a key of the user's, the secret comes from the jobs themselves, so that the same input gives the same names. */
+    public static Optional<Pseudonyms> ifWanted(Settings settings, Records<Job> jobs) {
+        if (!settings.flag("privacy.pseudonymise")) {
+            return Optional.empty();
+        }
+        return Optional.of(new Pseudonyms(settings.optionalText("privacy.key")
+                .orElseGet(() -> jobs.summarize(Digest::new).hex("pseudonyms"))));
+    }
+
+    public String account(String name) {
+        return of("account", name);
+    }
+
+    public String application(String name) {
+        return of("app", name);
+    }
+
+    private String of(String kind, String name) {
+        String digits = new BigInteger(1, Hashes.sha256(Keys.of(secret, kind, name))).toString(Character.MAX_RADIX);
+        return kind + "-" + digits.substring(digits.length() - LENGTH);
+    }
+
+    /** Ids go too, since the scheduler maps them back, and so do free-form labels. */
+    public Job apply(Job job) {
+        return new Job(
+                job.cluster(),
+                of("job", job.jobId()),
+                job.occurrence(),
+                null,
+                job.user() == null ? null : of("user", job.user()),
+                job.account() == null ? null : account(job.account()),
+                job.partition(),
+                job.jobName() == null ? null : application(job.jobName()),
+                null,
+                job.gpuModel(),
+                List.of(),
+                job.state(),
+                job.gpuJob(),
+                job.attempts(),
+                job.submitTime(),
+                job.eligibleTime(),
+                job.startTime(),
+                job.endTime(),
+                job.runSeconds(),
+                job.limitSeconds(),
+                job.gpus(),
+                job.gpuHours(),
+                job.utilization(),
+                job.basis(),
+                job.runs());
+    }
+}

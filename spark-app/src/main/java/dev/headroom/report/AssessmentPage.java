@@ -1,0 +1,95 @@
+package dev.headroom.report;
+
+import dev.headroom.core.Text;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.ClusterProfile;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** report.html. Every list in it has a fixed most length, so its size does not grow with the jobs. */
+public final class AssessmentPage {
+    private static final int LONGEST_TITLE = 80;
+
+    private AssessmentPage() {}
+
+    public static String of(Assessment assessment) {
+        Page page = new Page(title(assessment.profile()), subtitle(assessment)).open(new Opening(assessment).html());
+        UsageSections usage = new UsageSections(page, assessment);
+        usage.utilization();
+        usage.waste();
+        actions(page, assessment);
+        usage.rightsizing();
+        usage.queue();
+        PowerSections power = new PowerSections(page, assessment);
+        power.energy();
+        power.flexibility();
+        MethodSections method = new MethodSections(page, assessment);
+        method.scores();
+        method.method();
+        return page.render();
+    }
+
+    private static String title(ClusterProfile profile) {
+        String name = profile.name() != null
+                ? profile.name()
+                : String.join(
+                        ", ",
+                        profile.clusters().stream()
+                                .filter(cluster -> !cluster.equals("default"))
+                                .map(Words::capitalised)
+                                .toList());
+        return name.isEmpty() ? "GPU cluster assessment" : Text.shorten(name, LONGEST_TITLE) + ": GPU assessment";
+    }
+
+    private static String subtitle(Assessment assessment) {
+        ClusterProfile profile = assessment.profile();
+        List<String> facts = new ArrayList<>();
+        if (profile.from() != null && profile.to() != null) {
+            DateTimeFormatter day =
+                    DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH).withZone(ZoneId.of(profile.zone()));
+            facts.add(
+                    profile.calendar()
+                            ? Stream.of(profile.from(), profile.to().minusMillis(1))
+                                    .map(day::format)
+                                    .distinct()
+                                    .collect(Collectors.joining(" to "))
+                            : Text.duration((double) Duration.between(profile.from(), profile.to())
+                                    .toSeconds()));
+        }
+        facts.add(Text.count(assessment.ace().jobsSubmitted(), "GPU job"));
+        if (profile.scheduler() != null) {
+            facts.add(Words.capitalised(profile.scheduler()));
+        }
+        if (assessment.synthetic()) {
+            facts.add("Synthetic data");
+        }
+        return String.join(" · ", facts);
+    }
+
+    private static void actions(Page page, Assessment assessment) {
+        Words words = new Words(assessment);
+        Section section = page.section("Actions", "What to do, in order");
+        if (assessment.actions().isEmpty()) {
+            section.text("These records show nothing to change.");
+            return;
+        }
+        section.text(
+                        "Changes to jobs come first, then the scheduler, the facility and purchases. Each gain is for this period and that action alone; a bound includes its firm part.")
+                .add(Html.of(
+                        "<ol class='actions'>{}</ol>",
+                        Html.each(
+                                assessment.actions(),
+                                action -> Html.of(
+                                        "<li><div><h3>{}</h3><p>{} {}</p></div><div class='gains'>{}</div></li>",
+                                        action.title(),
+                                        action.evidence(),
+                                        action.advice(),
+                                        Opening.gains(words, action)))));
+    }
+}

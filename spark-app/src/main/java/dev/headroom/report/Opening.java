@@ -1,0 +1,171 @@
+package dev.headroom.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.core.Numbers;
+import dev.headroom.core.Text;
+import dev.headroom.result.AceResult;
+import dev.headroom.result.Action;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.Basis;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A report's first screen: the grade, what it rests on, and the best actions. */
+final class Opening {
+    static final int ACTIONS = 3;
+
+    private final Assessment assessment;
+    private final AceResult ace;
+    private final Words words;
+
+    Opening(Assessment assessment) {
+        this.assessment = assessment;
+        ace = assessment.ace();
+        words = new Words(assessment);
+    }
+
+    Html html() {
+        List<Action> first = assessment.actions().stream().limit(ACTIONS).toList();
+        return Html.of(
+                "<div class='hero'>{}<div class='lede'><p>{}</p>{}{}</div></div>{}{}",
+                verdict(),
+                sentence(),
+                hours(),
+                Blocks.tiles(tiles()),
+                Blocks.warnings(assessment.warnings()),
+                first.isEmpty()
+                        ? Html.EMPTY
+                        : Html.of(
+                                "<h2 class='first'>What to do first</h2><ol class='cards'>{}</ol>",
+                                Html.each(first, this::card)));
+    }
+
+    private Html verdict() {
+        Double composite = assessment.scores().grade().composite();
+        return Html.of(
+                "<div class='verdict'><span class='label'>Overall grade</span><div class='grade'>{}<span>{}</span></div><span class='note'>{}</span><div class='parts'>{}</div></div>",
+                composite == null ? Html.EMPTY : Html.of("<b>{}</b>", Words.score(composite)),
+                words.tier(),
+                Words.capitalised(words.standing()),
+                Html.each(words.parts(), Opening::part));
+    }
+
+    private static Html part(Words.Part part) {
+        Html name = Html.of("<span>{} <small>{}</small></span>", part.subject(), part.code());
+        return part.score() == null
+                ? Html.of("{}<em>left out: no data</em>", name)
+                : Html.of(
+                        "{}<div class='track'><i style='width:{}%'></i></div><span>{}{}</span>",
+                        name,
+                        Math.round(100 * part.score()),
+                        Words.score(part.score()),
+                        part.remark().contains("partial") ? Html.of("<abbr title='partial'>*</abbr>") : "");
+    }
+
+    private String sentence() {
+        Double rate = ace.gpuEfficiencyRate();
+        if (rate == null) {
+            return "Jobs held " + Text.number(ace.gpuHoursAllocated())
+                    + " GPU-hours. How much of that they used was not recorded.";
+        }
+        boolean whole = !Numbers.below(ace.gpuHoursRequested(), ace.gpuHoursAllocated())
+                || ace.utilizationBasis() == Basis.ASSUMED;
+        return "Jobs used " + words.qualifier() + Text.percent(rate) + " of the "
+                + (whole ? "GPU time that they held." : "GPU time that was measured.");
+    }
+
+    /** The allocated hours as one bar. */
+    private Html hours() {
+        record Share(String name, Tone tone, double hours) {}
+        boolean peak = ace.utilizationBasis() == Basis.PEAK;
+        double measured = ace.utilizationBasis() == Basis.ASSUMED ? 0 : ace.gpuHoursRequested();
+        double used = Math.min(measured, ace.gpuHoursUsed());
+        List<Share> shares = Stream.of(
+                        new Share(peak ? "Used, at most" : "Used", Tone.MAIN, used),
+                        new Share(peak ? "Unused, at least" : "Unused", Tone.WASTE, measured - used),
+                        new Share("Not measured", Tone.MUTED, ace.gpuHoursAllocated() - measured))
+                .filter(share -> Numbers.below(0, share.hours))
+                .toList();
+        return Html.of(
+                "<div class='split'>{}</div><div class='legend'>{}<span class='unit'>GPU-hours</span></div>",
+                Html.each(
+                        shares,
+                        share -> Html.of(
+                                "<i class='{}' style='flex:{}'></i>",
+                                share.tone.cssClass(),
+                                Math.round(1000 * share.hours / ace.gpuHoursAllocated()))),
+                Html.each(
+                        shares,
+                        share -> Html.of(
+                                "<span><i class='{}'></i>{} <b>{}</b></span>",
+                                share.tone.cssClass(),
+                                share.name,
+                                Text.number(share.hours))));
+    }
+
+    private List<Html> tiles() {
+        List<Html> tiles = new ArrayList<>();
+        Double score = ace.gpuEfficiencyScore();
+        Assessment.Cost waste = assessment.energy().waste();
+        if (score != null && ace.scoreBand() != null) {
+            tiles.add(Blocks.tile(
+                    "Efficiency score",
+                    words.qualifier() + Words.score(score),
+                    ace.scoreBand().label() + "; the mean job's utilization"));
+        }
+        tiles.add(
+                waste == null
+                        ? Blocks.tile("Coverage", "None", "no job has a measurement, so none is scored")
+                        : Blocks.tile(
+                                "Coverage",
+                                Text.percent(requireNonNull(ace.measurementCoverage())),
+                                "of GPU-hours measured, in " + Text.count(ace.jobsAnalyzed(), "job")));
+        List<String> amounts = waste == null ? List.of() : words.amounts(waste.kwh(), waste.co2Kg(), waste.money());
+        if (waste != null && !amounts.isEmpty()) {
+            String modelled =
+                    waste.kwh() == null ? "at the site's price" : Words.energy(waste.kwh()) + " of idle draw, modelled";
+            tiles.add(Blocks.tile(
+                    "Cost of unused time",
+                    (ace.utilizationBasis() == Basis.PEAK ? "at least " : "") + amounts.get(0),
+                    waste.money() == null ? "idle draw, modelled" : modelled));
+        }
+        if (tiles.size() < ACTIONS && ace.computeHoursPerJob() != null) {
+            tiles.add(
+                    Blocks.tile("GPU-hours per job", Text.number(ace.computeHoursPerJob()), "over the jobs that ran"));
+        }
+        if (tiles.size() < ACTIONS && ace.jobFailureRate() != null) {
+            tiles.add(Blocks.tile(
+                    "Failed", Text.percent(ace.jobFailureRate()), "of " + Text.count(ace.jobsSubmitted(), "job")));
+        }
+        return tiles;
+    }
+
+    private Html card(Action action) {
+        return Html.of(
+                "<li><h3>{}</h3><p>{}</p><div class='gains'>{}</div></li>",
+                action.title(),
+                action.evidence(),
+                gains(words, action));
+    }
+
+    static Html gains(Words words, Action action) {
+        return Html.join(List.of(
+                gain(words, "firm", "Firm", action.firm()), gain(words, "bound", "At most", action.upperBound())));
+    }
+
+    private static Html gain(Words words, String cssClass, String label, Action.@Nullable Gain gain) {
+        if (gain == null) {
+            return Html.EMPTY;
+        }
+        List<String> figures = words.gain(gain);
+        return Html.of(
+                "<div class='gain {}'><span class='tag'>{}</span> <b>{}</b><div class='note'>{}</div></div>",
+                cssClass,
+                label,
+                figures.get(0),
+                Html.each(figures.subList(1, figures.size()), figure -> Html.of("<span>{}</span>", figure)));
+    }
+}

@@ -1,0 +1,148 @@
+package dev.headroom.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.Numbers;
+import dev.headroom.core.Text;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.EnergyUse;
+import dev.headroom.result.FlexResult;
+import dev.headroom.result.FlexStudy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.DoubleFunction;
+
+/** The report's sections on energy and on what the grid could be given. */
+record PowerSections(Page page, Assessment assessment) {
+    private static final int APPLICATIONS_SHOWN = 10;
+
+    void energy() {
+        Assessment.Energy energy = assessment.energy();
+        EnergyUse total = energy.total();
+        Section section = page.section("Energy", "Energy and trapped power");
+        Assessment.Cost footprint = energy.footprint();
+        if (footprint == null || total.kwh() == null) {
+            section.text(
+                    "The GPUs' energy is unknown: the records hold neither power readings nor average utilization to model it from."
+                            + (total.nodeKwh() == null
+                                    ? ""
+                                    : " The scheduler measured " + Words.energy(total.nodeKwh())
+                                            + " for the jobs' whole nodes."));
+            return;
+        }
+        section.text("Power is measured for " + Text.percent(total.gpuHoursMeasured() / total.gpuHours())
+                + " of the GPU-hours, and modelled from utilization for "
+                + Text.percent(total.gpuHoursModelled() / total.gpuHours())
+                + (Numbers.below(footprint.gpuHours(), total.gpuHours()) ? "; the rest is unknown, and left out." : ".")
+                + (total.gpuHoursDefaultRating() > 0
+                        ? " GPUs of an unknown model are assumed to be rated at "
+                                + Text.number(new Words(assessment).setting("energy.default-rated-watts")) + " W."
+                        : "")
+                + " Trapped power is reserved for a job, at its GPUs' rating, and not drawn.");
+        section.add(Blocks.tiles(tiles(energy, total.kwh(), footprint)));
+        TimeChart time = new TimeChart(assessment);
+        Assessment.PowerCap cap = energy.cap();
+        if (!time.isEmpty()) {
+            section.add(Blocks.figure(
+                    "Power reserved and drawn",
+                    time.power(Words.origin(total.origin()), cap),
+                    time.caption()
+                            + (cap == null
+                                    ? ""
+                                    : " The load stays under the cap " + Text.percent(cap.percentile())
+                                            + " of the time.")
+                            + " Each run counts at its mean draw, so brief spikes do not show."));
+        }
+        if (!energy.applications().isEmpty()) {
+            section.add(Blocks.figure(
+                    "By application",
+                    applications(energy.applications()),
+                    "The GPUs alone. Power is that of one run, as a mean over time; a peak takes power readings."));
+        }
+    }
+
+    private List<Html> tiles(Assessment.Energy energy, double gpuKwh, Assessment.Cost footprint) {
+        Words words = new Words(assessment);
+        List<Html> tiles = new ArrayList<>();
+        List<String> priced = words.amounts(null, footprint.co2Kg(), footprint.money());
+        Double facility = energy.total().facilityKwh();
+        tiles.add(Blocks.tile(
+                "GPU energy",
+                Words.energy(gpuKwh),
+                listed(Words.origin(energy.total().origin()), facility == null ? priced : List.of())));
+        if (facility != null) {
+            tiles.add(Blocks.tile(
+                    "With the facility",
+                    Words.energy(facility),
+                    listed(String.format(Locale.ROOT, "at a PUE of %.2f", facility / gpuKwh), priced)));
+        }
+        Assessment.Cost waste = energy.waste();
+        if (waste != null && waste.kwh() != null) {
+            tiles.add(Blocks.tile(
+                    "Spent on unused time",
+                    Words.energy(waste.kwh()),
+                    listed("idle draw, modelled", words.amounts(null, waste.co2Kg(), null))));
+        }
+        Assessment.PowerCap cap = energy.cap();
+        if (cap != null) {
+            tiles.add(Blocks.tile(
+                    "Peak load",
+                    kilowatts(cap.peakKw()),
+                    "of " + kilowatts(cap.reservedPeakKw()) + " reserved at most"));
+            tiles.add(Blocks.tile(
+                    "A cap would free",
+                    kilowatts(cap.freedFromReservedKw()),
+                    "of the reservation; at " + kilowatts(cap.capKw()) + ", it is " + kilowatts(cap.freedKw())
+                            + " under the peak"));
+        }
+        return tiles;
+    }
+
+    private static String listed(String first, List<String> more) {
+        return more.isEmpty() ? first : first + "; " + String.join(", ", more);
+    }
+
+    private static String kilowatts(double kw) {
+        return Text.number(kw) + " kW";
+    }
+
+    private static Html applications(List<EnergyUse> applications) {
+        DoubleFunction<String> watts = value -> Text.number(Math.rint(value)) + " W";
+        return new Table<>(applications.stream().limit(APPLICATIONS_SHOWN).toList())
+                .name("Job name", EnergyUse::name)
+                .number("Jobs", EnergyUse::jobs)
+                .bar("kWh", Tone.MAIN, use -> requireNonNullElse(use.kwh(), Double.NaN))
+                .text("Origin", use -> Words.origin(use.origin()))
+                .number("Reserved", EnergyUse::reservedWatts, watts)
+                .number("Trapped, mean", EnergyUse::trappedMeanWatts, watts)
+                .number("Trapped, peak", EnergyUse::trappedPeakWatts, watts)
+                .html();
+    }
+
+    void flexibility() {
+        FlexResult result = assessment.flexibility();
+        if (result == null) {
+            return;
+        }
+        FlexStudy study = result.studies().get(0);
+        FlexCharts charts = new FlexCharts(result, study);
+        List<Html> figures = new ArrayList<>(List.of(Blocks.figure(
+                "One call, by time of day", charts.relativeByHour(), "Boxes span the quartiles of the draws.")));
+        if (!study.multiCall().isEmpty()) {
+            figures.add(Blocks.figure(
+                    "More calls, less for each", charts.manyCalls(), "Bands are one standard deviation."));
+        }
+        page.section("Flexibility", "What could be given back to the grid")
+                .text("Pausing jobs sheds this much for " + Text.number(study.callMinutes())
+                        + " minutes, if a job may take " + FlexWords.setting(study.maxDelay())
+                        + " longer and the calls are known in advance. The study covers "
+                        + (result.studies().size() > 1 ? study.title() + ", " : "") + FlexWords.scope(result, study)
+                        + ".")
+                .add(FlexPage.tiles(study))
+                .add(Blocks.warnings(result.warnings().stream()
+                        .filter(warning -> !assessment.warnings().contains(warning))
+                        .toList()))
+                .add(Blocks.columns(figures));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.headroom.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.Text;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.ClusterProfile;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An assessment's timeline. Each value is a mean, drawn level from the start of its interval to the end. */
+final class TimeChart {
+    private final ClusterProfile profile;
+    private final List<Assessment.Interval> intervals;
+
+    TimeChart(Assessment assessment) {
+        profile = assessment.profile();
+        intervals = assessment.usage().timeline();
+    }
+
+    boolean isEmpty() {
+        return intervals.isEmpty();
+    }
+
+    String caption() {
+        Assessment.Interval first = intervals.get(0);
+        return "Means over "
+                + Text.duration(
+                        (double) Duration.between(first.start(), first.end()).toSeconds()) + "."
+                + (profile.startsRecorded()
+                        ? ""
+                        : " Runs without a recorded start are placed as if they never waited, so the load may pass the cluster's size.");
+    }
+
+    Html gpus(boolean measured) {
+        double[] allocated = values(Assessment.Interval::gpusAllocated);
+        double[] installed = values(Assessment.Interval::gpusInstalled);
+        Chart chart = chart("GPUs over time", "GPUs", allocated, installed)
+                .area("Allocated", measured ? Tone.MUTED : Tone.MAIN, times(), allocated);
+        if (measured) {
+            chart.area("Of these, measured", Tone.WASTE, times(), values(Assessment.Interval::gpusMeasured))
+                    .area("Of these, used", Tone.MAIN, times(), values(Assessment.Interval::gpusUsed));
+        }
+        if (Arrays.stream(installed).anyMatch(Double::isFinite)) {
+            chart.line("Installed", Tone.INK, times(), installed);
+        }
+        return chart.html();
+    }
+
+    Html power(String origin, Assessment.@Nullable PowerCap cap) {
+        double[] reserved = values(Assessment.Interval::reservedKw);
+        double[] drawn = values(Assessment.Interval::drawnKw);
+        Chart chart = chart("GPU power over time", "kW", reserved, drawn)
+                .area("Reserved", Tone.MUTED, times(), reserved)
+                .area("Drawn, " + origin, Tone.MAIN, times(), drawn);
+        return (cap == null ? chart : chart.rule("Cap", Tone.INK, cap.capKw())).html();
+    }
+
+    private Chart chart(String description, String unit, double[] first, double[] second) {
+        double largest = Stream.of(first, second)
+                .flatMapToDouble(Arrays::stream)
+                .filter(Double::isFinite)
+                .max()
+                .orElse(0);
+        Axis x = Axis.time(
+                intervals.get(0).start(),
+                intervals.get(intervals.size() - 1).end(),
+                ZoneId.of(profile.zone()),
+                profile.calendar());
+        return new Chart(description, x, Axis.numbers(unit, largest));
+    }
+
+    private double[] times() {
+        return intervals.stream()
+                .flatMapToDouble(interval -> DoubleStream.of(
+                        interval.start().toEpochMilli() / 1e3, (interval.end().toEpochMilli() - 1) / 1e3))
+                .toArray();
+    }
+
+    private double[] values(Function<Assessment.Interval, @Nullable Double> figure) {
+        return intervals.stream()
+                .mapToDouble(interval -> requireNonNullElse(figure.apply(interval), Double.NaN))
+                .flatMap(value -> DoubleStream.of(value, value))
+                .toArray();
+    }
+}

@@ -1,0 +1,210 @@
+package dev.headroom.report;
+
+import dev.headroom.core.Text;
+import dev.headroom.result.AceResult;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.Basis;
+import dev.headroom.result.GroupFigures;
+import dev.headroom.result.JobScore;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** The report's sections on how the GPUs were used, and by whom. */
+final class UsageSections {
+    private static final int GROUPS_SHOWN = 10;
+
+    private final Page page;
+    private final Assessment assessment;
+    private final AceResult ace;
+    private final boolean measured;
+
+    UsageSections(Page page, Assessment assessment) {
+        this.page = page;
+        this.assessment = assessment;
+        ace = assessment.ace();
+        measured = assessment.energy().waste() != null;
+    }
+
+    void utilization() {
+        List<Assessment.Bin> bins = assessment.usage().utilization();
+        TimeChart time = new TimeChart(assessment);
+        if (bins.isEmpty() && time.isEmpty()) {
+            return;
+        }
+        Section section = page.section("Use", "How the GPUs were used");
+        if (ace.flaggedJobsPct() != null && ace.nearZeroJobsPct() != null) {
+            section.text((ace.utilizationBasis() == Basis.PEAK ? "Even at their peak, " : "")
+                    + Text.percent(ace.flaggedJobsPct()) + " of the measured jobs were below "
+                    + Text.number(100 * ace.threshold()) + "% utilization, and " + Text.percent(ace.nearZeroJobsPct())
+                    + " did next to nothing on their GPUs.");
+        }
+        if (!bins.isEmpty()) {
+            section.add(Blocks.columns(List.of(
+                    Blocks.figure(
+                            "Utilization by jobs",
+                            spread(bins, "Share of jobs", bin -> (double) bin.jobs()),
+                            "Each job counts once, as in the efficiency score."),
+                    Blocks.figure(
+                            "Utilization by GPU-hours",
+                            spread(bins, "Share of GPU-hours", Assessment.Bin::gpuHours),
+                            "Large and long jobs count for more, as in the grade."))));
+        }
+        if (!time.isEmpty()) {
+            section.add(Blocks.figure(
+                    measured ? "GPUs allocated and used" : "GPUs allocated",
+                    time.gpus(measured),
+                    time.caption() + (measured ? " Each run counts at its mean utilization." : "")));
+        }
+    }
+
+    private Html spread(List<Assessment.Bin> bins, String unit, ToDoubleFunction<Assessment.Bin> amount) {
+        double[] shares = shares(bins, amount);
+        List<Axis.Tick> edges = IntStream.rangeClosed(0, 5)
+                .mapToObj(fifth -> new Axis.Tick(2 * fifth - 0.5, 20 * fifth + "%"))
+                .toList();
+        Axis x = new Axis(
+                ace.utilizationBasis() == Basis.PEAK ? "Peak utilization" : "Utilization",
+                -0.5,
+                bins.size() - 0.5,
+                edges,
+                bin -> Math.round(10 * bin) + " to " + Math.round(10 * bin + 10) + "%");
+        return new Chart(
+                        unit + " at each utilization",
+                        x,
+                        Axis.percents(unit, Arrays.stream(shares).max().orElseThrow()))
+                .bars(List.of(new Chart.Bars("", Tone.MAIN, shares)))
+                .html();
+    }
+
+    private static double[] shares(List<Assessment.Bin> bins, ToDoubleFunction<Assessment.Bin> amount) {
+        double total = bins.stream().mapToDouble(amount).sum();
+        return bins.stream()
+                .mapToDouble(bin -> total > 0 ? amount.applyAsDouble(bin) / total : 0)
+                .toArray();
+    }
+
+    void waste() {
+        Section section = measured
+                ? page.section("Waste", "Where the unused hours are")
+                : page.section("Hours", "Who held the GPUs");
+        List<Html> patterns = new ArrayList<>();
+        AceResult.Waste waste = ace.waste();
+        pattern(patterns, "Idle jobs", waste.idleJobs(), "", "unused");
+        pattern(patterns, "Too many GPUs", waste.tooManyGpus(), "up to ", "to save");
+        pattern(patterns, "Padded time limits", waste.paddedLimits(), "", "asked for and not needed");
+        if (!patterns.isEmpty()) {
+            section.add(Blocks.tiles(patterns));
+        }
+        Map<String, List<GroupFigures>> leaders = measured ? ace.topWasters() : ace.breakdowns();
+        List<Html> tables = new ArrayList<>();
+        groups(tables, "By application", "Job name", leaders.getOrDefault("job_name", List.of()));
+        groups(tables, "By user", "User", leaders.getOrDefault("user", List.of()));
+        groups(tables, "By job size", "GPUs", ace.coverageBySize());
+        groups(tables, "By account", "Account", leaders.getOrDefault("account", List.of()));
+        section.add(Blocks.columns(tables));
+    }
+
+    private static void pattern(List<Html> tiles, String name, AceResult.Pattern pattern, String before, String after) {
+        if (pattern.gpuHours() != null) {
+            tiles.add(Blocks.tile(
+                    name,
+                    before + Text.number(pattern.gpuHours()),
+                    "GPU-hours " + after + ", in " + Text.count(pattern.jobs(), "job")));
+        }
+    }
+
+    private void groups(List<Html> tables, String title, String heading, List<GroupFigures> groups) {
+        if (groups.isEmpty()) {
+            return;
+        }
+        Table<GroupFigures> table = new Table<>(
+                        groups.stream().limit(GROUPS_SHOWN).toList())
+                .name(heading, GroupFigures::name)
+                .number("Jobs", GroupFigures::jobsSubmitted);
+        if (measured) {
+            boolean peak = ace.utilizationBasis() == Basis.PEAK;
+            table.number(peak ? "Used, at most" : "Used", GroupFigures::gpuEfficiencyRate, Text::percent)
+                    .number("Measured", GroupFigures::measurementCoverage, Text::percent)
+                    .bar(
+                            peak ? "GPU-hours unused, at least" : "GPU-hours unused",
+                            Tone.WASTE,
+                            group -> group.gpuHoursRequested() > 0 ? group.gpuHoursWasted() : Double.NaN);
+        } else {
+            table.bar("GPU-hours", Tone.MAIN, GroupFigures::gpuHoursAllocated);
+        }
+        tables.add(Blocks.figure(title, table.html(), ""));
+    }
+
+    void rightsizing() {
+        List<JobScore> jobs = assessment.usage().rightsizing();
+        if (jobs.isEmpty()) {
+            return;
+        }
+        Table<JobScore> table = new Table<>(jobs).sortable().name("Job", JobScore::jobId);
+        if (jobs.stream().anyMatch(job -> job.jobName() != null)) {
+            table.name("Name", JobScore::jobName);
+        }
+        if (jobs.stream().anyMatch(job -> job.user() != null)) {
+            table.name("User", JobScore::user);
+        }
+        table.number(ace.utilizationBasis() == Basis.PEAK ? "Peak use" : "Used", JobScore::utilization, Text::percent)
+                .number("GPUs", JobScore::requestedGpus)
+                .number("Seen idle", JobScore::idleGpus)
+                .number("Advised", JobScore::advisedGpus)
+                .number("Firm saving", JobScore::firmSavingGpuHours)
+                .number("Saving at most", JobScore::savingGpuHours);
+        page.section("Right-sizing", "Jobs that could ask for fewer GPUs")
+                .text(
+                        Text.count(ace.jobsFlaggedForRightsizing(), "job") + " could ask for fewer GPUs"
+                                + (jobs.size() < ace.jobsFlaggedForRightsizing()
+                                        ? "; these are the " + jobs.size() + " with the most to save"
+                                        : "")
+                                + ". Savings are in GPU-hours. They are firm where the GPUs to give up were seen to do no work; elsewhere the job may run longer on fewer.")
+                .add(Html.of(
+                        "<div class='long'>{}<p class='note'>The printed table stops at 20 rows.</p></div>",
+                        table.html()));
+    }
+
+    void queue() {
+        List<Assessment.Bin> bins = assessment.usage().waits();
+        if (bins.isEmpty()) {
+            return;
+        }
+        List<Assessment.Waits> sizes = assessment.usage().waitsBySize();
+        Assessment.Waits all = sizes.get(sizes.size() - 1);
+        double[] shares = shares(bins, bin -> (double) bin.jobs());
+        List<String> names = IntStream.range(0, bins.size())
+                .mapToObj(bin -> bin + 1 < bins.size()
+                        ? "<" + Text.duration(bins.get(bin + 1).from())
+                        : "longer")
+                .toList();
+        Html chart = new Chart(
+                        "Share of jobs by time in the queue",
+                        Axis.categories("Wait", names),
+                        Axis.percents(
+                                "Share of jobs", Arrays.stream(shares).max().orElseThrow()))
+                .bars(List.of(new Chart.Bars("", Tone.MAIN, shares)))
+                .html();
+        Html table = new Table<>(sizes)
+                .text("GPUs", Assessment.Waits::size)
+                .number("Jobs", Assessment.Waits::jobs)
+                .number("Median wait", Assessment.Waits::medianSeconds, Text::duration)
+                .number("90th percentile", Assessment.Waits::p90Seconds, Text::duration)
+                .html();
+        page.section("Queue", "How long jobs waited")
+                .text("The median job waited " + Text.duration(all.medianSeconds())
+                        + ", and nine in ten started within " + Text.duration(all.p90Seconds()) + ".")
+                .add(
+                        Blocks.columns(
+                                List.of(
+                                        Blocks.figure("Time in the queue", chart, ""),
+                                        Blocks.figure(
+                                                "By job size",
+                                                table,
+                                                "A wait starts when the job is eligible to run, where that is recorded, and else at its submission."))));
+    }
+}

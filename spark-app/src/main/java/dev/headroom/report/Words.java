@@ -1,0 +1,143 @@
+package dev.headroom.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.Text;
+import dev.headroom.result.Action;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.Basis;
+import dev.headroom.result.ClusterProfile;
+import dev.headroom.result.EnergyUse;
+import dev.headroom.result.Scorecard;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The phrases about an assessment that the terminal and the page share. */
+record Words(Assessment assessment) {
+    private static final double LEAST_VISIBLE_RISE = 0.0005;
+
+    /** One of the five scores; {@code remark} is its letter, or that it is partial. */
+    record Part(String code, String subject, @Nullable Double score, String remark) {}
+
+    static String score(double score) {
+        return String.format(Locale.ROOT, "%.3f", score);
+    }
+
+    static String capitalised(String word) {
+        return word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1);
+    }
+
+    static String origin(EnergyUse.@Nullable Origin origin) {
+        return origin == null ? "unknown" : origin.label().replace('_', ' ');
+    }
+
+    static String energy(double kwh) {
+        return kwh >= 1e4 ? Text.number(kwh / 1000) + " MWh" : Text.number(kwh) + " kWh";
+    }
+
+    static String carbon(double kg) {
+        return (kg >= 1000 ? Text.number(kg / 1000) + " t" : Text.number(kg) + " kg") + " CO₂";
+    }
+
+    String money(double amount) {
+        String currency = requireNonNullElse(assessment.profile().currency(), "");
+        return currency
+                + (currency.length() > 1 ? " " : "")
+                + String.format(Locale.ROOT, amount < 10 ? "%.2f" : "%,.0f", amount);
+    }
+
+    /** What goes before a figure of use that is not a time average. */
+    String qualifier() {
+        Basis basis = assessment.ace().utilizationBasis();
+        return basis == Basis.PEAK ? "at most " : basis == Basis.ASSUMED ? "an assumed " : "";
+    }
+
+    /** A setting that the assessment records. */
+    double setting(String key) {
+        return ((Number) requireNonNull(assessment
+                        .settings()
+                        .getOrDefault(key, assessment.ace().settings().get(key))))
+                .doubleValue();
+    }
+
+    List<Part> parts() {
+        Scorecard scores = assessment.scores();
+        Scorecard.Pace pace = scores.pace();
+        Scorecard.Cool cool = scores.cool();
+        Scorecard.Core core = scores.core();
+        Scorecard.Flux flux = scores.flux();
+        return List.of(
+                new Part("ACE", "GPU use", scores.ace(), ""),
+                new Part(
+                        "PACE",
+                        "Scheduling",
+                        pace == null ? null : pace.score(),
+                        pace != null && pace.partial() ? "partial" : ""),
+                new Part("COOL", "Cooling", cool == null ? null : cool.score(), cool == null ? "" : cool.letter()),
+                new Part(
+                        "CORE",
+                        "Hardware",
+                        core == null ? null : core.score(),
+                        core == null ? "" : core.letter() + (core.partial() ? ", partial" : "")),
+                new Part(
+                        "FLUX",
+                        "Carbon accounts",
+                        flux == null ? null : flux.score(),
+                        flux == null ? "" : flux.letter()));
+    }
+
+    String tier() {
+        return capitalised(Text.label(assessment.scores().grade().tier()));
+    }
+
+    String standing() {
+        Scorecard.Grade grade = assessment.scores().grade();
+        return grade.confidence() == null
+                ? "no part has the data it needs"
+                : grade.weights().size() + " of 5 parts, " + grade.confidence().label() + " confidence";
+    }
+
+    /** Energy, carbon and money, as far as they are known. */
+    List<String> amounts(@Nullable Double kwh, @Nullable Double co2Kg, @Nullable Double money) {
+        return Stream.of(
+                        Optional.ofNullable(money).map(this::money),
+                        Optional.ofNullable(kwh).map(Words::energy),
+                        Optional.ofNullable(co2Kg).map(Words::carbon))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** The main figure first; never empty. */
+    List<String> gain(Action.Gain gain) {
+        List<String> figures = new ArrayList<>();
+        if (gain.gpuHours() > 0) {
+            figures.add(Text.number(gain.gpuHours()) + " GPU-hours");
+        }
+        if (gain.reservedGpuHours() > 0) {
+            figures.add(Text.number(gain.reservedGpuHours()) + " GPU-hours");
+            figures.add("of reservations, not of use");
+        }
+        figures.addAll(amounts(gain.kwh(), gain.co2Kg(), gain.money()));
+        if (gain.composite() != null && Math.abs(gain.composite()) >= LEAST_VISIBLE_RISE) {
+            figures.add(String.format(Locale.ROOT, "grade %+.3f", gain.composite()));
+        }
+        return figures.isEmpty() ? List.of("no change in the grade") : figures;
+    }
+
+    /** What each part lacks, on one line for each. */
+    Map<String, String> gaps() {
+        return assessment.profile().gaps().stream()
+                .collect(Collectors.groupingBy(
+                        ClusterProfile.Gap::part,
+                        LinkedHashMap::new,
+                        Collectors.mapping(ClusterProfile.Gap::needs, Collectors.joining("; "))));
+    }
+}

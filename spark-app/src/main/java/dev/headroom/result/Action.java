@@ -1,0 +1,59 @@
+package dev.headroom.result;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.headroom.core.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A line of ATLAS. Its gains are what the assessed period would have shown with this one change, so those of several
+ * actions do not add up.
+ *
+ * @param subjectType {@code job_name}, {@code user}, {@code account}, {@code job} or {@code setting}
+ * @param firm the gain that the data shows to be safe; null if there is none
+ * @param upperBound the most to be gained, the firm part included; null if all of it is firm
+ */
+public record Action(
+        Kind kind,
+        String subjectType,
+        String subject,
+        String title,
+        String evidence,
+        String advice,
+        @Nullable Gain firm,
+        @Nullable Gain upperBound) {
+
+    /** What is changed. */
+    public enum Kind {
+        RELEASE_IDLE,
+        FEWER_GPUS,
+        SHARE_GPUS,
+        FEED_GPUS,
+        FAILED_RUNS,
+        EARLY_FAILURES,
+        GPU_BIND,
+        TIME_LIMITS,
+        QUOTA,
+        CARBON_ACCOUNTING,
+        COOLING,
+        HARDWARE;
+
+        @JsonValue
+        public String label() {
+            return Text.label(this);
+        }
+    }
+
+    /**
+     * Before minus after, but for {@code composite}, which is the grade's rise. Null is unknown.
+     *
+     * @param gpuHours no longer allocated
+     * @param reservedGpuHours no longer claimed by time limits or quotas; they were never held
+     */
+    public record Gain(
+            double gpuHours,
+            double reservedGpuHours,
+            @Nullable Double kwh,
+            @Nullable Double co2Kg,
+            @Nullable Double money,
+            @Nullable Double composite) {}
+}

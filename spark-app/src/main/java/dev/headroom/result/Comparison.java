@@ -1,0 +1,61 @@
+package dev.headroom.result;
+
+import dev.headroom.core.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job costs before and after, as docs/compare.md defines it. Null is unknown.
+ *
+ * @param limit the largest rise allowed in {@code metric}, as a fraction
+ * @param groups all jobs by release, month, period or store, the earliest first
+ * @param overall null where applications have releases of their own
+ * @param applications those that ran on both sides: any past the limit first, then the largest
+ * @param applicationsCompared how many there are, listed or not
+ */
+public record Comparison(
+        int formatVersion,
+        String by,
+        String metric,
+        @Nullable Double limit,
+        boolean exceeded,
+        boolean synthetic,
+        List<String> warnings,
+        List<Group> groups,
+        @Nullable Change overall,
+        List<Change> applications,
+        long applicationsCompared,
+        Map<String, Object> settings) {
+
+    /** Finished jobs under one label. Each mean is over the jobs for which its figure is known. */
+    public record Group(
+            String label,
+            long jobs,
+            @Nullable Instant firstEnd,
+            @Nullable Double failureRate,
+            double gpuHours,
+            @Nullable Double gpuHoursPerJob,
+            @Nullable Double cpuHoursPerJob,
+            @Nullable Double kwhPerJob,
+            long jobsWithEnergy,
+            EnergyUse.@Nullable Origin energyOrigin,
+            @Nullable Double gpuEfficiencyScore,
+            @Nullable Double gpuEfficiencyRate,
+            @Nullable Double measurementCoverage,
+            @Nullable Basis utilizationBasis) {}
+
+    /** Two groups side by side; {@code change} is after / before - 1 in the comparison's metric. */
+    public record Change(
+            String name,
+            Group before,
+            Group after,
+            @Nullable Double change,
+            boolean exceeded) {}
+
+    /** The content of the result file. */
+    public String toJson() {
+        return Json.pretty(this);
+    }
+}

@@ -12,11 +12,11 @@ final class Sources {
             new dev.headroom.source.mit.MitSource(),
             new dev.headroom.source.pai.PaiSource(),
             new dev.headroom.source.titan.TitanSource(),
+            new dev.headroom.source.jobtable.JobTableSource(),
             new dev.headroom.source.slurm.SacctSource(),
             new dev.headroom.source.dcgm.DcgmSource(),
             new dev.headroom.source.helios.HeliosSource(),
-            new dev.headroom.source.swf.SwfSource(),
-            new dev.headroom.source.jobtable.JobTableSource());
+            new dev.headroom.source.swf.SwfSource());
 
     private Sources() {}
 

@@ -1,5 +1,8 @@
 package dev.headroom.source.delimited;
 
+import dev.headroom.core.Text;
+import java.util.regex.Pattern;
+
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
 import java.time.Instant;
@@ -13,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class Row {
     /** No count of seconds in a trace comes near this, and sums of such values stay finite. */
     private static final double LARGEST_AMOUNT = 1e11;
+
+    private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
 
     /** The cell without padding or quotes. */
     public abstract String cell(String column);
@@ -30,6 +35,19 @@ public abstract class Row {
         }
         return text;
     }
+
+    /** An identifier, without the ".0" that a program adds after loading it as floating point. */
+    public final String id(String column) {
+        String text = text(column);
+        return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+    }
+
+    public final @Nullable String optionalId(String column) {
+        return cell(column).isEmpty() ? null : id(column);
+    }
+
+    /** Whether 1.234 may stand for a thousand and more here. */
+    abstract boolean mayGroupWithPoints();
 
     /** Any finite number. */
     public final double number(String column) {
@@ -51,6 +69,10 @@ public abstract class Row {
         double value = number(column);
         if (value < 0 || value > LARGEST_AMOUNT) {
             throw BadRow.value(column, cell(column), value < 0 ? "zero or more" : "a plausible amount");
+        }
+        if (mayGroupWithPoints() && THOUSANDS.matcher(cell(column)).matches()) {
+            throw new BadRow(column + " is " + Text.quote(cell(column))
+                    + ", which is ambiguous among semicolons; save the file with commas and no thousands separators");
         }
         return value;
     }

@@ -131,6 +131,11 @@ public final class Rows extends Row {
         return found;
     }
 
+    @Override
+    boolean mayGroupWithPoints() {
+        return table.delimiter().equals(";");
+    }
+
     boolean isEmptyFrom(int first) {
         for (int i = first; i < width(); i++) {
             if (!cell(i).isEmpty()) {

@@ -44,7 +44,11 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
 
     /** The table whose header is the first line that has the most of these columns, and {@code least} or more. */
     public static Optional<Table> find(InputFile file, Settings settings, List<String> columns, int least) {
-        return find(file, settings, header -> header.count(columns), least);
+        // Every source is offered every file, and most lack its names altogether.
+        String start = Header.normalise(String.join("", firstLines(file)));
+        return columns.stream().map(Header::normalise).filter(start::contains).count() < least
+                ? Optional.empty()
+                : find(file, settings, header -> header.count(columns), least);
     }
 
     /** The same, for a format that has its own way to score a header. */

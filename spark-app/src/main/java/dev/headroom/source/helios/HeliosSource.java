@@ -86,7 +86,7 @@ public final class HeliosSource implements Source {
         return Table.require(file, settings, JOB_COLUMNS).parser((row, out) -> {
             Instant submitted = row.time("submit_time", zone);
             Optional<JobState> state = JobState.parse(row.text("state"));
-            Attempt attempt = Attempt.of(cluster, row.text("job_id"), Long.toString(submitted.getEpochSecond()))
+            Attempt attempt = Attempt.of(cluster, row.id("job_id"), Long.toString(submitted.getEpochSecond()))
                     .idReusable()
                     .user(row.cell("user"))
                     .partition(row.cell("vc"))

@@ -25,6 +25,10 @@ final class Values {
 
     private static final double LARGEST_COUNT = 1e7;
     private static final double LARGEST_OTHER = 1e10;
+    /** Programs write dates beyond these, such as 1900-01-00 and 9999-12-31, where they have none. */
+    private static final Instant EARLIEST = Instant.parse("1969-12-31T00:00:00Z");
+
+    private static final Instant LATEST = Instant.parse("2200-01-01T00:00:00Z");
     private static final Pattern CLOCK = Pattern.compile("(?:(\\d{1,4})-)?(\\d{1,5}):([0-5]\\d):([0-5]\\d)");
     private static final Pattern MINUTES = Pattern.compile("(?i)(?<=\\d) ?min(?:s|utes?)?$");
     private static final Pattern SHEET_ERROR = Pattern.compile("#[A-Z/0]{2,12}[!?]");
@@ -124,7 +128,7 @@ final class Values {
         if (Cells.isMissing(text)) {
             return null;
         }
-        Optional<Instant> time = style.dateOrder().read(text, zone);
+        Optional<Instant> time = style.dateOrder().read(text, zone).filter(found -> found.isAfter(EARLIEST) && found.isBefore(LATEST));
         if (time.isEmpty()) {
             noteUnreadable(column, "a time such as 2026-03-04T15:30:00");
         }

@@ -37,7 +37,7 @@ final class MitTables {
             Double limitMinutes = row.optionalNumber("timelimit");
             MitRow.Scheduled attempt = new MitRow.Scheduled(
                     state(row.amount("state")),
-                    row.optionalText("id_user"),
+                    row.optionalId("id_user"),
                     row.optionalText("partition"),
                     row.optionalText("job_type"),
                     gpus(row),
@@ -48,18 +48,12 @@ final class MitTables {
                     seconds(row, "time_eligible", submit),
                     seconds(row, "time_start", submit),
                     seconds(row, "time_end", submit));
-            out.row(new MitRow(jobId(row), attempt, null));
+            out.row(new MitRow(row.id("id_job"), attempt, null));
             if (attempt.state() == JobState.UNKNOWN) {
                 out.note(
                         "MIT Supercloud rows with a state code that Headroom does not know, kept with the state unknown: {n}.");
             }
         });
-    }
-
-    /** A program that loaded the ids as floating point writes them back with a fraction. */
-    private static String jobId(Row row) {
-        String id = row.text("id_job");
-        return id.endsWith(".0") ? id.substring(0, id.length() - 2) : id;
     }
 
     /** Slurm's own mark for a missing time is 0, which can be a real one only for a job submitted at 0. */
@@ -125,12 +119,14 @@ final class MitTables {
 
     static Parser<MitRow> dcgm(Table table) {
         return table.parser((row, out) -> {
-            String id = jobId(row);
+            String id = row.id("id_job");
             Double percent = reading(row, UTILIZATION, 100, out);
             Double bytes = reading(row, "maxgpumemoryused_bytes", 1.1 * GPU_MEMORY_BYTES, out);
             Double meanWatts = reading(row, "powerusage_watts_avg", MOST_WATTS, out);
             Double peakWatts = reading(row, "powerusage_watts_max", MOST_WATTS, out);
-            if (percent == null) {
+            if (percent == null && !Cells.isMissing(row.cell(UTILIZATION))) {
+                throw BadRow.value(UTILIZATION, row.cell(UTILIZATION), "a number from 0 to 100");
+            } else if (percent == null) {
                 out.skip("no utilization");
             } else {
                 Double share = bytes == null ? null : Math.min(1, bytes / GPU_MEMORY_BYTES);

@@ -46,6 +46,9 @@ record PaiJoiner(String cluster, boolean hasJobTable) implements Intake.Joiner<P
         if (job == null && hasJobTable) {
             note.accept("PAI jobs that the job table lacks, kept without a user or a submit time: {n}.");
         }
+        if (!tasks.stream().map(PaiRow.Task::name).toList().containsAll(useByTask.keySet())) {
+            note.accept("PAI jobs with sensor rows for a task that the task table lacks, which are left out: {n}.");
+        }
         List<Attempt> attempts = new ArrayList<>();
         for (PaiRow.Task task : tasks) {
             if (task.gpuPercent() > 0 || !gpuJob) {

@@ -1,5 +1,7 @@
 package dev.headroom.source.pai;
 
+import dev.headroom.source.BadRow;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.source.Output;
@@ -64,6 +66,9 @@ record PaiRow(
             out.row(new PaiRow(row.text("job_name"), null, null, new Worker(row.text("task_name"), percent)));
         } else {
             out.dropValues(text.isEmpty() ? 0 : 1);
+            if (!Cells.isMissing(text)) {
+                throw BadRow.value("gpu_wrk_util", text, "a number from 0 to " + (int) MOST_PERCENT);
+            }
             out.skip("no utilization");
         }
     }

@@ -63,9 +63,9 @@ public final class TitanSource implements Source {
             boolean timed = end != null && !end.isBefore(start);
             boolean onGpus = row.number("gpu_secs") != 0 || row.number("gpu_summem") != 0;
             Duration run = end == null ? Duration.ZERO : Duration.between(start, end);
-            out.row(Attempt.of(cluster, row.text("aprun_id"), Long.toString(start.toEpochMilli()))
+            out.row(Attempt.of(cluster, row.id("aprun_id"), Long.toString(start.toEpochMilli()))
                     .idReusable()
-                    .user(row.cell("user_id"))
+                    .user(row.optionalId("user_id"))
                     .jobName(row.cell("command"))
                     .state(exit == null ? JobState.UNKNOWN : exit == 0 ? JobState.COMPLETED : JobState.FAILED)
                     .nodes(nodes)

@@ -89,4 +89,14 @@ class HeliosSourceTest extends SparkTest {
         assertThat(result.gpuHoursAllocated()).isCloseTo(601_983.0225, within(1e-3));
         assertThat(result.gpuEfficiencyScore()).isNull();
     }
+
+    @Test
+    void aSpreadsheetsThousandsAreNotReadAsAFraction() {
+        String saved = LOG.replace(',', ';').replace("3600;600", "3.600;600").replace("\n2;", "\n2.0;");
+
+        Parsed<Attempt> parsed = Parsed.of("log.csv", saved, HeliosSourceTest::parser);
+
+        assertThat(parsed.faults()).singleElement().asString().startsWith("2: duration is '3.600', which is ambiguous");
+        assertThat(parsed.records()).extracting(Attempt::jobId).containsExactly("2");
+    }
 }

@@ -376,4 +376,11 @@ class JobParserTest {
                 ZoneOffset.UTC);
         Mutations.checkLines("jobs", CLEAN.repeat(4), file -> parser);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"9999-12-31", "0001-01-01T00:00:00", "31/02/2026", "26-03-04", "0", "1.77E+09"})
+    void aPlaceholderOrADoubtfulTimeIsUnknown(String time) {
+        assertThat(only(submittedAt(time)).submitTime()).isNull();
+        assertThat(parse(submittedAt(time)).notes()).singleElement().asString().contains("submit_time is not a time");
+    }
 }

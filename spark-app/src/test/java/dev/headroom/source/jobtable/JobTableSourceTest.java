@@ -85,4 +85,11 @@ class JobTableSourceTest extends SparkTest {
         assertThatThrownBy(() -> analyze(headroom(), write("b.csv", HEADER)))
                 .hasMessageContaining("b.csv holds no jobs");
     }
+
+    @Test
+    void isNotTakenForASlurmExportWhoseNamesItShares() {
+        String table = "JobID|State|User|Start|End|Elapsed|RequestedGPUs|UsedGPUs|DurationMinutes\n7|COMPLETED|ann|||01:00:00|4|1|60\n";
+
+        assertThat(analyze(headroom(), write("jobs.txt", table)).gpuEfficiencyScore()).isEqualTo(0.25);
+    }
 }

@@ -1,12 +1,11 @@
 package dev.headroom.source.delimited;
 
 import dev.headroom.core.Text;
-import java.util.regex.Pattern;
-
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**

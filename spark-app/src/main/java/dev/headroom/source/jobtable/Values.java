@@ -128,7 +128,8 @@ final class Values {
         if (Cells.isMissing(text)) {
             return null;
         }
-        Optional<Instant> time = style.dateOrder().read(text, zone).filter(found -> found.isAfter(EARLIEST) && found.isBefore(LATEST));
+        Optional<Instant> time =
+                style.dateOrder().read(text, zone).filter(found -> found.isAfter(EARLIEST) && found.isBefore(LATEST));
         if (time.isEmpty()) {
             noteUnreadable(column, "a time such as 2026-03-04T15:30:00");
         }

@@ -1,9 +1,8 @@
 package dev.headroom.source.pai;
 
-import dev.headroom.source.BadRow;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.source.BadRow;
 import dev.headroom.source.Output;
 import dev.headroom.source.delimited.Cells;
 import dev.headroom.source.delimited.Row;

@@ -88,8 +88,10 @@ class JobTableSourceTest extends SparkTest {
 
     @Test
     void isNotTakenForASlurmExportWhoseNamesItShares() {
-        String table = "JobID|State|User|Start|End|Elapsed|RequestedGPUs|UsedGPUs|DurationMinutes\n7|COMPLETED|ann|||01:00:00|4|1|60\n";
+        String table =
+                "JobID|State|User|Start|End|Elapsed|RequestedGPUs|UsedGPUs|DurationMinutes\n7|COMPLETED|ann|||01:00:00|4|1|60\n";
 
-        assertThat(analyze(headroom(), write("jobs.txt", table)).gpuEfficiencyScore()).isEqualTo(0.25);
+        assertThat(analyze(headroom(), write("jobs.txt", table)).gpuEfficiencyScore())
+                .isEqualTo(0.25);
     }
 }

@@ -79,12 +79,15 @@ class PaiSourceTest extends SparkTest {
     @Test
     void saysWhichSensorRowsMeasureNothing() throws IOException {
         write("pai_task_table.csv", rows(PaiTable.TASK));
-        write("pai_sensor_table.csv", rows(PaiTable.SENSOR).replace("j1,worker", "j1,other").replace("31.0", "-31"));
+        write(
+                "pai_sensor_table.csv",
+                rows(PaiTable.SENSOR).replace("j1,worker", "j1,other").replace("31.0", "-31"));
 
         AceResult result = analyze(headroom(), folder);
 
         assertThat(result.jobsAnalyzed()).isEqualTo(1);
         assertThat(result.samplesDropped()).isEqualTo(1);
-        assertThat(String.join("", result.warnings())).contains("line 5: gpu_wrk_util is '-31'", "for a task that the task table lacks");
+        assertThat(String.join("", result.warnings()))
+                .contains("line 5: gpu_wrk_util is '-31'", "for a task that the task table lacks");
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.core;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -135,14 +137,16 @@ public final class Storage implements Serializable {
         }
     }
 
-    /** A small UTF-8 file, without its byte-order mark. */
+    /** A small file in UTF-8, or in UTF-16 as PowerShell saves it, without its byte-order mark. */
     public String readText(Path file) {
         try (InputStream in = open(file)) {
             byte[] bytes = in.readNBytes(MAX_TEXT_BYTES + 1);
             if (bytes.length > MAX_TEXT_BYTES) {
                 throw new InputException(display(file) + " is larger than the 64 MiB allowed for a file of this kind");
             }
-            return new String(bytes, UTF_8).replaceFirst("^\uFEFF", "");
+            boolean utf16 = bytes.length > 1
+                    && List.of("fffe", "feff").contains(HexFormat.of().formatHex(bytes, 0, 2));
+            return new String(bytes, utf16 ? UTF_16 : UTF_8).replaceFirst("^\uFEFF", "");
         } catch (IOException e) {
             throw InputException.cannot("read " + display(file), e);
         }

@@ -111,7 +111,7 @@ final class CallFigures {
                 calls,
                 rules.callsPerYear(calls),
                 draws.size(),
-                mean(draws, Outcome::meanSize) / peakPower,
+                Math.min(1, mean(draws, Outcome::meanSize) / peakPower),
                 deviation(normalized(draws)),
                 Numbers.ratio(Arrays.stream(relative).sum(), relative.length),
                 deviation(relative),
@@ -164,7 +164,7 @@ final class CallFigures {
                 terms.reliability(),
                 size,
                 metIn(terms.reliability(), sorted(draws, Outcome::upperBound)),
-                size / peakPower,
+                Math.min(1, size / peakPower),
                 kilowatts,
                 terms.price(),
                 kilowatts == null || terms.price() == null ? null : kilowatts * terms.price());

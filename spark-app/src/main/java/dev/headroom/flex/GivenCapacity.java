@@ -5,6 +5,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
 import dev.headroom.result.FlexStudy.Unit;
+import dev.headroom.source.delimited.Cells;
 import dev.headroom.trace.Capacity;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -40,7 +41,7 @@ final class GivenCapacity {
     /** The file that the setting names, unless it is a number. */
     static Optional<Path> file(Settings settings, Storage storage) {
         return settings.optionalText(KEY)
-                .filter(text -> !SmallTable.NUMBER.matcher(text).matches())
+                .filter(text -> Double.isNaN(Cells.number(text)))
                 .map(storage::path);
     }
 
@@ -50,7 +51,7 @@ final class GivenCapacity {
         }
         Optional<Path> file = file(settings, storage);
         if (file.isEmpty()) {
-            double amount = Double.parseDouble(settings.text(KEY));
+            double amount = Cells.number(settings.text(KEY));
             if (!(amount > 0 && amount <= LARGEST)) {
                 throw new InputException("--capacity must be above 0 and at most " + Text.number(LARGEST) + ", not "
                         + Text.quote(settings.text(KEY)));

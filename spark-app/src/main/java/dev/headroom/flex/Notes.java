@@ -10,6 +10,7 @@ import java.util.List;
 final class Notes {
     private static final double NOTABLE_QUEUE_SHARE = 0.25;
     private static final double NOTABLE_WAIT_HOURS = 24;
+    private static final double NOTABLE_ASSUMED_SHARE = 0.01;
 
     private final Study study;
     private final FlexStudy result;
@@ -77,7 +78,9 @@ final class Notes {
 
     private void power() {
         FlexStudy.Watts watts = result.watts();
-        if (watts != null && watts.assumedShare() > 0 && study.subject.watts() instanceof Watts.Gpu gpu) {
+        if (watts != null
+                && watts.assumedShare() >= NOTABLE_ASSUMED_SHARE
+                && study.subject.watts() instanceof Watts.Gpu gpu) {
             warnings.add("Kilowatts are assumed for " + Text.percent(watts.assumedShare()) + " of the GPU-hours, whose"
                     + " utilization or GPU model is not known: " + Text.percent(gpu.assumedUtilization())
                     + " utilization (flex.power.assume-util), and "

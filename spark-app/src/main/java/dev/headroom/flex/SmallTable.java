@@ -7,25 +7,24 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
+import dev.headroom.source.delimited.Cells;
+import dev.headroom.source.delimited.Header;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /** A short CSV file with a header, read on the driver. Every row counts, so any fault in one is an error. */
 final class SmallTable {
-    static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
     private static final int MOST_COLUMNS = 4096;
 
     private final String file;
-    private final List<String> header;
+    private final Header header;
     private final List<Row> rows = new ArrayList<>();
 
     /** One line below the header. */
@@ -43,15 +42,15 @@ final class SmallTable {
         }
 
         String text(String column) {
-            return cells.get(header.indexOf(column));
+            int index = header.indexesOf(column)[0];
+            return index < cells.size() ? cells.get(index) : "";
         }
 
         double number(String column, double least, double most) {
-            String text = text(column);
-            double value = NUMBER.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+            double value = Cells.number(text(column));
             if (!(value >= least && value <= most)) {
                 throw fault(column + " must be a number from " + Text.number(least) + " to " + Text.number(most)
-                        + ", not " + Text.quote(text));
+                        + ", not " + Text.quote(text(column)));
             }
             return value;
         }
@@ -75,18 +74,15 @@ final class SmallTable {
                 .findFirst()
                 .orElseThrow(() -> new InputException(file + " is empty"));
         CsvParser parser = parser(first);
-        header = cells(parser, first, lines.indexOf(first) + 1).stream()
-                .map(name -> name.toLowerCase(Locale.ROOT))
-                .toList();
+        header = new Header(cells(parser, first, lines.indexOf(first) + 1));
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
-            List<String> cells = skipped(line) || line.equals(first) ? List.of() : cells(parser, line, index + 1);
-            if (!cells.stream().allMatch(String::isEmpty)) {
-                Row row = new Row(index + 1, cells);
-                if (cells.size() != header.size()) {
-                    throw row.fault(
-                            "it has " + Text.count(cells.size(), "field") + ", and the header " + header.size());
-                }
+            Row row = new Row(index + 1, skipped(line) ? List.of() : cells(parser, line, index + 1));
+            if (row.cells.size() > header.width()) {
+                throw row.fault("the row has " + Text.count(row.cells.size(), "cell") + " for "
+                        + Text.count(header.width(), "column"));
+            }
+            if (!row.cells.isEmpty() && !row.cells.equals(header.names())) {
                 rows.add(row);
             }
         }
@@ -101,7 +97,6 @@ final class SmallTable {
         dialect.setMaxColumns(MOST_COLUMNS);
         dialect.setNullValue("");
         dialect.setEmptyValue("");
-        dialect.trimQuotedValues(true);
         dialect.getFormat()
                 .setDelimiter(Stream.of(',', ';', '\t', '|')
                         .max(Comparator.comparingLong(delimiter ->
@@ -110,19 +105,27 @@ final class SmallTable {
         return new CsvParser(dialect);
     }
 
+    /** Without the empty cells at the end, which spreadsheets add. */
     private List<String> cells(CsvParser parser, String line, int number) {
         try {
-            String[] cells = parser.parseLine(line);
-            return cells == null ? List.of() : Arrays.asList(cells);
+            List<String> cells = Stream.ofNullable(parser.parseLine(line))
+                    .flatMap(Arrays::stream)
+                    .map(Cells::trim)
+                    .toList();
+            int width = cells.size();
+            while (width > 0 && cells.get(width - 1).isEmpty()) {
+                width--;
+            }
+            return cells.subList(0, width);
         } catch (TextParsingException e) {
-            throw new InputException(file + ", line " + number + ": too many fields, or one too long, for a table", e);
+            throw new InputException(file + ", line " + number + ": too many cells, or one too long, for a table", e);
         }
     }
 
     /** The first of these names that the header has. */
     Optional<String> column(String... names) {
-        Optional<String> found = Arrays.stream(names).filter(header::contains).findFirst();
-        if (found.isPresent() && header.indexOf(found.get()) != header.lastIndexOf(found.get())) {
+        Optional<String> found = Arrays.stream(names).filter(header::has).findFirst();
+        if (found.isPresent() && header.indexesOf(found.get()).length > 1) {
             throw new InputException(file + " has two columns named " + found.get());
         }
         return found;
@@ -131,11 +134,11 @@ final class SmallTable {
     String require(String... names) {
         return column(names)
                 .orElseThrow(() -> new InputException(file + " needs a column named " + String.join(" or ", names)
-                        + "; its header is " + Text.quote(String.join(",", header))));
+                        + "; its header is " + Text.quote(String.join(",", header.names()))));
     }
 
     int width() {
-        return header.size();
+        return header.width();
     }
 
     /** At least one. */

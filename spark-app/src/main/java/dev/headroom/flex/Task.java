@@ -3,6 +3,7 @@ package dev.headroom.flex;
 import dev.headroom.core.InputException;
 import dev.headroom.flex.solver.Effort;
 import dev.headroom.flex.solver.Instance;
+import dev.headroom.flex.solver.Solution;
 import dev.headroom.flex.solver.Solver;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -36,7 +37,8 @@ record Task(Horizon horizon, double[] capacity, int stepMinutes, Effort effort, 
         for (Trial trial : trials) {
             Instance instance = problems.computeIfAbsent(trial.terms(), terms -> problem(jobs, terms))
                     .withCalls(trial.calls());
-            outcomes.add(Outcome.of(horizon, trial, jobs, instance, Solver.solve(instance, trial.objective(), effort)));
+            Solution solution = Restoration.of(instance, Solver.solve(instance, trial.objective(), effort));
+            outcomes.add(Outcome.of(horizon, trial, jobs, instance, solution));
         }
         return outcomes;
     }

@@ -24,7 +24,7 @@ public final class FlexPage {
         first = studies.get(0);
         page = new Page(
                 "Grid flexibility"
-                        + (studies.size() > 1 || first.cluster().equals("default") ? "" : " of " + first.cluster()),
+                        + (studies.size() > 1 || first.cluster().equals("default") ? "" : ": " + first.cluster()),
                 (result.synthetic() ? "Synthetic data. " : "") + "The power that pausing jobs gives back for "
                         + Text.number(first.callMinutes()) + " minutes, if a job may take "
                         + FlexWords.setting(first.maxDelay()) + " longer and the calls are known in advance.");
@@ -54,17 +54,18 @@ public final class FlexPage {
         List<Html> tiles = new ArrayList<>();
         FlexStudy.Firm firm = study.firm();
         if (firm != null) {
-            tiles.add(Blocks.tile("Firm", FlexWords.power(study, firm.size()), FlexWords.promise(firm)));
+            tiles.add(Blocks.tile(
+                    FlexWords.qualified(study, "Firm"), FlexWords.power(study, firm.size()), FlexWords.promise(firm)));
             if (firm.yearlyRevenue() != null && firm.pricePerKilowattYear() != null) {
                 tiles.add(Blocks.tile(
                         "Revenue a year",
-                        Text.number(firm.yearlyRevenue()),
+                        Text.number(Math.rint(firm.yearlyRevenue())),
                         "at your price of " + Text.number(firm.pricePerKilowattYear()) + " a firm kW"));
             }
         }
         FlexSingleCall single = study.singleCall();
         tiles.add(Blocks.tile(
-                "One call",
+                FlexWords.qualified(study, "One call"),
                 FlexWords.power(study, single.medianSize()),
                 "the median; " + FlexWords.percent(single.medianRelative()) + " of the baseline at the call"));
         if (!study.multiCall().isEmpty()) {
@@ -135,7 +136,7 @@ public final class FlexPage {
         section.add(Blocks.columns(figures(
                 "By day of the horizon",
                 FlexCharts::relativeByDay,
-                study -> "A fall towards the last day comes from where the horizon is cut, not from the cluster.")));
+                study -> "A steady fall towards the last day would be an effect of where the horizon is cut.")));
     }
 
     private static String relativeCaption(FlexStudy study) {
@@ -193,8 +194,9 @@ public final class FlexPage {
                         .number("Longest", many -> many.cost().largestDelayMinutes(), FlexPage::duration)
                         .number("Largest growth", many -> many.cost().largestRelativeDelay(), Text::percent)
                         .html(),
-                "Delays are those of the jobs that end late. Rounding to whole steps can let a short job's time grow by"
-                        + " more than " + FlexWords.setting(study.maxDelay()) + ".");
+                "Delays are those of the jobs that end late; the schedules do not seek the least cost. Rounding to whole"
+                        + " steps can let a short job's time grow by more than " + FlexWords.setting(study.maxDelay())
+                        + ".");
     }
 
     private static Table<FlexMultiCall> byCalls(FlexStudy study) {

@@ -35,13 +35,14 @@ public final class FlexSummary {
                 .append(result.synthetic() ? ", synthetic data" : "")
                 .append("\n\n");
         headline();
+        line("Power", FlexWords.powerBasis(study));
         line(
                 "Terms",
                 "calls of " + Text.number(study.callMinutes()) + " minutes; a job may take "
                         + FlexWords.setting(study.maxDelay()) + " longer");
         line("Studied", Text.count(study.jobs().studied(), "job") + ", " + FlexWords.scope(result, study));
         line("Baseline", FlexWords.baseline(study) + ", with a peak of " + FlexWords.power(study, study.peakPower()));
-        line("Power", FlexWords.powerBasis(study));
+
         if (study.merging() != null) {
             line("Merged", FlexWords.merging(study.merging()));
         }
@@ -61,8 +62,8 @@ public final class FlexSummary {
             if (firm.yearlyRevenue() != null && firm.pricePerKilowattYear() != null) {
                 line(
                         "Revenue",
-                        Text.number(firm.yearlyRevenue()) + " a year at " + Text.number(firm.pricePerKilowattYear())
-                                + " a kW");
+                        Text.number(Math.rint(firm.yearlyRevenue())) + " a year at "
+                                + Text.number(firm.pricePerKilowattYear()) + " a kW");
             }
         }
         FlexSingleCall single = study.singleCall();

@@ -13,10 +13,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The phrases about a study that the terminal and the page share. */
 final class FlexWords {
+    private static final double LEAST_SHOWN_SHARE = 0.0005;
+
+    private static final double MOSTLY_MEASURED = 0.9;
+
     private FlexWords() {}
 
     static String power(FlexStudy study, double amount) {
         return Text.number(amount) + " " + study.powerUnit().symbol();
+    }
+
+    /** Names the basis beside a figure in kilowatts, unless nearly all of it was measured. */
+    static String qualified(FlexStudy study, String label) {
+        FlexStudy.Watts watts = study.watts();
+        if (watts == null || watts.measuredShare() >= MOSTLY_MEASURED) {
+            return label;
+        }
+        return label + (watts.assumedShare() > watts.modelledShare() ? " (assumed watts)" : " (modelled watts)");
     }
 
     static String percent(@Nullable Double fraction) {
@@ -59,8 +72,8 @@ final class FlexWords {
     }
 
     private static void addShare(List<String> parts, double share, String origin) {
-        if (share > 0) {
-            parts.add(share == 1 ? origin : Text.percent(share) + " " + origin);
+        if (share >= LEAST_SHOWN_SHARE) {
+            parts.add(share > 1 - LEAST_SHOWN_SHARE ? origin : Text.percent(share) + " " + origin);
         }
     }
 

@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Checks that the flexibility study's time grows no faster than its number of horizons.
+
+Runs the paper's study on generated Helios traces of several lengths and the same load. Options that this script does
+not know go to `headroom flex`. The exit code is 1 if a horizon of the longest trace takes over 1.25 times the CPU time
+of a horizon of any shorter one.
+"""
+import argparse
+import json
+import resource
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+LAUNCHER = Path(__file__).resolve().parent.parent / "bin" / "headroom"
+ALLOWED_GROWTH = 1.25
+
+
+def run(command, *arguments):
+    """Runs Headroom and gives its wall and CPU seconds."""
+    wall, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode != 0:
+        sys.exit(f"{arguments[0]} failed:\n{done.stderr}")
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.monotonic() - wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--days", type=int, nargs="+", default=[26, 130, 260])
+    parser.add_argument("--scale", type=float, default=0.1, help="the share of the real Helios's jobs a day")
+    parser.add_argument("--cluster", default="Saturn")
+    parser.add_argument("--command", type=shlex.split, default=[str(LAUNCHER)], help="how to start Headroom")
+    options, flex_options = parser.parse_known_args()
+
+    costs = []
+    print("days     jobs  horizons  wall s  CPU s  CPU s a horizon")
+    for days in sorted(options.days):
+        with tempfile.TemporaryDirectory() as folder:
+            trace, output = Path(folder, "trace"), Path(folder, "flex")
+            run(options.command, "generate", "--source", "helios", "--scale", options.scale, "--days", days,
+                "--output", trace)
+            wall, cpu = run(options.command, "flex", "--input", trace / options.cluster, "--preset", "paper",
+                            "--output", output, *flex_options)
+            study = json.loads((output / "flex.json").read_text())["studies"][0]
+        costs.append(cpu / study["horizons"])
+        print(f"{days:4} {study['jobs']['studied']:8} {study['horizons']:9} {wall:7.0f} {cpu:6.0f} {costs[-1]:16.2f}",
+              flush=True)
+    return int(any(costs[-1] > ALLOWED_GROWTH * cost for cost in costs[:-1]))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -3,10 +3,15 @@ package dev.headroom;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Internal;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
 import dev.headroom.result.IngestResult;
 import dev.headroom.result.WriteMode;
 import dev.headroom.source.Extractor;
+import dev.headroom.synthetic.Generator;
+import dev.headroom.synthetic.Layout;
+import dev.headroom.synthetic.Plan;
 import dev.headroom.table.Engine;
+import dev.headroom.table.Frames;
 import dev.headroom.trace.Extract;
 import dev.headroom.trace.Ingestion;
 import dev.headroom.trace.Store;
@@ -15,7 +20,11 @@ import dev.headroom.trace.Tables;
 import dev.headroom.usage.JoinedTables;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -74,10 +83,24 @@ public final class Headroom {
 
     /** Reads several inputs as one trace. */
     public Trace read(List<String> inputs) {
+        return open(engine -> tables(engine, inputs));
+    }
+
+    /**
+     * Reads your own DataFrame, with the columns and rules of a job table: {@code job_id}, {@code requested_gpus},
+     * {@code used_gpus}, {@code duration_minutes}, {@code state} and any optional ones. It is computed once, now, on
+     * the executors. Rows that cannot be read are in {@link Trace#rejects()}.
+     */
+    public Trace read(Dataset<Row> jobs) {
+        return open(engine -> new JoinedTables(Extractor.read(engine, settings, jobs), settings));
+    }
+
+    private Trace open(Function<Engine, Tables> reader) {
         Engine engine = new Engine(spark);
         try {
-            return new Trace(engine, InputException.unwrapping(() -> tables(engine, inputs)), settings);
-        } catch (RuntimeException e) {
+            return new Trace(engine, InputException.unwrapping(() -> reader.apply(engine)), settings);
+        } catch (Exception e) {
+            // Spark throws checked exceptions that it does not declare.
             engine.close();
             throw e;
         }
@@ -115,6 +138,32 @@ public final class Headroom {
                 });
             }
         }
+    }
+
+    /**
+     * Writes a synthetic trace with its true answers; every result from it is labelled synthetic. The same arguments
+     * give the same files.
+     *
+     * @param source a layout that docs/generate.md lists; {@code sacct} comes with DCGM series
+     * @param folder new, empty, or that of an earlier generated trace, which is replaced
+     * @return the folder, to {@linkplain #read(String) read}
+     */
+    public String generate(String source, long jobs, int days, long seed, String folder) {
+        Layout layout = Layout.named(source);
+        Set<Plan.Option> options = layout == Layout.SACCT ? Set.of(Plan.Option.DCGM) : Set.of();
+        Storage storage = new Engine(spark).storage();
+        Generator.generate(new Plan(layout, jobs, days, seed, options), storage, storage.path(folder));
+        return folder;
+    }
+
+    /**
+     * A list from a result as a DataFrame, such as {@code frame(flex.multiCall(), FlexMultiCall.class)}. Columns are
+     * named as in the result's JSON, and a nested record is a struct.
+     *
+     * @throws IllegalArgumentException if the type holds a map, as whole results do
+     */
+    public <T extends Record> Dataset<Row> frame(List<T> rows, Class<T> type) {
+        return Frames.of(new Engine(spark).records(type, rows));
     }
 
     private Settings continuing(Tables earlier) {

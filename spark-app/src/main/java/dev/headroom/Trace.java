@@ -5,6 +5,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Internal;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Text;
 import dev.headroom.flex.Flex;
 import dev.headroom.flex.Progress;
 import dev.headroom.report.FlexPage;
@@ -23,6 +24,7 @@ import dev.headroom.trace.Tables;
 import dev.headroom.trend.Comparer;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -112,6 +114,11 @@ public final class Trace implements AutoCloseable {
         }
     }
 
+    /** Grades the cluster from its records alone, and ranks what to do next. */
+    public Assessment assess() {
+        return assess(null, null, null);
+    }
+
     /**
      * Grades the cluster and ranks what to do next. Each argument may be null.
      *
@@ -121,6 +128,11 @@ public final class Trace implements AutoCloseable {
      */
     public Assessment assess(@Nullable String outputFolder, @Nullable String siteFile, @Nullable String flexFolder) {
         return new Assessing(engine, tables, settings).run(outputFolder, siteFile, flexFolder);
+    }
+
+    /** What a job costs in two releases, months or periods of this trace, by the settings under {@code compare}. */
+    public Comparison compare() {
+        return compare(null, null);
     }
 
     /**
@@ -141,7 +153,7 @@ public final class Trace implements AutoCloseable {
         }
     }
 
-    /** The per-job table: a {@link JobScore} for each selected GPU job, with columns in snake_case. */
+    /** The per-job table: a {@link dev.headroom.result.JobScore} for each selected GPU job, with columns in snake_case. */
     public Dataset<Row> scores() {
         return Frames.of(ace().scores());
     }
@@ -169,6 +181,33 @@ public final class Trace implements AutoCloseable {
     /** The rows that could not be read, each with its file, line and reason. */
     public Dataset<Row> rejects() {
         return Frames.of(tables.rejects());
+    }
+
+    /**
+     * Makes the tables above temporary SQL views, in place of any with their names: the prefix, then {@code scores},
+     * {@code jobs}, {@code attempts}, {@code samples}, {@code capacity} or {@code rejects}.
+     *
+     * @param prefix letters, digits and underscores, or empty
+     */
+    public void createViews(String prefix) {
+        if (!prefix.matches("\\w*")) {
+            throw new InputException(
+                    "a prefix for views has only letters, digits and underscores, unlike " + Text.quote(prefix));
+        }
+        Map.of(
+                        "scores",
+                        scores(),
+                        "jobs",
+                        jobs(),
+                        "attempts",
+                        attempts(),
+                        "samples",
+                        samples(),
+                        "capacity",
+                        capacity(),
+                        "rejects",
+                        rejects())
+                .forEach((name, table) -> table.createOrReplaceTempView(prefix + name));
     }
 
     /** Frees what was cached and unpacked; the trace's DataFrames cannot be used afterwards. */

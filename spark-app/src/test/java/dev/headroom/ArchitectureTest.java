@@ -40,7 +40,7 @@ class ArchitectureTest {
             "",
             "cli");
 
-    private static final JavaClasses CLASSES = new ClassFileImporter()
+    static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("/test/"))
             .importPackages("dev.headroom");

@@ -5,6 +5,7 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.result.InputPath;
+import dev.headroom.source.jobtable.JobTableSource;
 import dev.headroom.table.Engine;
 import dev.headroom.trace.Extract;
 import dev.headroom.trace.InputCounts;
@@ -16,6 +17,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each input file to the source that knows it. */
@@ -40,11 +44,23 @@ public final class Extractor {
         return new Extractor(engine, settings).read(inputs);
     }
 
+    /** Reads a DataFrame as a job table, and the telemetry that the settings name. */
+    public static Extract read(Engine engine, Settings settings, Dataset<Row> jobs) {
+        Extractor extractor = new Extractor(engine, settings);
+        JobTableSource source = new JobTableSource();
+        if (!settings.optionalText("input.source").orElse(source.name()).equals(source.name())) {
+            throw settings.invalid("input.source", source.name() + ", as which a DataFrame is read");
+        }
+        source.read(engine, jobs, extractor.intake);
+        extractor.assignTelemetry();
+        return extractor.extract(List.of(source.name()));
+    }
+
     private Extract read(List<String> inputs) {
         Source named = settings.optionalText("input.source").map(Sources::named).orElse(null);
         InputPath path = settings.isSet("input.path") ? settings.choice("input.path", InputPath.class) : null;
         inputs.forEach(input -> assign(input, named, path));
-        settings.texts("input.telemetry").forEach(input -> assign(input, null, null));
+        assignTelemetry();
         if (named == null
                 && path != null
                 && filesBySource.keySet().stream()
@@ -52,8 +68,19 @@ public final class Extractor {
             throw new InputException(String.join(", ", inputs) + " holds " + String.join(" and ", sourceNames())
                     + " data, which is not the input path " + path.label() + "; leave out --input-path");
         }
+        return extract(List.of());
+    }
+
+    private void assignTelemetry() {
+        settings.texts("input.telemetry").forEach(input -> assign(input, null, null));
+    }
+
+    private Extract extract(List<String> sourcesWithoutFiles) {
         filesBySource.forEach((source, files) -> source.read(files, intake));
-        Extract extract = intake.finish(sourceNames(), finder.foundSyntheticMarker(), finder.originals());
+        List<String> sources = Stream.concat(sourcesWithoutFiles.stream(), sourceNames().stream())
+                .distinct()
+                .toList();
+        Extract extract = intake.finish(sources, finder.foundSyntheticMarker(), finder.originals());
         refuseMostlyUnreadable(new Provenance(extract.ingestions(), List.of()));
         return extract;
     }

@@ -75,6 +75,12 @@ public final class Intake {
         R of(SplitInput in) throws IOException;
     }
 
+    /** Reads, rejects or skips one row, on an executor. */
+    @FunctionalInterface
+    public interface RowParser<R, T extends Record> extends Serializable {
+        void parse(R row, Output<T> out);
+    }
+
     private record Joined(List<Attempt> attempts, List<String> notes) {}
 
     Intake(Engine engine, Settings settings) {
@@ -160,6 +166,21 @@ public final class Intake {
         return engine.unpack(type, ofKind(small, SplitTask.Kind.RECORDS));
     }
 
+    /** Parses job rows that are in no file, now, in one Spark job. The parser must know each row's line itself. */
+    public <R extends Record, T extends Record> Records<T> parseRows(
+            String name, Records<R> rows, Class<T> type, RowParser<R, T> parser) {
+        JavaRDD<SplitTask.Batch> batches = engine.keep(rows.rdd().mapPartitions(part -> {
+            SplitTask.Harvest<T> harvest = new SplitTask.Harvest<>(name, name, Role.JOBS, type);
+            part.forEachRemaining(row -> parser.parse(row, harvest.out));
+            return harvest.finish(0, 0).iterator();
+        }));
+        Tally total = new Tally();
+        ofKind(batches, SplitTask.Kind.TALLY).collect().forEach(tally -> total.append(Parcel.<Tally>open(tally)));
+        counts.add(total.of(name, name, 0, Role.JOBS));
+        keepRejects(batches, total.rejected, new long[1]);
+        return engine.unpack(type, ofKind(batches, SplitTask.Kind.RECORDS));
+    }
+
     private static JavaRDD<byte[]> ofKind(JavaRDD<SplitTask.Batch> batches, SplitTask.Kind kind) {
         return batches.filter(batch -> batch.kind == kind).map(batch -> batch.bytes);
     }
@@ -177,20 +198,24 @@ public final class Intake {
                 linesBefore[task] = total.lines;
                 total.append(Parcel.<Tally>open(tallies.get(task++)));
             } while (task < tasks.size() && !tasks.get(task).split().first());
-            counts.add(total.of(file, role));
+            counts.add(total.of(file.name(), file.fingerprint(), file.length(), role));
             all.append(total);
         }
-        if (all.rejected > 0) {
+        keepRejects(batches, all.rejected, linesBefore);
+        return all.sampleDates;
+    }
+
+    private void keepRejects(JavaRDD<SplitTask.Batch> batches, long count, long[] linesBefore) {
+        if (count > 0) {
             rejects = rejects.union(new Records<>(
                     engine,
                     Reject.class,
                     batches.filter(batch -> batch.kind == SplitTask.Kind.REJECTS)
-                            .coalesce((int) (1 + all.rejected / REJECTS_PER_TASK))
+                            .coalesce((int) (1 + count / REJECTS_PER_TASK))
                             .flatMap(batch -> Batches.unpack(Reject.class, batch.bytes).stream()
                                     .map(reject -> Tally.shifted(reject, linesBefore[batch.task]))
                                     .iterator())));
         }
-        return all.sampleDates;
     }
 
     /** Adds attempts. Repeats are merged later, across files and appends. */

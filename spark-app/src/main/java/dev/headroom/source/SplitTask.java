@@ -43,25 +43,39 @@ record SplitTask<T extends Record>(
         }
     }
 
+    /** Gathers what one task finds. */
+    static final class Harvest<T extends Record> {
+        final Output<T> out;
+        private final Batches<T> records;
+        private final Batches<Series> series = new Batches<>(Series.class);
+        private final Batches<Reject> rejects = new Batches<>(Reject.class);
+
+        Harvest(String file, String fingerprint, Role role, Class<T> type) {
+            records = new Batches<>(type);
+            out = new Output<>(file, fingerprint, role, records::add, series::add, rejects::add);
+        }
+
+        List<Batch> finish(int task, long lines) {
+            List<Batch> batches = new ArrayList<>();
+            batches.add(new Batch(task, Kind.TALLY, Parcel.wrap(out.finish(lines))));
+            records.drain().forEach(bytes -> batches.add(new Batch(task, Kind.RECORDS, bytes)));
+            series.drain().forEach(bytes -> batches.add(new Batch(task, Kind.SAMPLES, bytes)));
+            rejects.drain().forEach(bytes -> batches.add(new Batch(task, Kind.REJECTS, bytes)));
+            return batches;
+        }
+    }
+
     List<Batch> run(Storage storage, int maxLineBytes) {
-        Batches<T> records = new Batches<>(type);
-        Batches<Series> series = new Batches<>(Series.class);
-        Batches<Reject> rejects = new Batches<>(Reject.class);
-        Output<T> out = new Output<>(split.file(), fingerprint, role, records::add, series::add, rejects::add);
-        List<Batch> batches = new ArrayList<>();
+        Harvest<T> harvest = new Harvest<>(split.file(), fingerprint, role, type);
         try (FSDataInputStream stream = storage.open(storage.path(split.path()))) {
             stream.seek(Math.max(0, split.start() - 1));
             SplitInput in = new SplitInput(split, stream, maxLineBytes);
-            parser.parse(in, out);
-            batches.add(new Batch(index, Kind.TALLY, Parcel.wrap(out.finish(in.lineCount()))));
+            parser.parse(in, harvest.out);
+            return harvest.finish(index, in.lineCount());
         } catch (JsonProcessingException e) {
             throw Json.fault(split.file(), e);
         } catch (IOException e) {
             throw InputException.cannot("read " + split.file(), e);
         }
-        records.drain().forEach(bytes -> batches.add(new Batch(index, Kind.RECORDS, bytes)));
-        series.drain().forEach(bytes -> batches.add(new Batch(index, Kind.SAMPLES, bytes)));
-        rejects.drain().forEach(bytes -> batches.add(new Batch(index, Kind.REJECTS, bytes)));
-        return batches;
     }
 }

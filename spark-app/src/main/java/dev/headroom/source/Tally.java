@@ -51,15 +51,15 @@ final class Tally implements Serializable {
                 reject.text());
     }
 
-    InputCounts of(InputFile file, Role role) {
+    InputCounts of(String file, String fingerprint, long bytes, Role role) {
         long rows = read
                 + rejected
                 + skipped.values().stream().mapToLong(Long::longValue).sum();
         return new InputCounts(
-                file.name(),
-                file.fingerprint(),
+                file,
+                fingerprint,
                 role,
-                file.length(),
+                bytes,
                 rows,
                 read,
                 rejected,

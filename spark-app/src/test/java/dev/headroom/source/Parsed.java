@@ -76,7 +76,8 @@ public record Parsed<T extends Record>(
             }
             total.append(out.finish(in.lineCount()));
         }
-        return new Parsed<>(records, samples, rejects, total.of(file, Role.JOBS));
+        return new Parsed<>(
+                records, samples, rejects, total.of(file.name(), file.fingerprint(), file.length(), Role.JOBS));
     }
 
     /** Each reject as "line: reason". */

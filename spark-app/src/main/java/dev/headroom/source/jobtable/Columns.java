@@ -1,13 +1,15 @@
 package dev.headroom.source.jobtable;
 
 import dev.headroom.source.delimited.Header;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Where each {@link Column} stands among a file's names; the other names become labels. */
-final class Columns {
+final class Columns implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final int[] ABSENT = new int[0];
     private static final List<List<String>> SPELLINGS =
             Column.ALL.stream().map(Column::spellings).toList();

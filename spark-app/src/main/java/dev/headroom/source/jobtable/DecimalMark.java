@@ -35,6 +35,11 @@ enum DecimalMark {
                 && !Double.isNaN(COMMA.strictly(text));
     }
 
+    /** A program's number, such as 1.234, has no thousands, and one more zero says so. */
+    static String unambiguous(String number) {
+        return isAmbiguous(number) ? number + "0" : number;
+    }
+
     /** The mark without which this would be no number, if there is one. */
     static @Nullable DecimalMark shownBy(String text) {
         if (text.indexOf('.') < 0 && text.indexOf(',') < 0) {

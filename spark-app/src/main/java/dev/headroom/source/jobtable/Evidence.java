@@ -4,6 +4,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.source.delimited.Cells;
+import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -12,12 +13,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a file's {@link Style} from all its rows, and refuses to guess where they leave a value open. */
-final class Evidence {
+final class Evidence implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final String DECIMAL_MARK = "input.decimal-mark";
     private static final String DATE_ORDER = "input.date-order";
     private static final int STATES_SHOWN = 3;
 
-    private record Example(long line, Column column, String text) {
+    private record Example(long line, Column column, String text) implements Serializable {
         String describe() {
             return "line " + line + ": " + column.label() + " is " + Text.quote(text);
         }
@@ -45,6 +47,18 @@ final class Evidence {
         if (oddStates.size() < STATES_SHOWN && Words.state(state).isEmpty()) {
             oddStates.add(Text.quote(state));
         }
+    }
+
+    /** Adds what later rows showed. */
+    void merge(Evidence later) {
+        later.marksShown.forEach(marksShown::putIfAbsent);
+        later.openNumbers.forEach(openNumbers::putIfAbsent);
+        later.ordersShown.forEach(ordersShown::putIfAbsent);
+        later.oddStates.stream()
+                .takeWhile(state -> oddStates.size() < STATES_SHOWN)
+                .forEach(oddStates::add);
+        openDate = openDate != null ? openDate : later.openDate;
+        roundedIds |= later.roundedIds;
     }
 
     private void addNumber(JobCells job, Column column) {

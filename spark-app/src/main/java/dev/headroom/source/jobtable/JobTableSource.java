@@ -7,6 +7,7 @@ import dev.headroom.result.InputPath;
 import dev.headroom.source.InputFile;
 import dev.headroom.source.Intake;
 import dev.headroom.source.Source;
+import dev.headroom.table.Engine;
 import dev.headroom.table.Keys;
 import dev.headroom.table.Records;
 import dev.headroom.trace.Attempt;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** A row or a JSON object for each job, with its id, GPUs requested and used, duration and state. */
 public final class JobTableSource implements Source {
@@ -66,8 +69,18 @@ public final class JobTableSource implements Source {
                 Role.JOBS,
                 Attempt.class,
                 file -> intake.study(file, in -> JobParser.studying(layout(file, settings), in, settings)));
+        add(files.get(0).name(), rows, intake, earlier);
+    }
+
+    /** Reads a DataFrame by the rules of a file. */
+    public void read(Engine engine, Dataset<Row> jobs, Intake intake) {
+        int earlier = intake.counts().size();
+        add(JobFrame.NAME, JobFrame.parse(engine, jobs, intake), intake, earlier);
+    }
+
+    private static void add(String name, Records<Attempt> rows, Intake intake, int earlier) {
         if (intake.counts().stream().skip(earlier).allMatch(counts -> counts.rowsRead() + counts.rowsRejected() == 0)) {
-            throw new InputException(files.get(0).name() + " holds no jobs: it is a job table without rows");
+            throw new InputException(name + " holds no jobs: it is a job table without rows");
         }
         intake.addJoined(rows, row -> Keys.of(row.cluster(), row.jobId()), Repeats::distinct);
     }

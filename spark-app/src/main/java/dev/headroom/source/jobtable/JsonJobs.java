@@ -226,11 +226,8 @@ final class JsonJobs {
             for (Column column : columns.present()) {
                 for (int place : columns.places(column)) {
                     String value = object.values().get(place);
-                    // A JSON number has no thousands, and one more zero says so.
-                    if (column.kind() == Column.Kind.NUMBER
-                            && object.numeric().get(place)
-                            && DecimalMark.isAmbiguous(value)) {
-                        object.values().set(place, value + "0");
+                    if (column.kind() == Column.Kind.NUMBER && object.numeric().get(place)) {
+                        object.values().set(place, DecimalMark.unambiguous(value));
                     }
                 }
             }

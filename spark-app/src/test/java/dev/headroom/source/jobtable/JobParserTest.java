@@ -371,9 +371,7 @@ class JobParserTest {
         JobParser parser = new JobParser(
                 new DelimitedLayout(
                         new Table(",", new Header(List.of(HEADER.strip().split(","))), 1, false, true), 5, false),
-                new Style(DecimalMark.POINT, DateOrder.DAY_FIRST, "", false),
-                "c",
-                ZoneOffset.UTC);
+                new JobReader(new Style(DecimalMark.POINT, DateOrder.DAY_FIRST, "", false), "c", ZoneOffset.UTC));
         Mutations.checkLines("jobs", CLEAN.repeat(4), file -> parser);
     }
 

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpAutoWidth = true,
         subcommands = {
+            DemoCommand.class,
             IngestCommand.class,
             AnalyzeCommand.class,
             FlexCommand.class,

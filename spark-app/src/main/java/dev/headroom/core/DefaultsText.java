@@ -1,12 +1,6 @@
 package dev.headroom.core;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import com.typesafe.config.ConfigFactory;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,9 +15,9 @@ public final class DefaultsText {
 
     /** Every topic, or the one that holds a group. */
     public static String of(@Nullable String group) {
-        List<String> topics = INCLUDE.matcher(resource("reference.conf"))
+        List<String> topics = INCLUDE.matcher(Resources.text("reference.conf"))
                 .results()
-                .map(include -> resource(include.group(1)))
+                .map(include -> Resources.text(include.group(1)))
                 .toList();
         List<String> wanted = topics.stream()
                 .filter(topic -> group == null || groups(topic).contains(group))
@@ -41,13 +35,5 @@ public final class DefaultsText {
 
     private static Set<String> groups(String topic) {
         return ConfigFactory.parseString(topic).root().keySet();
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = requireNonNull(DefaultsText.class.getResourceAsStream("/" + name))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

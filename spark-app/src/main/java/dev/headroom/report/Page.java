@@ -1,14 +1,9 @@
 package dev.headroom.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import com.samskivert.mustache.Mustache;
 import dev.headroom.core.Hashes;
+import dev.headroom.core.Resources;
 import dev.headroom.core.Text;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -56,10 +51,6 @@ final class Page {
 
     /** Browsers hash a script with its line ends made plain, however the file was checked out. */
     private static String resource(String name) {
-        try (InputStream in = requireNonNull(Page.class.getResourceAsStream("/headroom/report/" + name))) {
-            return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text("headroom/report/" + name);
     }
 }

@@ -20,4 +20,8 @@ public record Ingestion(
         boolean relativeTimes,
         boolean synthetic,
         List<String> warnings)
-        implements Serializable {}
+        implements Serializable {
+
+    /** A file of this name marks the data beside it as synthetic. */
+    public static final String SYNTHETIC_MARKER = "SYNTHETIC.txt";
+}

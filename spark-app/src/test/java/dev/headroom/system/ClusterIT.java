@@ -31,7 +31,20 @@ class ClusterIT {
         return List.of(
                 List.of("ingest", "--input", root + "/trace", "--output", root + "/store", "--overwrite"),
                 List.of("analyze", "--input", root + "/store", "--output", root + "/ace.json"),
-                List.of("flex", "--input", root + "/store", "--output", root + "/flex", "--capacity", "128"));
+                List.of(
+                        "flex",
+                        "--input",
+                        root + "/store",
+                        "--output",
+                        root + "/flex",
+                        "--capacity",
+                        "128",
+                        "--set",
+                        "flex.calls.single=8",
+                        "--set",
+                        "flex.calls.counts=10,40",
+                        "--set",
+                        "flex.firm.draws=2"));
     }
 
     @TestFactory
@@ -45,7 +58,7 @@ class ClusterIT {
                         "--jobs",
                         500,
                         "--days",
-                        17,
+                        19,
                         "--output",
                         folder.resolve("trace"))
                 .assertDone();

@@ -1,0 +1,81 @@
+package dev.headroom.cli;
+
+import dev.headroom.Headroom;
+import dev.headroom.Trace;
+import dev.headroom.core.InputException;
+import dev.headroom.core.Resources;
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.report.AceSummary;
+import dev.headroom.report.AssessmentSummary;
+import dev.headroom.report.FlexSummary;
+import dev.headroom.result.AceResult;
+import dev.headroom.result.FlexResult;
+import dev.headroom.result.WriteMode;
+import dev.headroom.synthetic.DemoTrace;
+import dev.headroom.trace.Ingestion;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.hadoop.fs.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "demo", description = "Generate a small synthetic cluster and run everything on it.")
+final class DemoCommand implements Runnable {
+    @Spec
+    private CommandSpec command;
+
+    @Option(
+            names = "--output",
+            paramLabel = "DIR",
+            description = "A new or empty folder, or that of an earlier demo (default: ${DEFAULT-VALUE}).")
+    private String output = "headroom-demo";
+
+    @Mixin
+    private SettingsOptions common = new SettingsOptions();
+
+    @Override
+    public void run() {
+        Console console = Console.of(command);
+        Settings settings = common.settings().with("flex.capacity", DemoTrace.CAPACITY_GPUS);
+        Storage storage = Storage.standalone();
+        Path folder = storage.path(output);
+        Path traceFolder = new Path(folder, "trace");
+        if (!storage.list(folder).isEmpty()
+                && storage.status(new Path(traceFolder, Ingestion.SYNTHETIC_MARKER))
+                        .isEmpty()) {
+            throw new InputException(
+                    output + " is not empty and is not an earlier demo; choose another folder with --output");
+        }
+        Function<String, String> file = name -> Storage.display(new Path(folder, name));
+
+        console.err().println("1/4 Generating three weeks of a synthetic Slurm cluster, and reading them into a store");
+        DemoTrace demo = DemoTrace.write(storage, traceFolder);
+        storage.replace(new Path(folder, "site.conf"), Resources.text("headroom/examples/site.example.conf"));
+        Headroom headroom = Sessions.headroom(settings);
+        headroom.set("input.telemetry", List.of(demo.telemetry().toString()))
+                .ingest(demo.accounting().toString(), file.apply("store"), WriteMode.OVERWRITE);
+
+        try (Trace trace = headroom.read(file.apply("store"))) {
+            console.err().println("2/4 Scoring its GPU use");
+            AceResult ace = trace.analyze(file.apply("ace.json"), file.apply("ace.jobs.parquet"));
+            console.warn(ace.warnings());
+            console.print("\n" + AceSummary.of(ace) + "\n");
+
+            console.err().println("3/4 Studying its grid flexibility");
+            FlexResult flex;
+            try (StudyProgress progress = new StudyProgress(console.err())) {
+                flex = trace.flex(file.apply("flex"), progress);
+            }
+            console.print("\n" + FlexSummary.of(flex) + "\n");
+
+            console.err().println("4/4 Assessing it, with the invented facts in site.conf");
+            console.print("\n" + AssessmentSummary.of(trace.assess(output, file.apply("site.conf"), file.apply("flex")))
+                    + "\n");
+        }
+        console.print("Open the report in a browser:\n" + file.apply("report.html") + "\n");
+    }
+}

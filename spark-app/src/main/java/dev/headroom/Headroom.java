@@ -109,7 +109,8 @@ public final class Headroom {
     private Tables tables(Engine engine, List<String> inputs) {
         Path first = engine.storage().path(inputs.get(0));
         if (inputs.size() > 1 || !Store.exists(engine.storage(), first)) {
-            return new JoinedTables(Extractor.read(engine, settings, inputs), settings);
+            return new JoinedTables(Extractor.read(engine, settings, inputs), settings)
+                    .requireJobs(String.join(", ", inputs));
         }
         Store store = Store.open(engine, first);
         store.refuseRawOptions(settings);

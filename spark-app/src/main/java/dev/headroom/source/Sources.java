@@ -15,6 +15,7 @@ final class Sources {
             new dev.headroom.source.jobtable.JobTableSource(),
             new dev.headroom.source.slurm.SacctSource(),
             new dev.headroom.source.dcgm.DcgmSource(),
+            new dev.headroom.source.kubernetes.KubernetesSource(),
             new dev.headroom.source.helios.HeliosSource(),
             new dev.headroom.source.swf.SwfSource());
 

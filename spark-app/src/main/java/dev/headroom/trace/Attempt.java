@@ -66,15 +66,19 @@ public record Attempt(
 
     /** With other measurements, and the GPU model that they show. */
     public Attempt with(List<Measurement> replaced, @Nullable String model) {
-        return copy(jobId, replaced, model);
+        return copy(jobId, replaced, model, runSeconds);
     }
 
     /** The same attempt of another job, for a record that stands for several. */
     public Attempt withJobId(String id) {
-        return copy(id, measurements, gpuModel);
+        return copy(id, measurements, gpuModel, runSeconds);
     }
 
-    private Attempt copy(String id, List<Measurement> replaced, @Nullable String model) {
+    public Attempt withRunSeconds(double seconds) {
+        return copy(jobId, measurements, gpuModel, seconds);
+    }
+
+    private Attempt copy(String id, List<Measurement> replaced, @Nullable String model, @Nullable Double seconds) {
         return new Attempt(
                 cluster,
                 id,
@@ -95,7 +99,7 @@ public record Attempt(
                 eligibleTime,
                 startTime,
                 endTime,
-                runSeconds,
+                seconds,
                 limitSeconds,
                 gpus,
                 cpus,

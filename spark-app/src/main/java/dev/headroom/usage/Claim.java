@@ -3,21 +3,24 @@ package dev.headroom.usage;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.trace.Attempt;
+import dev.headroom.trace.JobState;
+import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Placement;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /**
  * An attempt's hold on telemetry during one UTC day: on a node's GPUs, or on the series with its label.
  *
  * @param target the host, or the label
+ * @param time without end for a pod that was still running, and without start either for a record that has no times
  * @param hosts for a label, the attempt's nodes, which settle a label that two clusters share
  * @param gpus for a host, the attempt's GPUs there; empty where the records do not say which
- * @param gpusPerNode 0 for a job without GPUs
  */
 record Claim(
         String date,
@@ -25,8 +28,7 @@ record Claim(
         String cluster,
         String jobId,
         String attemptId,
-        long startMillis,
-        long endMillis,
+        Span time,
         List<String> hosts,
         List<String> gpus,
         double gpusPerNode) {
@@ -34,61 +36,89 @@ record Claim(
     /** One claim for each node and each day with samples, so that the join's cost follows the samples. */
     static List<Claim> onHosts(Attempt attempt, TreeSet<Long> sampledDays) {
         List<Claim> claims = new ArrayList<>();
-        for (String date : dates(attempt, sampledDays)) {
-            attempt.placements()
-                    .forEach(placement -> claims.add(of(attempt, date, placement.host(), List.of(), placement.gpus())));
-        }
+        recorded(attempt).ifPresent(time -> {
+            for (String date : dates(time, sampledDays)) {
+                for (Placement placement : attempt.placements()) {
+                    claims.add(of(attempt, date, placement.host(), time, List.of(), placement.gpus()));
+                }
+            }
+        });
         return claims;
     }
 
     static List<Claim> onLabel(Attempt attempt, TreeSet<Long> sampledDays) {
-        String label = attempt.rawId();
-        if (label == null) {
-            return List.of();
+        String label = attempt.rawId() != null ? attempt.rawId() : attempt.jobId();
+        Optional<Span> held = recorded(attempt);
+        if (openEnded(attempt)) {
+            held = Optional.of(new Span(requireNonNull(attempt.startTime()).toEpochMilli(), Span.ALWAYS.to()));
+        } else if (attempt.ran() && attempt.gpus() > 0 && attempt.startTime() == null) {
+            held = Optional.of(Span.ALWAYS);
         }
         List<String> hosts = attempt.placements().stream().map(Placement::host).toList();
-        return dates(attempt, sampledDays).stream()
-                .map(date -> of(attempt, date, label, hosts, List.of()))
+        return held.stream()
+                .flatMap(time ->
+                        dates(time, sampledDays).stream().map(date -> of(attempt, date, label, time, hosts, List.of())))
                 .toList();
     }
 
-    private static List<String> dates(Attempt attempt, TreeSet<Long> sampledDays) {
+    /** A list of pods does not say when it was made, so a running pod lasts as long as samples bear its name. */
+    static boolean openEnded(Attempt attempt) {
+        return attempt.state() == JobState.RUNNING
+                && JobTag.namesPod(attempt.jobId())
+                && attempt.gpus() > 0
+                && attempt.startTime() != null
+                && attempt.runSeconds() != null;
+    }
+
+    private static Optional<Span> recorded(Attempt attempt) {
         Instant start = attempt.startTime();
         Instant end = attempt.lastSeen();
-        if (!attempt.ran() || attempt.gpus() <= 0 || start == null || end == null || end.isBefore(start)) {
-            return List.of();
-        }
-        return sampledDays.subSet(day(start), true, day(end), true).stream()
+        return !attempt.ran() || attempt.gpus() <= 0 || start == null || end == null || end.isBefore(start)
+                ? Optional.empty()
+                : Optional.of(new Span(start.toEpochMilli(), end.toEpochMilli()));
+    }
+
+    private static List<String> dates(Span time, TreeSet<Long> sampledDays) {
+        return sampledDays.subSet(day(time.from()), true, day(time.to()), true).stream()
                 .map(Series::dateOf)
                 .toList();
     }
 
-    private static long day(Instant time) {
-        return Math.floorDiv(time.toEpochMilli(), Series.DAY_MILLIS);
+    private static long day(long epochMillis) {
+        return Math.floorDiv(epochMillis, Series.DAY_MILLIS);
     }
 
-    private static Claim of(Attempt attempt, String date, String target, List<String> hosts, List<String> gpus) {
+    private static Claim of(
+            Attempt attempt, String date, String target, Span time, List<String> hosts, List<String> gpus) {
         return new Claim(
                 date,
                 target,
                 attempt.cluster(),
                 attempt.jobId(),
                 attempt.attemptId(),
-                requireNonNull(attempt.startTime()).toEpochMilli(),
-                requireNonNull(attempt.lastSeen()).toEpochMilli(),
+                time,
                 hosts,
                 gpus,
                 attempt.gpus() / Math.max(1, attempt.placements().size()));
     }
 
-    boolean fits(SeriesKey key) {
-        return key.cluster() == null || key.cluster().equals(cluster);
-    }
-
     /** A sample that covers a whole step counts from the step in which the attempt starts. */
     Span span(SeriesKey key) {
-        return new Span(
-                key.stepMillis() == 0 ? startMillis : startMillis - Math.floorMod(startMillis, key.stepMillis()),
-                endMillis);
+        return key.stepMillis() == 0
+                ? time
+                : new Span(time.from() - Math.floorMod(time.from(), key.stepMillis()), time.to());
+    }
+
+    /** A pod without an end has ended when another of its name starts. */
+    Span labelSpan(SeriesKey key, List<Claim> sameLabel) {
+        if (time.to() < Span.ALWAYS.to()) {
+            return span(key);
+        }
+        long end = sameLabel.stream()
+                .mapToLong(other -> other.time.from())
+                .filter(start -> start > time.from())
+                .min()
+                .orElse(time.to());
+        return new Span(time.from(), end);
     }
 }

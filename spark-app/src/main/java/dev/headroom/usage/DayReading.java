@@ -46,17 +46,20 @@ final class DayReading {
         int[] times = times(series);
         byte[] sharers = device.sharers();
         int idleUnits = key.metric().toUnits(idleUtilization);
-        int first = -1;
-        int last = -1;
+        int from = indexAt(times, span.from());
+        int end = indexAt(times, span.to());
+        if (from >= end) {
+            return;
+        }
         int samples = 0;
+        double heldScrapes = 0;
         double held = 0;
         double used = 0;
-        for (int i = indexAt(times, span.from()), end = indexAt(times, span.to()); i < end; i++) {
+        for (int i = from; i < end; i++) {
             int units = series.units(i);
+            double weight = sharers.length == 0 ? 1 : 1.0 / (sharers[i] & 0xFF);
+            heldScrapes += weight;
             if (units != Series.MISSING) {
-                double weight = sharers.length == 0 ? 1 : 1.0 / (sharers[i] & 0xFF);
-                first = first < 0 ? i : first;
-                last = i;
                 samples++;
                 held += weight;
                 used += weight * units;
@@ -66,27 +69,25 @@ final class DayReading {
                 busy[minute >> 6] |= (long) ((idleUnits - units) >>> 31) << minute;
             }
         }
-        if (samples > 0) {
-            Range memoryUsed = range(device, Metric.MEMORY_USED_MIB, span);
-            Range power = range(device, Metric.POWER_WATTS, span);
-            // A MIG slice and a shared GPU report the whole board's power.
-            double part = key.share() * held / samples;
-            uses.add(new DeviceUse(
-                    Keys.of(key.host(), DeviceDay.device(key)),
-                    key.share(),
-                    key.gpuModel(),
-                    device.stepMillis(),
-                    midnight + times[first],
-                    midnight + times[last],
-                    samples,
-                    held,
-                    key.metric().fromUnits(used),
-                    memoryUsed.most(),
-                    memoryPresent(device, memoryUsed, span),
-                    power.count(),
-                    part * power.sum(),
-                    power.most() == null ? null : part * power.most()));
-        }
+        Range memoryUsed = range(device, Metric.MEMORY_USED_MIB, span);
+        Range power = range(device, Metric.POWER_WATTS, span);
+        uses.add(new DeviceUse(
+                Keys.of(key.host(), DeviceDay.device(key)),
+                key.share(),
+                key.gpuModel(),
+                device.stepMillis(),
+                midnight + times[from],
+                midnight + times[end - 1],
+                end - from,
+                heldScrapes,
+                samples,
+                held,
+                key.metric().fromUnits(used),
+                memoryUsed.most(),
+                memoryPresent(device, memoryUsed, span),
+                power.count(),
+                power.sum(),
+                power.most()));
     }
 
     private @Nullable Double memoryPresent(DeviceDay device, Range used, Span span) {

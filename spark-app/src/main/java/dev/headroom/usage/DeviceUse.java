@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sums over the samples of one device that belong to one attempt. Those of several days can be merged.
  *
+ * @param scrapes the samples, with a value or not: each shows that the attempt held the device
+ * @param heldScrapes the scrapes, each divided by the number of jobs that shared the device then
  * @param samples those with a value
- * @param held the samples, each divided by the number of jobs that shared the device then
+ * @param held the samples, divided likewise
  * @param used utilization summed with the same weights
- * @param watts power summed over {@code powerSamples}, for the attempt's part of the device
+ * @param watts the whole board's power, summed over {@code powerSamples}
  */
 record DeviceUse(
         String device,
@@ -21,6 +23,8 @@ record DeviceUse(
         int stepMillis,
         long firstMillis,
         long lastMillis,
+        long scrapes,
+        double heldScrapes,
         long samples,
         double held,
         double used,
@@ -30,39 +34,49 @@ record DeviceUse(
         double watts,
         @Nullable Double peakWatts) {
 
-    /** From the days of one device. The step is the median over all their samples. */
-    static DeviceUse merge(List<DeviceUse> days) {
-        int step = medianStep(days);
-        return days.stream()
-                .reduce((a, b) -> new DeviceUse(
-                        a.device,
-                        a.share,
-                        a.gpuModel != null ? a.gpuModel : b.gpuModel,
-                        step,
-                        Math.min(a.firstMillis, b.firstMillis),
-                        Math.max(a.lastMillis, b.lastMillis),
-                        a.samples + b.samples,
-                        a.held + b.held,
-                        a.used + b.used,
-                        Numbers.max(a.peakMemoryMib, b.peakMemoryMib),
-                        Numbers.max(a.memoryMib, b.memoryMib),
-                        a.powerSamples + b.powerSamples,
-                        a.watts + b.watts,
-                        Numbers.max(a.peakWatts, b.peakWatts)))
-                .orElseThrow();
+    /** From the days of one device. The step is the median over all their samples; a lone sample takes the usual one. */
+    static DeviceUse merge(List<DeviceUse> days, int usualStepMillis) {
+        int step = medianStep(days, usualStepMillis);
+        DeviceUse first = days.get(0);
+        DeviceUse none = new DeviceUse(
+                first.device, first.share, null, step, Long.MAX_VALUE, 0, 0, 0, 0, 0, 0, null, null, 0, 0, null);
+        return days.stream().reduce(none, DeviceUse::plus);
     }
 
-    private static int medianStep(List<DeviceUse> days) {
+    private DeviceUse plus(DeviceUse day) {
+        return new DeviceUse(
+                device,
+                share,
+                gpuModel != null ? gpuModel : day.gpuModel,
+                stepMillis,
+                Math.min(firstMillis, day.firstMillis),
+                Math.max(lastMillis, day.lastMillis),
+                scrapes + day.scrapes,
+                heldScrapes + day.heldScrapes,
+                samples + day.samples,
+                held + day.held,
+                used + day.used,
+                Numbers.max(peakMemoryMib, day.peakMemoryMib),
+                Numbers.max(memoryMib, day.memoryMib),
+                powerSamples + day.powerSamples,
+                watts + day.watts,
+                Numbers.max(peakWatts, day.peakWatts));
+    }
+
+    private static int medianStep(List<DeviceUse> days, int usualStepMillis) {
         List<DeviceUse> known = days.stream()
                 .filter(day -> day.stepMillis > 0)
                 .sorted(Comparator.comparingInt(DeviceUse::stepMillis))
                 .toList();
-        long remaining = known.stream().mapToLong(DeviceUse::samples).sum();
+        long remaining = known.stream().mapToLong(DeviceUse::scrapes).sum();
         for (DeviceUse day : known) {
-            remaining -= 2 * day.samples;
+            remaining -= 2 * day.scrapes;
             if (remaining <= 0) {
                 return day.stepMillis;
             }
+        }
+        if (usualStepMillis > 0) {
+            return usualStepMillis;
         }
         // One sample a day or fewer: only the gaps between days are left to tell.
         long span = days.stream().mapToLong(DeviceUse::lastMillis).max().orElse(0)
@@ -70,13 +84,23 @@ record DeviceUse(
         return (int) Math.min(Series.DAY_MILLIS, span / Math.max(1, days.size() - 1));
     }
 
-    /** The time that the samples stand for. Two exports on different grids cannot make it longer than their span. */
-    double seconds() {
-        return Math.min((double) samples * stepMillis, (double) (lastMillis - firstMillis + stepMillis)) / 1000;
+    Span span() {
+        return new Span(firstMillis, lastMillis + stepMillis);
     }
 
-    double gpuSeconds() {
-        return share * seconds() * held / samples;
+    /** The time that the scrapes stand for. Two exports on different grids cannot make it longer than their span. */
+    double seconds() {
+        return Math.min((double) scrapes * stepMillis, (double) span().millis()) / 1000;
+    }
+
+    /** The attempt's part of a whole GPU, while it held the device. */
+    double gpus() {
+        return share * heldScrapes / scrapes;
+    }
+
+    /** Those for which the utilization is known. */
+    double measuredGpuSeconds() {
+        return share * seconds() * held / scrapes;
     }
 
     double utilization() {

@@ -77,13 +77,19 @@ final class Histories {
         int first = 0;
         for (int i = 0; i < attempts.size(); i++) {
             Attempt attempt = attempts.get(i);
-            if (i + 1 == attempts.size()
-                    || (attempt.idReusable() && !attempt.state().mayRunAgain())) {
+            if (i + 1 == attempts.size() || endsJob(attempt, attempts.get(i + 1))) {
                 jobs.add(job(attempts.subList(first, i + 1), jobs.size()));
                 first = i + 1;
             }
         }
         return jobs;
+    }
+
+    /** Telemetry can show the run of a job that the records last saw waiting. */
+    private static boolean endsJob(Attempt attempt, Attempt next) {
+        return attempt.idReusable()
+                && !attempt.state().mayRunAgain()
+                && !(attempt.state() == JobState.PENDING && next.inferred());
     }
 
     private static Job job(List<Attempt> attempts, int occurrence) {

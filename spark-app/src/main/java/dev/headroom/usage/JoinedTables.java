@@ -2,6 +2,7 @@ package dev.headroom.usage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.table.Groups;
@@ -16,14 +17,15 @@ import dev.headroom.trace.Reject;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.Tables;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of what readers found. Samples meet attempts in one shuffle by host and day, and labelled ones in a
@@ -36,48 +38,84 @@ public final class JoinedTables implements Tables {
     private final Measurer measurer;
     private final Records<Job> jobs;
     private final Provenance provenance;
+    private final boolean yieldsJobs;
+
+    /** What the samples add to the records. */
+    private record Join(
+            Records<Series> samples,
+            Records<Partial> partials,
+            Measurer measurer,
+            List<String> warnings,
+            boolean yieldsJobs) {}
 
     public JoinedTables(Extract extract, Settings settings) {
         this.extract = extract;
         Matching matching = Matching.of(settings);
         Records<Attempt> records = extract.attempts();
-        Measurer measuring = new Measurer(
-                records.rdd().getNumPartitions() > 0 && !records.rdd().isEmpty(), matching.idleUtilization());
-        Records<Partial> partials = records.engine().records(Partial.class, List.of());
-        List<String> warnings = List.of();
-        if (extract.sampleDates().isEmpty()) {
-            samples = extract.samples();
-        } else {
-            TreeSet<Long> days = extract.sampleDates().stream()
-                    .map(date -> LocalDate.parse(date).toEpochDay())
-                    .collect(Collectors.toCollection(TreeSet::new));
-            Records<Attempt> attempts = records.group(JoinedTables::jobKey, Attempt.class, Histories::latest);
-            // A day goes to one task, so that it is written as one file.
-            Groups<Series, Claim> hostDays = extract.samples()
-                    .cogroup(
-                            series -> Keys.within(series.date(), series.key().host()),
-                            attempts.flatMap(Claim.class, attempt -> Claim.onHosts(attempt, days)),
-                            claim -> Keys.within(claim.date(), claim.target()));
-            samples = hostDays.flatMap(Series.class, (pieces, claims) -> DeviceDay.merged(pieces));
-            Records<Matching.Outcome> outcomes =
-                    hostDays.flatMap(Matching.Outcome.class, matching::onHost).cache();
-            partials = outcomes.flatMap(
-                    Partial.class,
-                    outcome -> Stream.ofNullable(outcome.partial()).toList());
-            if (outcomes.filter(outcome -> outcome.labelled() != null).count() > 0) {
-                Records<Partial> labelled = byLabel(
-                        outcomes, attempts.flatMap(Claim.class, attempt -> Claim.onLabel(attempt, days)), matching);
-                partials = partials.union(labelled);
-                warnings = unmatched(labelled, measuring);
-            }
-        }
+        Join join = extract.sampleDates().isEmpty()
+                ? new Join(
+                        extract.samples(),
+                        records.engine().records(Partial.class, List.of()),
+                        new Measurer(true, matching.idleUtilization(), 0),
+                        List.of(),
+                        true)
+                : join(extract, matching);
+        Measurer measuring = join.measurer();
+        samples = join.samples();
         measurer = measuring;
-        histories =
-                records.cogroup(JoinedTables::jobKey, partials, partial -> Keys.of(partial.cluster(), partial.jobId()));
+        yieldsJobs = join.yieldsJobs();
+        histories = records.cogroup(
+                JoinedTables::jobKey, join.partials(), partial -> Keys.of(partial.cluster(), partial.jobId()));
         jobs = histories
                 .flatMap(Job.class, (found, sampled) -> Histories.jobs(measuring.measure(found, sampled)))
                 .cache();
-        provenance = new Provenance(extract.ingestions(), warnings);
+        provenance = new Provenance(extract.ingestions(), join.warnings());
+    }
+
+    private static Join join(Extract extract, Matching matching) {
+        TreeSet<Long> days = extract.sampleDates().stream()
+                .map(date -> LocalDate.parse(date).toEpochDay())
+                .collect(Collectors.toCollection(TreeSet::new));
+        boolean accounted = !extract.attempts().rdd().map(Attempt::jobId).isEmpty();
+        Records<Attempt> attempts = extract.attempts().group(JoinedTables::jobKey, Attempt.class, Histories::latest);
+        // A day goes to one task, so that it is written as one file.
+        Groups<Series, Claim> hostDays = extract.samples()
+                .cogroup(
+                        series -> Keys.within(series.date(), series.key().host()),
+                        attempts.flatMap(Claim.class, attempt -> Claim.onHosts(attempt, days)),
+                        claim -> Keys.within(claim.date(), claim.target()));
+        Records<Matching.Outcome> outcomes =
+                hostDays.flatMap(Matching.Outcome.class, matching::onHost).cache();
+        JoinSurvey survey = outcomes.flatMap(HostReport.class, outcome -> listOf(outcome.report()))
+                .summarize(JoinSurvey::new);
+        Measurer measurer = new Measurer(accounted, matching.idleUtilization(), survey.usualStepMillis());
+        List<String> warnings = new ArrayList<>(survey.warnings(matching.measure(), accounted));
+        Records<Partial> partials = outcomes.flatMap(Partial.class, outcome -> listOf(outcome.partial()));
+        if (survey.hasLabels()) {
+            Records<Partial> labelled =
+                    byLabel(outcomes, attempts.flatMap(Claim.class, attempt -> Claim.onLabel(attempt, days)), matching);
+            partials = partials.union(labelled);
+            warnings.addAll(accounted ? unmatched(labelled, measurer) : List.of());
+        }
+        return new Join(
+                hostDays.flatMap(Series.class, (pieces, claims) -> HostDay.merged(pieces)),
+                partials,
+                measurer,
+                warnings,
+                accounted || (survey.hasLabels() && survey.hasDuration()));
+    }
+
+    private static <T> List<T> listOf(@Nullable T item) {
+        return item == null ? List.of() : List.of(item);
+    }
+
+    /** Refuses telemetry from which no job can come. A store may take it, since its job records can follow. */
+    public JoinedTables requireJobs(String input) {
+        if (!yieldsJobs) {
+            throw new InputException(
+                    "no job can be scored from " + input + ". " + String.join("\n", provenance.joinWarnings()));
+        }
+        return this;
     }
 
     private static String jobKey(Attempt attempt) {
@@ -86,9 +124,7 @@ public final class JoinedTables implements Tables {
 
     private static Records<Partial> byLabel(
             Records<Matching.Outcome> outcomes, Records<Claim> claims, Matching matching) {
-        return outcomes.flatMap(
-                        DeviceDay.class,
-                        outcome -> Stream.ofNullable(outcome.labelled()).toList())
+        return outcomes.flatMap(DeviceDay.class, outcome -> listOf(outcome.labelled()))
                 .cogroup(
                         device -> Keys.of(
                                 device.utilization().date(),
@@ -101,7 +137,7 @@ public final class JoinedTables implements Tables {
 
     private static List<String> unmatched(Records<Partial> labelled, Measurer measurer) {
         long labels = labelled.group(
-                        Partial::jobId,
+                        partial -> requireNonNull(partial.tag()).id(),
                         Partial.class,
                         partials -> partials.stream()
                                         .allMatch(partial ->
@@ -112,7 +148,7 @@ public final class JoinedTables implements Tables {
         return labels == 0
                 ? List.of()
                 : List.of("The telemetry names " + Text.count(labels, "job")
-                        + " that the job records do not show running on GPUs on those days; their samples are left out."
+                        + " that the job records do not show running on GPUs at those times; their samples are left out."
                         + " Check that the export covers the same period and has JobIDRaw, and check --zone.");
     }
 

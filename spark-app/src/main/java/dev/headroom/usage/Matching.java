@@ -3,19 +3,16 @@ package dev.headroom.usage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
-import dev.headroom.result.InputPath;
+import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which samples of a day belong to which attempt. */
@@ -28,8 +25,11 @@ record Matching(Metric measure, double idleUtilization, String defaultCluster) i
         SM_ACTIVE
     }
 
-    /** A result of a host's day: a finished partial, or a labelled device that must first meet its job. */
-    record Outcome(@Nullable Partial partial, @Nullable DeviceDay labelled) {}
+    /** One result of a host's day: a finished partial, a labelled device that must first meet its job, or its report. */
+    record Outcome(
+            @Nullable Partial partial,
+            @Nullable DeviceDay labelled,
+            @Nullable HostReport report) {}
 
     static Matching of(Settings settings) {
         return new Matching(
@@ -40,65 +40,27 @@ record Matching(Metric measure, double idleUtilization, String defaultCluster) i
     }
 
     List<Outcome> onHost(List<Series> pieces, List<Claim> claims) {
+        if (pieces.isEmpty()) {
+            return List.of();
+        }
+        HostDay host = new HostDay(pieces, measure);
         List<Outcome> outcomes = new ArrayList<>();
-        Map<InputPath, List<DeviceDay>> unlabelled = new EnumMap<>(InputPath.class);
-        for (DeviceDay device : DeviceDay.of(DeviceDay.merged(pieces), measure)) {
+        for (DeviceDay device : host.devices()) {
             if (device.key().job() != null) {
-                outcomes.add(new Outcome(null, device));
-            } else {
-                unlabelled
-                        .computeIfAbsent(device.key().inputPath(), path -> new ArrayList<>())
-                        .add(device);
+                host.note(HostReport.Finding.LABELLED);
+                outcomes.add(new Outcome(null, device, null));
             }
         }
-        IdentityHashMap<Series, int[]> times = new IdentityHashMap<>();
-        for (List<DeviceDay> devices : unlabelled.values()) {
-            for (Claim claim : claims) {
-                DayReading reading = new DayReading(times, idleUtilization);
-                List<DeviceDay> own = devices.stream()
-                        .filter(device -> claim.fits(device.key()))
-                        .toList();
-                if (!claim.gpus().isEmpty()) {
-                    own.stream()
-                            .filter(device -> claim.gpus().contains(device.key().gpu()))
-                            .forEach(device -> reading.add(device, claim.span(device.key())));
-                } else if (holdsEveryGpu(claim, own, pieces)) {
-                    timeAlone(claim, claims, own.get(0).key())
-                            .forEach(span -> own.forEach(device -> reading.add(device, span)));
-                }
-                reading.toPartial(
-                                claim.cluster(),
-                                claim.jobId(),
-                                claim.attemptId(),
-                                devices.get(0).key())
-                        .ifPresent(partial -> outcomes.add(new Outcome(partial, null)));
-            }
-        }
+        new NodeJoin(this, host, claims).partials().forEach(partial -> outcomes.add(new Outcome(partial, null, null)));
+        outcomes.add(new Outcome(null, null, host.report()));
         return outcomes;
     }
 
-    /** Without labels, nothing tells which of a node's GPUs a smaller job had. */
-    private static boolean holdsEveryGpu(Claim claim, List<DeviceDay> own, List<Series> host) {
-        if (own.isEmpty()) {
-            return false;
-        }
-        InputPath path = own.get(0).key().inputPath();
-        Map<String, Double> shares = new HashMap<>();
-        host.stream()
-                .map(Series::key)
-                .filter(key -> key.inputPath() == path && claim.fits(key))
-                .forEach(key -> shares.put(DeviceDay.device(key), key.share()));
-        return !Numbers.below(
-                claim.gpusPerNode(),
-                shares.values().stream().mapToDouble(Double::doubleValue).sum());
-    }
-
-    private static List<Span> timeAlone(Claim claim, List<Claim> claims, SeriesKey key) {
-        return claim.span(key)
-                .without(claims.stream()
-                        .filter(other -> !other.equals(claim) && other.fits(key))
-                        .map(other -> other.span(key))
-                        .toList());
+    /** Telemetry or records that name no cluster fit any. */
+    boolean fits(Claim claim, SeriesKey key) {
+        return key.cluster() == null
+                || key.cluster().equalsIgnoreCase(claim.cluster())
+                || claim.cluster().equals("default");
     }
 
     /** From one day's devices and claims under one label. */
@@ -106,36 +68,55 @@ record Matching(Metric measure, double idleUtilization, String defaultCluster) i
         List<Partial> partials = new ArrayList<>();
         for (DeviceDay device : devices) {
             SeriesKey key = device.key();
+            JobTag tag = requireNonNull(key.job());
             IdentityHashMap<Series, int[]> times = new IdentityHashMap<>();
             List<Claim> owners = owners(key, claims);
+            List<Span> claimed = new ArrayList<>();
             for (Claim claim : owners) {
-                DayReading reading = new DayReading(times, idleUtilization);
-                reading.add(device, claim.span(key));
-                reading.toPartial(claim.cluster(), claim.jobId(), claim.attemptId(), key)
+                Span span = claim.labelSpan(key, owners);
+                claimed.add(span);
+                read(device, span, times, claim.cluster(), claim.jobId(), claim.attemptId())
                         .ifPresent(partials::add);
             }
-            if (owners.isEmpty()) {
-                DayReading reading = new DayReading(times, idleUtilization);
-                reading.add(device, Span.ALWAYS);
-                reading.toPartial(
-                                requireNonNullElse(key.cluster(), defaultCluster),
-                                requireNonNull(key.job()).id(),
-                                null,
-                                key)
-                        .ifPresent(partials::add);
-            }
+            String cluster = owners.isEmpty()
+                    ? requireNonNullElse(key.cluster(), defaultCluster)
+                    : owners.get(0).cluster();
+            Span.ALWAYS
+                    .without(claimed)
+                    .forEach(span ->
+                            read(device, span, times, cluster, tag.id(), null).ifPresent(partials::add));
         }
         return partials;
     }
 
-    /** Where clusters share a job id, the series' own cluster or its host must settle whose it is. */
-    private static List<Claim> owners(SeriesKey key, List<Claim> claims) {
-        List<Claim> owners = claims.stream().filter(claim -> claim.fits(key)).toList();
-        if (owners.stream().map(Claim::cluster).distinct().count() > 1) {
-            owners = owners.stream()
-                    .filter(claim -> claim.hosts().contains(key.host()))
-                    .toList();
+    private Optional<Partial> read(
+            DeviceDay device,
+            Span span,
+            IdentityHashMap<Series, int[]> times,
+            String cluster,
+            String jobId,
+            @Nullable String attemptId) {
+        DayReading reading = new DayReading(times, idleUtilization);
+        reading.add(device, span);
+        return reading.toPartial(cluster, jobId, attemptId, device.key());
+    }
+
+    /**
+     * Where clusters share a job id, the series' own cluster or its host must settle whose it is. Prometheus and the
+     * scheduler may name one cluster differently, so the same id on the same host is enough.
+     */
+    private List<Claim> owners(SeriesKey key, List<Claim> claims) {
+        List<Claim> owners = claims.stream().filter(claim -> fits(claim, key)).toList();
+        if (clusters(owners) != 1) {
+            owners = (owners.isEmpty() ? claims : owners)
+                    .stream()
+                            .filter(claim -> claim.hosts().contains(key.host()))
+                            .toList();
         }
-        return owners.stream().map(Claim::cluster).distinct().count() > 1 ? List.of() : owners;
+        return clusters(owners) > 1 ? List.of() : owners;
+    }
+
+    private static long clusters(List<Claim> claims) {
+        return claims.stream().map(Claim::cluster).distinct().count();
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one day of one host's telemetry says about one attempt.
  *
- * @param attemptId null for samples with a label that no attempt held on that day
+ * @param attemptId null for samples with a label that no attempt held at their time
  * @param tag null for a join by node
  * @param observedMinutes a bit for each minute of the day with a sample
  * @param busyMinutes a bit for each minute in which a GPU worked

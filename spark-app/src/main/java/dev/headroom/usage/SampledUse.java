@@ -5,15 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.result.Basis;
+import dev.headroom.result.InputPath;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Measurement;
-import dev.headroom.trace.Series;
 import java.time.Instant;
-import java.util.BitSet;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -23,13 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** All that one input path's samples say about one attempt. */
 final class SampledUse {
-    private static final int DAY_MINUTES = 24 * 60;
-    private static final double MINUTE_MILLIS = 60_000;
-
     private final List<Partial> partials;
     private final List<DeviceUse> devices;
+    private final List<DeviceUse> measured;
 
-    private SampledUse(List<Partial> all) {
+    private SampledUse(List<Partial> all, int usualStepMillis) {
         // A label says more surely whose a sample is than the node does.
         List<Partial> labelled =
                 all.stream().filter(partial -> partial.tag() != null).toList();
@@ -39,47 +35,74 @@ final class SampledUse {
                 .collect(Collectors.groupingBy(DeviceUse::device, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(DeviceUse::merge)
+                .map(days -> DeviceUse.merge(days, usualStepMillis))
+                .filter(device -> device.stepMillis() > 0)
                 .toList();
+        measured = devices.stream().filter(device -> device.samples() > 0).toList();
     }
 
-    /** One for each input path, the most trusted first. */
-    static List<SampledUse> of(List<Partial> partials) {
+    /** One for each input path whose samples have a duration, the most trusted first. */
+    static List<SampledUse> of(List<Partial> partials, int usualStepMillis) {
+        // One exporter labels a pod's samples k8s_metrics and leaves those just before and after them dcgm.
+        boolean ofPod = partials.stream().anyMatch(partial -> partial.inputPath() == InputPath.K8S_METRICS);
         return partials.stream()
+                .filter(partial -> !(ofPod && partial.inputPath() == InputPath.DCGM && partial.tag() == null))
                 .collect(Collectors.groupingBy(Partial::inputPath, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(SampledUse::new)
+                .map(ofPath -> new SampledUse(ofPath, usualStepMillis))
+                .filter(use -> !use.devices.isEmpty())
                 .toList();
     }
 
-    private double sum(ToDoubleFunction<DeviceUse> figure) {
-        return devices.stream().mapToDouble(figure).sum();
+    private static double sum(List<DeviceUse> some, ToDoubleFunction<DeviceUse> figure) {
+        return some.stream().mapToDouble(figure).sum();
     }
 
-    /** The attempt that the samples show, where no record describes it; none if they have no duration. */
-    Optional<Attempt> inferAttempt() {
-        double seconds = devices.stream().mapToDouble(DeviceUse::seconds).max().orElse(0);
-        if (seconds == 0) {
-            return Optional.empty();
+    /** Where the last sample's step ends. */
+    Instant end() {
+        return Instant.ofEpochMilli(
+                devices.stream().mapToLong(device -> device.span().to()).max().orElseThrow());
+    }
+
+    /** Devices held side by side count once and those held in turn add up; gaps that all of them have are not filled. */
+    private double seconds() {
+        double total = 0;
+        double density = 0;
+        Span together = new Span(0, 0);
+        for (DeviceUse device : devices.stream()
+                .sorted(Comparator.comparingLong(DeviceUse::firstMillis))
+                .toList()) {
+            Span span = device.span();
+            if (span.from() >= together.to()) {
+                total += density * (double) together.millis();
+                density = 0;
+                together = span;
+            }
+            together = new Span(together.from(), Math.max(together.to(), span.to()));
+            density = Math.max(density, 1000 * device.seconds() / (double) span.millis());
         }
+        return Math.rint(total + density * (double) together.millis()) / 1000;
+    }
+
+    /** The attempt that the samples show, where no record describes it. */
+    Attempt inferAttempt(String attemptId) {
         Partial first = partials.get(0);
         JobTag tag = requireNonNull(first.tag());
-        return Optional.of(Attempt.of(first.cluster(), first.jobId(), "telemetry")
+        double seconds = seconds();
+        return Attempt.of(first.cluster(), first.jobId(), attemptId)
                 .inferred()
+                .idReusable()
                 .rawId(tag.id())
                 .jobName(tag.jobName())
                 .user(tag.user())
                 .account(tag.account())
                 .startTime(Instant.ofEpochMilli(
                         devices.stream().mapToLong(DeviceUse::firstMillis).min().orElseThrow()))
-                .endTime(Instant.ofEpochMilli(devices.stream()
-                        .mapToLong(device -> device.lastMillis() + device.stepMillis())
-                        .max()
-                        .orElseThrow()))
+                .endTime(end())
                 .runSeconds(seconds)
-                .gpus(Numbers.tidy(sum(DeviceUse::gpuSeconds) / seconds))
-                .build());
+                .gpus(Numbers.tidy(sum(devices, device -> device.gpus() * device.seconds()) / seconds))
+                .build();
     }
 
     Optional<String> gpuModel() {
@@ -89,31 +112,48 @@ final class SampledUse {
                 .findFirst();
     }
 
-    Measurement measure(Attempt attempt, double idleUtilization) {
-        boolean timed = devices.stream().allMatch(device -> device.stepMillis() > 0);
-        ToDoubleFunction<DeviceUse> weight = timed ? DeviceUse::gpuSeconds : device -> device.share() * device.held();
-        double utilization = sum(device -> weight.applyAsDouble(device) * device.utilization()) / sum(weight);
-        double powered = sum(device -> device.powerSamples() * device.share() * device.held() / device.samples());
-        double peakPowered =
-                sum(device -> device.peakWatts() == null ? 0 : device.share() * device.held() / device.samples());
-        return new Measurement(
+    /** None if no sample has a value. */
+    Optional<Measurement> measure(Attempt attempt, double idleUtilization) {
+        if (measured.isEmpty()) {
+            return Optional.empty();
+        }
+        double gpuSeconds = sum(measured, DeviceUse::measuredGpuSeconds);
+        double gpus = attempt.inferred() ? attempt.gpus() : gpusHeld(attempt);
+        double utilization = sum(measured, device -> device.measuredGpuSeconds() * device.utilization())
+                / gpuSeconds
+                * Numbers.tidy(gpus / attempt.gpus());
+        double runSeconds = requireNonNull(attempt.runSeconds());
+        int step = measured.stream().mapToInt(DeviceUse::stepMillis).max().orElseThrow();
+        return Optional.of(new Measurement(
                 partials.get(0).inputPath(),
                 Basis.MEAN,
                 Math.min(1, utilization),
-                false,
+                Numbers.below(1, utilization),
                 true,
                 memoryShare(),
-                devices.size(),
-                (int) devices.stream()
+                measured.size(),
+                (int) measured.stream()
                         .filter(device -> !Numbers.below(idleUtilization, device.utilization()))
                         .count(),
-                timed ? longestIdleSeconds(attempt) : null,
-                Numbers.ratio(attempt.gpus() * sum(DeviceUse::watts), powered),
-                Numbers.ratio(attempt.gpus() * sum(device -> requireNonNullElse(device.peakWatts(), 0.0)), peakPowered),
-                timed
-                        ? Math.min(
-                                1, sum(DeviceUse::gpuSeconds) / (attempt.gpus() * requireNonNull(attempt.runSeconds())))
-                        : null);
+                Math.min(runSeconds, IdleStretch.longestSeconds(partials, step)),
+                // A MIG slice and a shared GPU report the whole board's power, and get their part of it.
+                Numbers.ratio(
+                        gpus * sum(devices, device -> device.gpus() * device.watts()),
+                        sum(devices, device -> device.gpus() * (double) device.powerSamples())),
+                Numbers.ratio(
+                        gpus * sum(devices, device -> device.gpus() * requireNonNullElse(device.peakWatts(), 0.0)),
+                        sum(devices, device -> device.peakWatts() == null ? 0 : device.gpus())),
+                Math.min(1, gpuSeconds / (gpus * runSeconds))));
+    }
+
+    /**
+     * The GPUs whose work is the attempt's. A GPU without samples is taken to work as the others do, a request for part
+     * of a GPU is measured against the whole, and a shared GPU's work is divided, so that it counts once.
+     */
+    private double gpusHeld(Attempt attempt) {
+        double deviceSeconds = sum(devices, device -> device.share() * device.seconds());
+        double ownSeconds = sum(devices, device -> device.gpus() * device.seconds());
+        return Math.max(attempt.gpus(), deviceSeconds / seconds()) * ownSeconds / deviceSeconds;
     }
 
     private @Nullable Double memoryShare() {
@@ -126,36 +166,5 @@ final class SampledUse {
             }
         }
         return Numbers.ratio(shares, known);
-    }
-
-    /** To the minute. A gap in the samples ends a stretch, since nothing is known of it. */
-    private double longestIdleSeconds(Attempt attempt) {
-        long origin = partials.stream().mapToLong(Partial::midnightMillis).min().orElseThrow();
-        Map<Long, BitSet> idleByDay = new TreeMap<>();
-        partials.forEach(partial -> idleByDay
-                .computeIfAbsent(partial.midnightMillis(), day -> new BitSet())
-                .or(BitSet.valueOf(partial.observedMinutes())));
-        Map<Long, BitSet> busyByDay = new HashMap<>();
-        partials.forEach(partial -> busyByDay
-                .computeIfAbsent(partial.midnightMillis(), day -> new BitSet())
-                .or(BitSet.valueOf(partial.busyMinutes())));
-        int step = (int)
-                Math.ceil(devices.stream().mapToInt(DeviceUse::stepMillis).max().orElseThrow() / MINUTE_MILLIS);
-        long longest = 0;
-        long first = 0;
-        long last = Long.MIN_VALUE / 2;
-        for (Map.Entry<Long, BitSet> day : idleByDay.entrySet()) {
-            BitSet idle = day.getValue();
-            idle.andNot(requireNonNull(busyByDay.get(day.getKey())));
-            long offset = (day.getKey() - origin) / Series.DAY_MILLIS * DAY_MINUTES;
-            for (int from = idle.nextSetBit(0); from >= 0; from = idle.nextSetBit(idle.nextClearBit(from))) {
-                if (offset + from - last > step + step / 2) {
-                    first = offset + from;
-                }
-                last = offset + idle.nextClearBit(from) - 1;
-                longest = Math.max(longest, last - first + step);
-            }
-        }
-        return Math.min(60.0 * longest, requireNonNull(attempt.runSeconds()));
     }
 }

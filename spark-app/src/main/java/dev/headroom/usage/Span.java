@@ -8,6 +8,10 @@ import java.util.List;
 record Span(long from, long to) {
     static final Span ALWAYS = new Span(0, Long.MAX_VALUE);
 
+    long millis() {
+        return to - from;
+    }
+
     /** What remains of this span without the others. */
     List<Span> without(List<Span> others) {
         List<Span> rest = new ArrayList<>();

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,8 +27,9 @@ final class CsvLayout {
             Pattern.compile("(?m)^(\\| NVIDIA-SMI \\d|=+NVSMI LOG=|# ?gpu +(pwr|pid|sm) |#Entity )");
     private static final Pattern UNIT = Pattern.compile("\\h*+[\\[(](%|MiB|W)[\\])]$", Pattern.CASE_INSENSITIVE);
     private static final Pattern AROUND_HOST = Pattern.compile(
-            "(?i)^(nvidia[-_]?)?smi[-_.]+|[-_.]+(nvidia[-_]?)?smi(?![a-z0-9]).*|[-_.]+20\\d\\d-?\\d\\d.*|\\.(csv|log|txt|tsv)$");
-    private static final Pattern NO_HOST = Pattern.compile("(?i)(nvidia[-_]?)?smi|gpus?|log|20\\d\\d-?\\d\\d.*|");
+            "(?i)^(nvidia[-_]?)?smi[-_.]+|[-_.]+(nvidia[-_]?)?smi(?![a-z0-9]).*|[-_.]+20\\d\\d-?\\d\\d.*");
+    private static final Pattern NO_HOST =
+            Pattern.compile("(?i)(nvidia[-_]?)?smi|nvidia|gpus?|log|20\\d\\d-?\\d\\d.*|");
 
     /** nvidia-smi stamps each GPU of one round a few milliseconds after the last. */
     private static final int ROUND_MILLIS = 500;
@@ -189,9 +189,10 @@ final class CsvLayout {
     }
 
     /** From names such as g01.csv, nvidia-smi_g01_2026-03-02.log or g01/nvidia-smi.csv. */
-    static String hostIn(InputFile file) {
-        Matcher around = AROUND_HOST.matcher(file.fileName());
-        String name = around.replaceAll("");
+    private static String hostIn(InputFile file) {
+        String stem = file.fileName().replaceFirst("(?i)\\.(csv|log|txt|tsv)$", "");
+        String name =
+                NO_HOST.matcher(stem).matches() ? "" : AROUND_HOST.matcher(stem).replaceAll("");
         return NO_HOST.matcher(name).matches() ? file.folderName() : name;
     }
 }

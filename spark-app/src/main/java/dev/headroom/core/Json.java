@@ -76,6 +76,9 @@ public final class Json {
 
     /** The complaint without its place. */
     public static String cause(JsonProcessingException e) {
+        if (e.getOriginalMessage().contains("nesting depth")) {
+            return "the JSON nests more than " + MAX_NESTING + " levels deep";
+        }
         return e.getOriginalMessage().startsWith("Unexpected end-of-input")
                 ? "the JSON ends early; the file is probably cut short"
                 : "not valid JSON: " + e.getOriginalMessage().replaceAll("(?s)( \\(for |: enable |\n).*", "");

@@ -3,11 +3,14 @@ package dev.headroom.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Text;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,12 +26,16 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 
 /** Unpacks gzip, bzip2, xz, zstd, tar and zip. Members get names of Headroom's own, so none can leave the staging folder. */
 final class Archives {
     private static final int TAR_HEADER_BYTES = 512;
+    private static final int MAX_TAR_HEADER_BYTES = 256 << 10;
+    private static final int ZIP64_LOCATOR_BYTES = 20;
+    private static final int ZIP64_COUNT_OFFSET = 32;
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int MEMORY_LIMIT_KIB = 256 << 10;
     private static final Map<String, String> COMPRESSOR_BY_MAGIC = Map.of(
@@ -73,6 +80,7 @@ final class Archives {
             InputStream in = new BufferedInputStream(file, BUFFER_BYTES);
             byte[] head = peek(in);
             if (isZip(head)) {
+                allowance.expectEntries(declaredZip64Entries(file, length));
                 return unzip(name, new SeekableInput(file, length), staging, allowance, wanted);
             }
             Optional<String> compressor = compressor(head);
@@ -103,10 +111,12 @@ final class Archives {
             String name, InputStream in, Staging staging, Staging.Allowance allowance, Predicate<String> wanted)
             throws IOException {
         List<Member> members = new ArrayList<>();
-        TarArchiveInputStream tar = new TarArchiveInputStream(in);
+        HeaderGuard guard = new HeaderGuard(name, in);
+        TarArchiveInputStream tar = new TarArchiveInputStream(guard);
         long declaredEnd = 0;
         while (tar.getNextEntry() instanceof TarArchiveEntry entry) {
             allowance.countEntry();
+            guard.allow(entry.getSize());
             declaredEnd = tar.getBytesRead() + entry.getSize();
             boolean regular = entry.isFile() && !entry.isSymbolicLink() && !entry.isLink() && !entry.isSparse();
             if (regular && wanted.test(memberName(name, entry))) {
@@ -119,6 +129,47 @@ final class Archives {
             throw new EOFException();
         }
         return members;
+    }
+
+    /** The tar reader holds a member's long name and attributes in memory, whatever their size. */
+    private static final class HeaderGuard extends ProxyInputStream {
+        private final String name;
+        private long allowed = MAX_TAR_HEADER_BYTES;
+
+        HeaderGuard(String name, InputStream in) {
+            super(in);
+            this.name = name;
+        }
+
+        void allow(long memberBytes) {
+            allowed = Math.min(memberBytes, Long.MAX_VALUE / 2) + MAX_TAR_HEADER_BYTES;
+        }
+
+        @Override
+        protected void afterRead(int count) {
+            allowed -= Math.max(0, count);
+            if (allowed < 0) {
+                throw new InputException("cannot unpack " + name + ": a member's name and attributes take more than "
+                        + Text.count(MAX_TAR_HEADER_BYTES, "byte"));
+            }
+        }
+
+        @Override
+        public long skip(long count) throws IOException {
+            return readNBytes((int) Math.min(count, BUFFER_BYTES)).length;
+        }
+    }
+
+    /** The zip reader loads the whole list of members at once. Only zip64 has room for more than 65,535. */
+    private static long declaredZip64Entries(FSDataInputStream file, long length) throws IOException {
+        file.seek(Math.max(0, length - 2 * BUFFER_BYTES));
+        byte[] tail = file.readNBytes(2 * BUFFER_BYTES);
+        String text = new String(tail, ISO_8859_1);
+        int locator = text.lastIndexOf("PK\5\6") - ZIP64_LOCATOR_BYTES;
+        int record = text.startsWith("PK\6\7", locator) ? text.lastIndexOf("PK\6\6", locator) : -1;
+        return record < 0 || record + ZIP64_COUNT_OFFSET + Long.BYTES > tail.length
+                ? 0
+                : ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getLong(record + ZIP64_COUNT_OFFSET);
     }
 
     @SuppressWarnings("deprecation") // The builder that replaces this constructor is not in every Spark.

@@ -3,26 +3,75 @@ package dev.headroom.source;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.lang.ref.SoftReference;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 
-/**
- * A file ready to parse: not packed, not empty, not UTF-16, with lines that end in LF or CRLF.
- *
- * @param name for messages: the user's path, with {@code !member} for a file from an archive
- * @param path where tasks read it
- * @param head the first 256 KiB as text, without a byte-order mark; its last line may be cut
- * @param named whether the user named this file, not a folder, glob or archive that holds it
- */
-public record InputFile(String name, Path path, long length, String fingerprint, String head, boolean named) {
+/** A file ready to parse: not packed, not empty, not UTF-16, with lines that end in LF or CRLF. */
+public final class InputFile {
     static final int HEAD_BYTES = 256 << 10;
     private static final Pattern PACKED_SUFFIX = Pattern.compile("(?i)\\.(gz|bz2|xz|zst)$");
+
+    private final String name;
+    private final Path path;
+    private final long length;
+    private final String fingerprint;
+    private final boolean named;
+    private final Supplier<byte[]> readHead;
+
+    /** The heads of thousands of files would fill the driver's heap. */
+    private SoftReference<String> head = new SoftReference<>(null);
+
+    InputFile(String name, Path path, long length, String fingerprint, Supplier<byte[]> readHead, boolean named) {
+        this.name = name;
+        this.path = path;
+        this.length = length;
+        this.fingerprint = fingerprint;
+        this.readHead = readHead;
+        this.named = named;
+    }
 
     /** Each content once, as where an archive lies beside what was unpacked from it. */
     public static List<InputFile> distinct(List<InputFile> files) {
         Map<String, InputFile> byContent = new LinkedHashMap<>();
         files.forEach(file -> byContent.putIfAbsent(file.fingerprint(), file));
         return List.copyOf(byContent.values());
+    }
+
+    /** For messages: the user's path, with {@code !member} for a file from an archive. */
+    public String name() {
+        return name;
+    }
+
+    /** Where tasks read it. */
+    public Path path() {
+        return path;
+    }
+
+    public long length() {
+        return length;
+    }
+
+    public String fingerprint() {
+        return fingerprint;
+    }
+
+    /** Whether the user named this file, not a folder, glob or archive that holds it. */
+    public boolean named() {
+        return named;
+    }
+
+    /** The first 256 KiB as text, without a byte-order mark; its last line may be cut. */
+    public String head() {
+        String text = head.get();
+        if (text == null) {
+            byte[] bytes = readHead.get();
+            text = Lines.decode(bytes, 0, bytes.length);
+            text = text.startsWith("\uFEFF") ? text.substring(1) : text;
+            head = new SoftReference<>(text);
+        }
+        return text;
     }
 
     /** The last part of the name, without a suffix such as {@code .gz}. */
@@ -44,6 +93,6 @@ public record InputFile(String name, Path path, long length, String fingerprint,
 
     /** The first line that is not blank. */
     public String firstLine() {
-        return head.lines().filter(line -> !line.isBlank()).findFirst().orElse("");
+        return head().lines().filter(line -> !line.isBlank()).findFirst().orElse("");
     }
 }

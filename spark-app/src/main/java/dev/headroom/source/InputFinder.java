@@ -130,6 +130,7 @@ final class InputFinder {
             if (unusable.isPresent()) {
                 search.found().unusable().add(name + " " + unusable.get());
             } else if (Archives.isPacked(head)) {
+                staging.countPacked(depth == 0 ? length : 0);
                 List<Archives.Member> members =
                         Archives.unpack(name, in, length, staging, member -> worthOpening(member, search));
                 members.forEach(member -> examine(
@@ -138,11 +139,19 @@ final class InputFinder {
                 in.seek(0);
                 examine(name, staging.convert(in, foreign.get()), named, depth + 1, search);
             } else {
-                String text = Lines.decode(head, 0, head.length).replaceFirst("^\uFEFF", "");
                 search.found()
                         .files()
-                        .add(new InputFile(name, path, length, fingerprint(head, in, length), text, named));
+                        .add(new InputFile(
+                                name, path, length, fingerprint(head, in, length), () -> head(name, path), named));
             }
+        } catch (IOException e) {
+            throw InputException.cannot("read " + name, e);
+        }
+    }
+
+    private byte[] head(String name, Path path) {
+        try (FSDataInputStream in = storage.open(path)) {
+            return in.readNBytes(InputFile.HEAD_BYTES);
         } catch (IOException e) {
             throw InputException.cannot("read " + name, e);
         }

@@ -7,6 +7,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -30,6 +31,7 @@ final class Staging implements AutoCloseable {
     private final Runnable removal = this::remove;
     private int files;
     private long unpackedBytes;
+    private long givenBytes;
     private long entries;
 
     Staging(Storage storage, Settings settings) {
@@ -49,7 +51,7 @@ final class Staging implements AutoCloseable {
 
     /** Stages text as UTF-8 with LF line ends. ISO-8859-1 stands for "leave the bytes as they are". */
     Path convert(InputStream in, Charset encoding) throws IOException {
-        Reader text = new InputStreamReader(in, encoding);
+        Reader text = new BufferedReader(new InputStreamReader(in, encoding), BUFFER_SIZE);
         Charset target = encoding.equals(ISO_8859_1) ? ISO_8859_1 : UTF_8;
         return stage(() -> {
             StringBuilder chunk = new StringBuilder();
@@ -96,6 +98,11 @@ final class Staging implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Counts packed bytes that the user gave, against which archives within archives are measured together. */
+    void countPacked(long bytes) {
+        givenBytes += bytes;
     }
 
     Allowance allowanceFor(String name, long packedBytes) {
@@ -148,13 +155,22 @@ final class Staging implements AutoCloseable {
             if (unpackedBytes > mostBytes) {
                 throw refusal("unpacks to more than " + Text.count(mostBytes, "byte"), "unpacked-size");
             }
-            if (bytes > RATIO_CHECKED_FROM_BYTES && bytes > mostRatio * packedBytes) {
+            if (outOfProportion(bytes, packedBytes) || outOfProportion(unpackedBytes, givenBytes)) {
                 throw refusal("unpacks to more than " + Text.number(mostRatio) + " times its size", "unpacked-ratio");
             }
         }
 
+        private boolean outOfProportion(long unpacked, long packed) {
+            return unpacked > RATIO_CHECKED_FROM_BYTES && (double) unpacked > mostRatio * (double) packed;
+        }
+
         void countEntry() {
-            if (++entries > mostEntries) {
+            expectEntries(1);
+            entries++;
+        }
+
+        void expectEntries(long count) {
+            if (count > mostEntries - entries) {
                 throw refusal("has more than " + Text.count(mostEntries, "member"), "archive-entries");
             }
         }

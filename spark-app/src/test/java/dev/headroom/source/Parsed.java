@@ -23,13 +23,12 @@ public record Parsed<T extends Record>(
 
     /** A file as sources see it. Its path leads nowhere. */
     public static InputFile file(String name, byte[] content) {
-        String head = Lines.decode(content, 0, Math.min(content.length, InputFile.HEAD_BYTES));
         return new InputFile(
                 name,
                 new org.apache.hadoop.fs.Path(name),
                 content.length,
                 "test",
-                head.replaceFirst("^\uFEFF", ""),
+                () -> java.util.Arrays.copyOf(content, Math.min(content.length, InputFile.HEAD_BYTES)),
                 true);
     }
 

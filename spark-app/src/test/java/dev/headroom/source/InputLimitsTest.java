@@ -200,8 +200,13 @@ class InputLimitsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "UTF-16LE, true, CRLF", "UTF-16BE, true, LF", "UTF-16LE, false, CR", "UTF-16BE, false, CRLF",
-        "UTF-32LE, true, LF", "UTF-8, true, CR", "UTF-8, false, CR"
+        "UTF-16LE, true, CRLF",
+        "UTF-16BE, true, LF",
+        "UTF-16LE, false, CR",
+        "UTF-16BE, false, CRLF",
+        "UTF-32LE, true, LF",
+        "UTF-8, true, CR",
+        "UTF-8, false, CR"
     })
     void otherEncodingsAndLineEndsGiveTheSameText(String encoding, boolean marked, String lineEnd) throws IOException {
         String text = TEXT.repeat(20);

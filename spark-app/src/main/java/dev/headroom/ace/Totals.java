@@ -123,7 +123,7 @@ final class Totals implements Summary<Job, Totals> {
         countIf(
                 Figure.FAILED_EARLY,
                 state.failure()
-                        && (job.ran() || job.startTime() != null)
+                        && (job.ran() || endedAsItStarted(job))
                         && Numbers.below(job.runSeconds(), scorer.rules().earlyFailSeconds()));
         Double limit = job.limitSeconds();
         if (state == JobState.COMPLETED && job.ran() && limit != null && limit > 0) {
@@ -136,6 +136,11 @@ final class Totals implements Summary<Job, Totals> {
             countIf(Figure.PADDED, padded);
             add(Figure.PADDED_HOURS, padded ? last.gpus() * (limit - last.seconds()) / 3600 : null);
         }
+    }
+
+    /** A start without an end says nothing of how soon the job failed. */
+    private static boolean endedAsItStarted(Job job) {
+        return job.startTime() != null && job.startTime().equals(job.endTime());
     }
 
     private void addUse(JobUse use, JobScore score) {

@@ -163,6 +163,15 @@ class AceTest extends SparkTest {
     }
 
     @Test
+    void aFailureOfUnknownLengthIsNotAnEarlyOne() {
+        AceResult result = result(
+                job(1, 0).state(JobState.FAILED).startTime(MARCH).endTime(MARCH),
+                job(1, 0).state(JobState.FAILED).startTime(MARCH).runSeconds(null));
+
+        assertThat(result.earlyFailRate()).isEqualTo(0.5);
+    }
+
+    @Test
     void peaksLeadOnlyPastTwiceTheHoursAndAreNeverBlended() {
         AceResult even = result(job(1, 0.2, 60), job(1, 120).measurement(peak(0.9)));
         AceResult beyond = result(job(1, 0.2, 60), job(1, 121).measurement(peak(0.9)));

@@ -2,6 +2,7 @@ package dev.headroom.synthetic;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers to Prometheus range queries for the GPUs that carry an {@code hpc_job} label, one file a metric. */
@@ -49,7 +50,7 @@ final class DcgmWriter implements AutoCloseable {
                 }
             }
         }
-        double memoryShare = (double) usedMib(job, 0, model) / model.memoryMib();
+        double memoryShare = memoryShare(job, model);
         List<Truth.@Nullable Reading> readings = new ArrayList<>();
         for (int attempt = 0; attempt < job.attempts(); attempt++) {
             long count = counts[attempt];
@@ -74,7 +75,11 @@ final class DcgmWriter implements AutoCloseable {
         return blank ? -1 : percent;
     }
 
-    static int usedMib(Job job, int gpu, GpuModel model) {
+    static double memoryShare(Job job, GpuModel model) {
+return IntStream.range(0, job.size()).mapToDouble(gpu -> (double) usedMib(job, gpu, model) / model.memoryMib()).average().orElseThrow();
+}
+
+static int usedMib(Job job, int gpu, GpuModel model) {
         return (int) (job.use().memoryOf(gpu) * model.memoryMib());
     }
 

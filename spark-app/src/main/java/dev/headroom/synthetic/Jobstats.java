@@ -34,7 +34,7 @@ record Jobstats(String comment, Truth.@Nullable Reading reading) {
             node.withObject("/gpu_used_memory").put(index, (long) DcgmWriter.usedMib(job, gpu, model) << 20);
             node.withObject("/gpu_utilization").put(index, tenths / 10.0);
         }
-        double memoryShare = (double) DcgmWriter.usedMib(job, 0, model) / model.memoryMib();
+        double memoryShare = DcgmWriter.memoryShare(job, model);
         return new Jobstats("JS1:" + packed(blob), new Truth.Reading(tenthsSum / 1000.0 / job.size(), memoryShare));
     }
 

@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 
 /** A file layout that can be generated, with its size at scale 1: that of the public release, where there is one. */
 public enum Layout {
-    MIT_SUPERCLOUD("mit-supercloud", new Profile(287_083, 240, 224, 2, 0.7, new Profile.Mix(0.247, 0.86, 1, 0.0003))),
+    MIT_SUPERCLOUD("mit-supercloud", new Profile(287_083, 240, 224, 2, 0.7, new Profile.Mix(0.28, 0.86, 1, 0.0003))),
     PHILLY("philly", new Profile(117_325, 57, 552, 4.84, 0.68, new Profile.Mix(0, 0.7, 1, 0.1))),
-    HELIOS("helios", new Profile(3_362_981, 180, 802, 8, 0.78, new Profile.Mix(0.53, 0.3, 1, 0))),
+    HELIOS("helios", new Profile(3_362_981, 180, 802, 8, 0.78, new Profile.Mix(0.578, 0.3, 1, 0))),
     ALIBABA_PAI("alibaba-pai", new Profile(1_055_501, 62, 1_814, 3.7, 0.6, new Profile.Mix(0.15, 0, 1, 0))),
     SWF("swf", new Profile(447_794, 153, 1_024, 8, 0.8, new Profile.Mix(0, 0.3, 16, 0))),
     TITAN("titan", new Profile(1_000_000, 365, 18_688, 1, 0.8, new Profile.Mix(0, 0.4, 128, 0))),

@@ -86,7 +86,7 @@ final class MitWriter {
         Truth.Reading reading = measured ? addTelemetry(run, quirk) : null;
         List<Truth.Attempt> lastAttempt = List.of(new Truth.Attempt(job.size(), end - start, reading, null));
         int limitMinutes = limit < NO_LIMIT - 1 ? job.limitMinutes() : 0;
-        if (start >= 0 && end > start) {
+        if (start >= 0) {
             earlier.addAll(lastAttempt);
         }
         truth.add(job.outcome(), earlier, limitMinutes, null);
@@ -187,13 +187,13 @@ final class MitWriter {
         Job job = run.job();
         boolean worked = quirk != Quirk.NO_LENGTH;
         long hundredthsOfSeconds = worked ? job.runSeconds().get(job.attempts() - 1) * 100L + 37 : 52;
-        long percentSum = 0;
+        long percentSum = 0; double memorySum = 0;
         for (int gpu = 0; gpu < job.size(); gpu++) {
             dcgmRows++;
             long percent = worked ? Math.round(job.use().meanOf(gpu) * 100) : 0;
             long peak = worked ? Math.round(job.use().peakOf(gpu) * 100) : 0;
             long milliwatts = 26_000 + 2_000 * percent + Math.floorMod(job.seed(), 1000);
-            percentSum += percent;
+            percentSum += percent; memorySum += (double) usedBytes(job, gpu) / GPU_MEMORY_BYTES;
             // The third column is a different quantity under a name much like that of the utilization.
             dcgm.add(nodeName(run.devices().get(gpu).machine()))
                     .add(',')
@@ -221,7 +221,7 @@ final class MitWriter {
                     .add(',');
             dcgm.add(FIRST_ID + job.number()).add('\n');
         }
-        return new Truth.Reading(percentSum / 100.0 / job.size(), (double) usedBytes(job, 0) / GPU_MEMORY_BYTES);
+        return new Truth.Reading(percentSum / 100.0 / job.size(), memorySum / job.size());
     }
 
     private static long usedBytes(Job job, int gpu) {

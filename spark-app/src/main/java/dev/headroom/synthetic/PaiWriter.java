@@ -11,7 +11,7 @@ final class PaiWriter {
     private static final List<Integer> PLANS = List.of(25, 25, 50, 50, 100, 100, 100, 200);
 
     private static final long TIME_SHIFT_SECONDS = 500_000;
-    private static final double SENSOR_SHARE = 0.8;
+    private static final double SENSOR_SHARE = 0.92;
 
     private final TextFile jobs;
     private final TextFile tasks;
@@ -109,7 +109,8 @@ final class PaiWriter {
             if (task.end() > 0) {
                 Truth.Attempt attempt = addSensors(job, task, dice);
                 if (task.planPercent() > 0) {
-                    attempts.add(attempt);
+                    // An evaluator runs beside the workers.
+attempts.add(attempt.overlapping(attempts.isEmpty() ? 0 : attempt.seconds()));
                 }
             }
         }
@@ -128,7 +129,7 @@ final class PaiWriter {
             return List.of(new Task("tensorflow", 1, 0, start, end));
         }
         int planPercent = Math.min(PLANS.get(dice.below(PLANS.size())), job.size() * 100);
-        int instances = planPercent > 100 ? job.size() / 2 : job.size();
+        int instances = planPercent > 100 ? job.size() / 2 : job.size() * (planPercent == 25 ? 2 : 1);
         List<Task> all = new ArrayList<>();
         all.add(new Task(instances == 1 ? "tensorflow" : "worker", instances, planPercent, start, end));
         if (instances > 1 && dice.chance(0.35)) {
@@ -147,10 +148,11 @@ final class PaiWriter {
             if (!dice.chance(SENSOR_SHARE)) {
                 continue;
             }
+            int gpu = instance % Math.max(1, job.size());
             // Nothing holds a worker to its fraction of a GPU, so some use more than they asked for.
             double allowance = task.planPercent() * (task.planPercent() < 100 ? dice.between(0.7, 1.5) : 1);
-            long thousandths = Math.round(job.use().meanOf(instance) * allowance * 1000);
-            long memory = task.planPercent() == 0 ? 0 : (long) (job.use().memoryOf(instance) * 15e10);
+            long thousandths = Math.round(job.use().meanOf(gpu) * allowance * 1000);
+            long memory = task.planPercent() == 0 ? 0 : (long) (job.use().memoryOf(gpu) * 15e10);
             thousandthsSum += thousandths;
             measured++;
             sensorRows++;

@@ -42,28 +42,28 @@ final class PhillyTelemetry {
     private final byte[][] machineCells;
     private final Gpu[][] gpus;
     private long rows;
-    private long repeatedHourRows;
+    private long repeatedHourRows; private long repeatedHourValues;
 
     /** An attempt, with the samples that fall to it when the zone is honoured and when it is ignored. */
     static final class Tenant {
         private final int size;
         private final long start;
-        private final long end;
+        private final long end; private final long overlap;
         private final Tally honoured = new Tally();
         private final Tally ignored = new Tally();
 
-        private Tenant(int size, long start, long end) {
+        private Tenant(int size, long start, long end, long overlap) { this.overlap = overlap;
             this.size = size;
             this.start = start;
             this.end = end;
         }
 
         Truth.Attempt withZone() {
-            return attempt(honoured);
+            return attempt(honoured).overlapping(overlap);
         }
 
         Truth.Attempt withoutZone() {
-            return attempt(ignored);
+            return attempt(ignored).overlapping(overlap);
         }
 
         private Truth.Attempt attempt(Tally tally) {
@@ -157,9 +157,9 @@ final class PhillyTelemetry {
     }
 
     /** Attempts on the same GPU must be given in the order of time. */
-    Tenant occupy(Run run, long start, long end) {
+    Tenant occupy(Run run, long start, long end, long overlap) {
         Job.Use use = run.job().use();
-        Tenant tenant = new Tenant(run.job().size(), start, end);
+        Tenant tenant = new Tenant(run.job().size(), start, end, overlap);
         int first = (int) (start / 60);
         int endMinute = (int) ((end + 59) / 60);
         int activeEnd = first + (int) Math.ceil((endMinute - first) * use.activeShare());
@@ -205,8 +205,7 @@ final class PhillyTelemetry {
             double level = Job.Use.reading(gpu.levelAt(minute), Dice.uniformAt(machineSeed, minute * 16L + cell));
             int sixtieths = (int) (level * FULL_SIXTIETHS + 0.5);
             file.add(values[sixtieths]);
-            if (!repeated) {
-                gpu.credit(minute, wallMinutes[minute], sixtieths);
+            if (repeated) { repeatedHourValues++; } else { gpu.credit(minute, wallMinutes[minute], sixtieths);
             }
         }
         file.add('\n');
@@ -216,7 +215,9 @@ final class PhillyTelemetry {
         return rows;
     }
 
-    long repeatedHourRows() {
+    long repeatedHourValues() { return repeatedHourValues; }
+
+long repeatedHourRows() {
         return repeatedHourRows;
     }
 }

@@ -38,8 +38,8 @@ final class PhillyWriter {
         writeMachineList(folder, machines);
         Truth truth = new Truth();
         Truth published = new Truth();
-        truth.dropSamples(telemetry.repeatedHourRows());
-        published.dropSamples(telemetry.repeatedHourRows());
+        truth.dropSamples(telemetry.repeatedHourValues());
+        published.dropSamples(telemetry.repeatedHourValues());
         for (Logged job : jobs) {
             truth.add(
                     job.outcome(),
@@ -85,7 +85,7 @@ final class PhillyWriter {
         log.add("\",\n  \"vc\": \"").hashed(job.application().team(), 6);
         log.add("\",\n  \"jobid\": \"application_1500000000000_").add(job.number());
         log.add("\",\n  \"attempts\": [");
-        List<PhillyTelemetry.Tenant> attempts = new ArrayList<>();
+        List<PhillyTelemetry.Tenant> attempts = new ArrayList<>(); long ranUntil = 0;
         for (int attempt = 0; attempt < job.attempts(); attempt++) {
             long end = run.endOf(attempt);
             long start = run.startOf(attempt);
@@ -95,7 +95,7 @@ final class PhillyWriter {
             }
             log.add(attempt == 0 ? "\n" : ",\n").add("   {\n    \"start_time\": ");
             if (addTimes(start, end, dice)) {
-                attempts.add(telemetry.occupy(run, start, end));
+                attempts.add(telemetry.occupy(run, start, end, Math.max(0, ranUntil - start))); ranUntil = end;
             }
             addDetail(run);
         }

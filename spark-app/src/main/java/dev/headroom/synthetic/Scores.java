@@ -54,21 +54,23 @@ final class Scores {
     void add(List<Truth.Attempt> attempts, long seconds, @Nullable String name) {
         double requested = 0;
         double used = 0;
-        double gpus = 0;
+        long measuredSeconds = 0; boolean allMeasured = true;
         double memory = -1;
         for (Truth.Attempt attempt : attempts) {
-            gpus = Math.max(gpus, attempt.gpus());
+            
             Truth.Reading reading = basis.apply(attempt);
             if (reading != null) {
-                requested += attempt.gpuHours();
+                requested += attempt.gpuHours(); measuredSeconds += attempt.seconds();
                 used += attempt.gpuHours() * reading.utilization();
-                memory = reading.memoryShare() == null ? memory : Math.max(memory, reading.memoryShare());
-            }
+                memory = reading.memoryShare() == null ? memory : Math.max(memory, reading.memoryShare()); }
+ allMeasured &= reading != null;
         }
         if (requested == 0) {
             return;
         }
         double utilization = used / requested;
+ // A job measured throughout has its mean size over the time in which any of its attempts ran.
+double gpus = requested * Truth.HOUR_SECONDS / (allMeasured ? seconds : measuredSeconds);
         jobs++;
         utilizationSum += utilization;
         requestedHours += requested;
@@ -92,7 +94,7 @@ final class Scores {
 
     private static boolean isOversized(double gpus, double utilization, double memory) {
         double enough = Math.max(1, Math.ceil(gpus * utilization / TARGET_UTILIZATION - ROUNDING));
-        return under(utilization, THRESHOLD) && enough < gpus && memory <= MEMORY_LIMIT && memory * gpus <= enough;
+        return under(utilization, THRESHOLD) && under(enough, gpus) && memory <= MEMORY_LIMIT && memory * gpus <= enough;
     }
 
     private static boolean under(double value, double limit) {
@@ -132,8 +134,8 @@ final class Scores {
             chronic += runs.length > 1 && !usuallyWell ? 1 : 0;
             advised += usuallyWell ? 0 : group.oversized;
         }
-        fields.put("job_groups_total", repeated);
-        fields.put("chronic_underutil_groups", chronic);
+        fields.put("job_groups_total", groups.isEmpty() ? null : repeated);
+        fields.put("chronic_underutil_groups", groups.isEmpty() ? null : chronic);
         fields.put("jobs_flagged_for_rightsizing", advised);
     }
 

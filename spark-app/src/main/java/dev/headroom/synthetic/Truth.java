@@ -14,12 +14,17 @@ final class Truth {
     static final double HOUR_SECONDS = 3600;
     private static final int EARLY_SECONDS = 300;
 
-    /** An attempt that ran, with its utilization from 0 to 1 on each basis that the files give. */
+    /**
+     * An attempt with a start and an end, and its utilization from 0 to 1 on each basis that the files give.
+     *
+     * @param overlapSeconds how long an earlier attempt of the job ran beside it
+     */
     record Attempt(
             double gpus,
-            long seconds,
-            @Nullable Reading mean,
-            @Nullable Reading peak) {
+            long seconds, long overlapSeconds, @Nullable Reading mean, @Nullable Reading peak) {
+Attempt(double gpus, long seconds, @Nullable Reading mean, @Nullable Reading peak) { this(gpus, seconds, 0, mean, peak); }
+
+
         static Attempt unmeasured(double gpus, long seconds) {
             return new Attempt(gpus, seconds, null, null);
         }
@@ -28,12 +33,14 @@ final class Truth {
             return new Attempt(gpus, seconds, new Reading(utilization, null), null);
         }
 
-        double gpuHours() {
+        Attempt overlapping(long overlap) { return new Attempt(gpus, seconds, overlap, mean, peak); }
+
+double gpuHours() {
             return gpus * seconds / HOUR_SECONDS;
         }
     }
 
-    /** The memory is the peak share of the fullest GPU, where the files give both its use and its size. */
+    /** The memory is the mean of the GPUs' peak shares, where the files give both its use and its size. */
     record Reading(double utilization, @Nullable Double memoryShare) {}
 
     private final Scores means = new Scores(Attempt::mean);
@@ -57,27 +64,25 @@ final class Truth {
     void add(Outcome outcome, List<Attempt> attempts, int limitMinutes, @Nullable String name) {
         submitted++;
         outcomes.merge(outcome, 1L, Long::sum);
-        if (attempts.isEmpty()) {
-            return;
-        }
-        ran++;
         long seconds = 0;
         for (Attempt attempt : attempts) {
-            seconds += attempt.seconds();
+            seconds += attempt.seconds() - attempt.overlapSeconds();
             allocatedHours += attempt.gpuHours();
         }
-        if ((outcome == Outcome.FAILED || outcome == Outcome.OUT_OF_MEMORY) && seconds < EARLY_SECONDS) {
-            failedEarly++;
-        }
+        boolean failed = outcome == Outcome.FAILED || outcome == Outcome.OUT_OF_MEMORY;
+failedEarly += failed && !attempts.isEmpty() && seconds < EARLY_SECONDS ? 1 : 0;
+if (seconds == 0) { return; }
+List<Attempt> runs = attempts.stream().filter(attempt -> attempt.seconds() > 0).toList();
+ran++;
         if (outcome == Outcome.COMPLETED && limitMinutes > 0) {
             // The limit starts afresh with each attempt.
-            double share = attempts.get(attempts.size() - 1).seconds() / (limitMinutes * 60.0);
+            double share = runs.get(runs.size() - 1).seconds() / (limitMinutes * 60.0);
             completedWithLimit++;
             limitShareSum += share;
             padded += share < 0.5 ? 1 : 0;
         }
-        means.add(attempts, seconds, name);
-        peaks.add(attempts, seconds, name);
+        means.add(runs, seconds, name);
+        peaks.add(runs, seconds, name);
     }
 
     void dropSamples(long count) {

@@ -1,10 +1,13 @@
 package dev.headroom;
 
+import dev.headroom.catalog.Catalog;
+import dev.headroom.catalog.Validation;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Internal;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.result.IngestResult;
+import dev.headroom.result.ValidationResult;
 import dev.headroom.result.WriteMode;
 import dev.headroom.source.Extractor;
 import dev.headroom.synthetic.Generator;
@@ -26,6 +29,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entry point for programs and notebooks. It is immutable: each option gives a new one, and a later option
@@ -165,6 +169,21 @@ public final class Headroom {
      */
     public <T extends Record> Dataset<Row> frame(List<T> rows, Class<T> type) {
         return Frames.of(new Engine(spark).records(type, rows));
+    }
+
+    /**
+     * Sets the published figures of a public trace against those measured on its files, or on a store of it.
+     *
+     * @param dataset {@code mit-supercloud}, {@code philly}, {@code alibaba-pai} or {@code helios}
+     */
+    public ValidationResult validate(String dataset, String input) {
+        return validate(dataset, input, null);
+    }
+
+    /** Validates, and writes the result as JSON if a file is named. */
+    public ValidationResult validate(String dataset, String input, @Nullable String resultFile) {
+        return InputException.unwrapping(
+                () -> new Validation(Catalog.named(dataset), spark, settings, input).run(resultFile));
     }
 
     private Settings continuing(Tables earlier) {

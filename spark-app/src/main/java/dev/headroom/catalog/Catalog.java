@@ -39,11 +39,11 @@ public final class Catalog {
                 entry.getString("licence"),
                 entry.getString("licence-url"),
                 optional(entry, "terms"),
-                optional(entry, "caveat"),
                 each(entry, "files", Catalog::download),
                 each(entry, "release", file -> new Dataset.ReleaseFile(file.getString("file"), file.getLong("rows"))),
                 entry.getString("published-by"),
                 entry.getString("recipe"),
+                entry.getBoolean("recipe-differs"),
                 each(
                         entry,
                         "published",

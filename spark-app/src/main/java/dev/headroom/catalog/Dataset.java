@@ -1,6 +1,7 @@
 package dev.headroom.catalog;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name also the name of its reader
  * @param terms what a user must accept before a download
- * @param caveat to be repeated beside every result
+ * @param release the file of jobs comes first
  * @param recipe what is known of how the published figures were worked out
+ * @param recipeDiffers whether the reader has a published recipe other than its default
  */
 public record Dataset(
         String name,
@@ -20,11 +22,11 @@ public record Dataset(
         String licence,
         String licenceUrl,
         @Nullable String terms,
-        @Nullable String caveat,
         List<Download> downloads,
         List<ReleaseFile> release,
         String publishedBy,
         String recipe,
+        boolean recipeDiffers,
         List<Published> published) {
 
     /** A file to download. A checksum that is not {@code confirmed} may itself be wrong. */
@@ -39,7 +41,15 @@ public record Dataset(
     public record ReleaseFile(String file, long rows) {}
 
     /** A field of the ACE result, with the digits that were published. */
-    public record Published(String field, BigDecimal value) {}
+    public record Published(String field, BigDecimal value) {
+        boolean agreesWith(@Nullable Double measured) {
+            return measured != null
+                    && BigDecimal.valueOf(measured)
+                                    .setScale(value.scale(), RoundingMode.HALF_UP)
+                                    .compareTo(value)
+                            == 0;
+        }
+    }
 
     /** What a user is shown before a download. */
     public String notice() {

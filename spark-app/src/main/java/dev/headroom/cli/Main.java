@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             AssessCommand.class,
             CompareCommand.class,
             FetchCommand.class,
+            ValidateCommand.class,
             GenerateCommand.class,
             SettingsCommand.class,
             CommandLine.HelpCommand.class,

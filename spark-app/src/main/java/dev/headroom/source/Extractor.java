@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -54,6 +55,13 @@ public final class Extractor {
         source.read(engine, jobs, extractor.intake);
         extractor.assignTelemetry();
         return extractor.extract(List.of(source.name()));
+    }
+
+    /** Hands an input's files, unpacked, to a reader that wants other records from them than a source makes. */
+    public static <T> T scan(
+            Engine engine, Settings settings, String input, BiFunction<List<InputFile>, Intake, T> reader) {
+        Extractor extractor = new Extractor(engine, settings);
+        return reader.apply(extractor.finder.find(input, name -> true).files(), extractor.intake);
     }
 
     private Extract read(List<String> inputs) {

@@ -76,10 +76,13 @@ final class DcgmWriter implements AutoCloseable {
     }
 
     static double memoryShare(Job job, GpuModel model) {
-return IntStream.range(0, job.size()).mapToDouble(gpu -> (double) usedMib(job, gpu, model) / model.memoryMib()).average().orElseThrow();
-}
+        return IntStream.range(0, job.size())
+                .mapToDouble(gpu -> (double) usedMib(job, gpu, model) / model.memoryMib())
+                .average()
+                .orElseThrow();
+    }
 
-static int usedMib(Job job, int gpu, GpuModel model) {
+    static int usedMib(Job job, int gpu, GpuModel model) {
         return (int) (job.use().memoryOf(gpu) * model.memoryMib());
     }
 

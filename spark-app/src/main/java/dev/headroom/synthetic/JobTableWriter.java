@@ -33,11 +33,14 @@ final class JobTableWriter {
 
     private static List<Truth.Attempt> addRun(TextFile file, Run run, long origin) {
         Job job = run.job();
-        
-        if (!job.started()) { file.add(',').add(job.size()).add(",,0\n"); return List.of(); }
+
+        if (!job.started()) {
+            file.add(',').add(job.size()).add(",,0\n");
+            return List.of();
+        }
         // Tenths of a minute state a multiple of six seconds exactly.
-int tenths = job.runSeconds().get(0) / 6;
-file.time(origin + run.start(), 'T').add("Z,").add(job.size()).add(',');
+        int tenths = job.runSeconds().get(0) / 6;
+        file.time(origin + run.start(), 'T').add("Z,").add(job.size()).add(',');
         Truth.Attempt attempt = Truth.Attempt.unmeasured(job.size(), tenths * 6L);
         if (Dice.uniformAt(job.seed(), 0) >= UNMEASURED_SHARE) {
             long usedThousandths = Math.round(job.use().meanOf(0) * job.use().workingGpus() * 1000);

@@ -187,13 +187,15 @@ final class MitWriter {
         Job job = run.job();
         boolean worked = quirk != Quirk.NO_LENGTH;
         long hundredthsOfSeconds = worked ? job.runSeconds().get(job.attempts() - 1) * 100L + 37 : 52;
-        long percentSum = 0; double memorySum = 0;
+        long percentSum = 0;
+        double memorySum = 0;
         for (int gpu = 0; gpu < job.size(); gpu++) {
             dcgmRows++;
             long percent = worked ? Math.round(job.use().meanOf(gpu) * 100) : 0;
             long peak = worked ? Math.round(job.use().peakOf(gpu) * 100) : 0;
             long milliwatts = 26_000 + 2_000 * percent + Math.floorMod(job.seed(), 1000);
-            percentSum += percent; memorySum += (double) usedBytes(job, gpu) / GPU_MEMORY_BYTES;
+            percentSum += percent;
+            memorySum += (double) usedBytes(job, gpu) / GPU_MEMORY_BYTES;
             // The third column is a different quantity under a name much like that of the utilization.
             dcgm.add(nodeName(run.devices().get(gpu).machine()))
                     .add(',')

@@ -42,17 +42,20 @@ final class PhillyTelemetry {
     private final byte[][] machineCells;
     private final Gpu[][] gpus;
     private long rows;
-    private long repeatedHourRows; private long repeatedHourValues;
+    private long repeatedHourRows;
+    private long repeatedHourValues;
 
     /** An attempt, with the samples that fall to it when the zone is honoured and when it is ignored. */
     static final class Tenant {
         private final int size;
         private final long start;
-        private final long end; private final long overlap;
+        private final long end;
+        private final long overlap;
         private final Tally honoured = new Tally();
         private final Tally ignored = new Tally();
 
-        private Tenant(int size, long start, long end, long overlap) { this.overlap = overlap;
+        private Tenant(int size, long start, long end, long overlap) {
+            this.overlap = overlap;
             this.size = size;
             this.start = start;
             this.end = end;
@@ -205,7 +208,10 @@ final class PhillyTelemetry {
             double level = Job.Use.reading(gpu.levelAt(minute), Dice.uniformAt(machineSeed, minute * 16L + cell));
             int sixtieths = (int) (level * FULL_SIXTIETHS + 0.5);
             file.add(values[sixtieths]);
-            if (repeated) { repeatedHourValues++; } else { gpu.credit(minute, wallMinutes[minute], sixtieths);
+            if (repeated) {
+                repeatedHourValues++;
+            } else {
+                gpu.credit(minute, wallMinutes[minute], sixtieths);
             }
         }
         file.add('\n');
@@ -215,9 +221,11 @@ final class PhillyTelemetry {
         return rows;
     }
 
-    long repeatedHourValues() { return repeatedHourValues; }
+    long repeatedHourValues() {
+        return repeatedHourValues;
+    }
 
-long repeatedHourRows() {
+    long repeatedHourRows() {
         return repeatedHourRows;
     }
 }

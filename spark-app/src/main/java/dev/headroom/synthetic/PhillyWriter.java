@@ -85,7 +85,8 @@ final class PhillyWriter {
         log.add("\",\n  \"vc\": \"").hashed(job.application().team(), 6);
         log.add("\",\n  \"jobid\": \"application_1500000000000_").add(job.number());
         log.add("\",\n  \"attempts\": [");
-        List<PhillyTelemetry.Tenant> attempts = new ArrayList<>(); long ranUntil = 0;
+        List<PhillyTelemetry.Tenant> attempts = new ArrayList<>();
+        long ranUntil = 0;
         for (int attempt = 0; attempt < job.attempts(); attempt++) {
             long end = run.endOf(attempt);
             long start = run.startOf(attempt);
@@ -95,7 +96,8 @@ final class PhillyWriter {
             }
             log.add(attempt == 0 ? "\n" : ",\n").add("   {\n    \"start_time\": ");
             if (addTimes(start, end, dice)) {
-                attempts.add(telemetry.occupy(run, start, end, Math.max(0, ranUntil - start))); ranUntil = end;
+                attempts.add(telemetry.occupy(run, start, end, Math.max(0, ranUntil - start)));
+                ranUntil = end;
             }
             addDetail(run);
         }

@@ -54,23 +54,26 @@ final class Scores {
     void add(List<Truth.Attempt> attempts, long seconds, @Nullable String name) {
         double requested = 0;
         double used = 0;
-        long measuredSeconds = 0; boolean allMeasured = true;
+        long measuredSeconds = 0;
+        boolean allMeasured = true;
         double memory = -1;
         for (Truth.Attempt attempt : attempts) {
-            
+
             Truth.Reading reading = basis.apply(attempt);
             if (reading != null) {
-                requested += attempt.gpuHours(); measuredSeconds += attempt.seconds();
+                requested += attempt.gpuHours();
+                measuredSeconds += attempt.seconds();
                 used += attempt.gpuHours() * reading.utilization();
-                memory = reading.memoryShare() == null ? memory : Math.max(memory, reading.memoryShare()); }
- allMeasured &= reading != null;
+                memory = reading.memoryShare() == null ? memory : Math.max(memory, reading.memoryShare());
+            }
+            allMeasured &= reading != null;
         }
         if (requested == 0) {
             return;
         }
         double utilization = used / requested;
- // A job measured throughout has its mean size over the time in which any of its attempts ran.
-double gpus = requested * Truth.HOUR_SECONDS / (allMeasured ? seconds : measuredSeconds);
+        // A job measured throughout has its mean size over the time in which any of its attempts ran.
+        double gpus = requested * Truth.HOUR_SECONDS / (allMeasured ? seconds : measuredSeconds);
         jobs++;
         utilizationSum += utilization;
         requestedHours += requested;
@@ -94,7 +97,10 @@ double gpus = requested * Truth.HOUR_SECONDS / (allMeasured ? seconds : measured
 
     private static boolean isOversized(double gpus, double utilization, double memory) {
         double enough = Math.max(1, Math.ceil(gpus * utilization / TARGET_UTILIZATION - ROUNDING));
-        return under(utilization, THRESHOLD) && under(enough, gpus) && memory <= MEMORY_LIMIT && memory * gpus <= enough;
+        return under(utilization, THRESHOLD)
+                && under(enough, gpus)
+                && memory <= MEMORY_LIMIT
+                && memory * gpus <= enough;
     }
 
     private static boolean under(double value, double limit) {

@@ -21,9 +21,13 @@ final class Truth {
      */
     record Attempt(
             double gpus,
-            long seconds, long overlapSeconds, @Nullable Reading mean, @Nullable Reading peak) {
-Attempt(double gpus, long seconds, @Nullable Reading mean, @Nullable Reading peak) { this(gpus, seconds, 0, mean, peak); }
-
+            long seconds,
+            long overlapSeconds,
+            @Nullable Reading mean,
+            @Nullable Reading peak) {
+        Attempt(double gpus, long seconds, @Nullable Reading mean, @Nullable Reading peak) {
+            this(gpus, seconds, 0, mean, peak);
+        }
 
         static Attempt unmeasured(double gpus, long seconds) {
             return new Attempt(gpus, seconds, null, null);
@@ -33,9 +37,11 @@ Attempt(double gpus, long seconds, @Nullable Reading mean, @Nullable Reading pea
             return new Attempt(gpus, seconds, new Reading(utilization, null), null);
         }
 
-        Attempt overlapping(long overlap) { return new Attempt(gpus, seconds, overlap, mean, peak); }
+        Attempt overlapping(long overlap) {
+            return new Attempt(gpus, seconds, overlap, mean, peak);
+        }
 
-double gpuHours() {
+        double gpuHours() {
             return gpus * seconds / HOUR_SECONDS;
         }
     }
@@ -70,10 +76,13 @@ double gpuHours() {
             allocatedHours += attempt.gpuHours();
         }
         boolean failed = outcome == Outcome.FAILED || outcome == Outcome.OUT_OF_MEMORY;
-failedEarly += failed && !attempts.isEmpty() && seconds < EARLY_SECONDS ? 1 : 0;
-if (seconds == 0) { return; }
-List<Attempt> runs = attempts.stream().filter(attempt -> attempt.seconds() > 0).toList();
-ran++;
+        failedEarly += failed && !attempts.isEmpty() && seconds < EARLY_SECONDS ? 1 : 0;
+        if (seconds == 0) {
+            return;
+        }
+        List<Attempt> runs =
+                attempts.stream().filter(attempt -> attempt.seconds() > 0).toList();
+        ran++;
         if (outcome == Outcome.COMPLETED && limitMinutes > 0) {
             // The limit starts afresh with each attempt.
             double share = runs.get(runs.size() - 1).seconds() / (limitMinutes * 60.0);

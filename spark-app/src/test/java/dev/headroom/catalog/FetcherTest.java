@@ -70,7 +70,7 @@ class FetcherTest {
         Dataset.Download file =
                 new Dataset.Download(URI.create(server.address() + "/data.bin"), bytes, sha256, confirmed);
         Dataset dataset =
-                new Dataset("t", "T", "C", "CC BY 4.0", "U", null, null, List.of(file), List.of(), "", "", List.of());
+                new Dataset("t", "T", "C", "CC BY 4.0", "U", null, List.of(file), List.of(), "", "", false, List.of());
         FetchListener listener = new FetchListener() {
             @Override
             public void message(String text) {

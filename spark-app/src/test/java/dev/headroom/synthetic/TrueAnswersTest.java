@@ -36,13 +36,16 @@ class TrueAnswersTest extends SparkTest {
             })
     void everyLayoutGivesItsTruth(String arguments) throws IOException {
         Path trace = folder.resolve("trace");
-        Run.of(Stream.concat(Stream.of("generate", "--output", trace, "--source"), Stream.of(arguments.split(" "))).toArray())
+        Run.of(Stream.concat(Stream.of("generate", "--output", trace, "--source"), Stream.of(arguments.split(" ")))
+                        .toArray())
                 .assertDone();
         JsonNode truth = Json.mapper().readTree(trace.resolve(Generator.TRUTH).toFile());
         assertThat(differences(truth, headroom(), trace)).isEmpty();
         if (truth.has("published_recipe")) {
             Headroom published = headroom().set("input.recipe", "published");
-            assertThat(differences(truth.get("published_recipe"), published, trace)).as("published recipe").isEmpty();
+            assertThat(differences(truth.get("published_recipe"), published, trace))
+                    .as("published recipe")
+                    .isEmpty();
         }
     }
 
@@ -60,7 +63,7 @@ class TrueAnswersTest extends SparkTest {
     }
 
     /** Stored samples are rounded to a millionth. */
-private static boolean agree(JsonNode expected, JsonNode found) {
+    private static boolean agree(JsonNode expected, JsonNode found) {
         return expected.isNumber() && found.isNumber()
                 ? Math.abs(expected.asDouble() - found.asDouble()) <= 1e-7 * Math.max(1, expected.asDouble())
                 : expected.equals(found);

@@ -1,0 +1,116 @@
+package dev.headroom.catalog;
+
+import dev.headroom.core.ExactSum;
+import dev.headroom.core.Numbers;
+import dev.headroom.result.ValidationResult;
+import dev.headroom.table.Fn;
+import dev.headroom.table.Records;
+import dev.headroom.table.Summary;
+import dev.headroom.trace.Job;
+import dev.headroom.trace.JobState;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Other filters that could lie behind a published figure. The sets are fixed, and all are shown: to pick the one that
+ * fits would prove nothing.
+ */
+final class Filters implements Summary<Filters.Measured, Filters> {
+    private static final long serialVersionUID = 1L;
+
+    /** A job with a measurement, and the seconds that the filters on length look at. */
+    record Measured(JobState state, double seconds, double utilization, double hoursRequested, double hoursUsed) {}
+
+    private record Rule(String name, Fn<Measured, Boolean> keeps) implements Serializable {}
+
+    private static final class Sums implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        private final ExactSum utilization = new ExactSum();
+        private final ExactSum requested = new ExactSum();
+        private final ExactSum used = new ExactSum();
+        private long jobs;
+    }
+
+    private final List<Rule> rules;
+    private final List<Sums> sums;
+
+    private Filters(List<Rule> rules) {
+        this.rules = rules;
+        sums = rules.stream().map(rule -> new Sums()).toList();
+    }
+
+    /** Over the jobs that the default recipe scores. */
+    static List<ValidationResult.Filter> ofJobs(Records<Job> jobs) {
+        return apply(jobs.flatMap(Measured.class, Filters::measured), "ran", List.of(60, 300));
+    }
+
+    /** Over every job that has telemetry, whatever the scheduler says of its times. */
+    static List<ValidationResult.Filter> ofTelemetry(Records<Measured> jobs) {
+        return apply(jobs, "telemetry of", List.of(1, 2, 5, 30));
+    }
+
+    private static List<Measured> measured(Job job) {
+        Double utilization = job.utilization();
+        if (utilization == null || !job.gpuJob()) {
+            return List.of();
+        }
+        double hours = job.runs().stream()
+                .filter(run -> run.mean() != null)
+                .mapToDouble(run -> run.gpuHours())
+                .sum();
+        return List.of(new Measured(job.state(), job.runSeconds(), utilization, hours, hours * utilization));
+    }
+
+    private static List<ValidationResult.Filter> apply(
+            Records<Measured> jobs, String length, List<Integer> leastSeconds) {
+        List<Rule> rules = new ArrayList<>();
+        rules.add(new Rule("none", job -> true));
+        for (int least : leastSeconds) {
+            rules.add(new Rule(length + " " + least + " s or more", job -> job.seconds() >= least));
+        }
+        rules.add(new Rule("completed", job -> job.state() == JobState.COMPLETED));
+        rules.add(new Rule(
+                "completed or timed out", job -> job.state() == JobState.COMPLETED || job.state() == JobState.TIMEOUT));
+        Filters totals = jobs.summarize(() -> new Filters(rules));
+        return IntStream.range(0, rules.size()).mapToObj(totals::figures).toList();
+    }
+
+    private ValidationResult.Filter figures(int rule) {
+        Sums kept = sums.get(rule);
+        return new ValidationResult.Filter(
+                rules.get(rule).name(),
+                kept.jobs,
+                Numbers.ratio(kept.utilization.value(), (double) kept.jobs),
+                Numbers.ratio(kept.used.value(), kept.requested.value()),
+                kept.requested.value(),
+                kept.used.value());
+    }
+
+    @Override
+    public void add(Measured job) {
+        for (int rule = 0; rule < rules.size(); rule++) {
+            if (rules.get(rule).keeps().apply(job)) {
+                Sums kept = sums.get(rule);
+                kept.jobs++;
+                kept.utilization.add(job.utilization());
+                kept.requested.add(job.hoursRequested());
+                kept.used.add(job.hoursUsed());
+            }
+        }
+    }
+
+    @Override
+    public void merge(Filters other) {
+        for (int rule = 0; rule < rules.size(); rule++) {
+            Sums kept = sums.get(rule);
+            Sums more = other.sums.get(rule);
+            kept.jobs += more.jobs;
+            kept.utilization.add(more.utilization);
+            kept.requested.add(more.requested);
+            kept.used.add(more.used);
+        }
+    }
+}

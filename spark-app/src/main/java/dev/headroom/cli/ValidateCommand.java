@@ -1,0 +1,73 @@
+package dev.headroom.cli;
+
+import dev.headroom.catalog.Catalog;
+import dev.headroom.catalog.Dataset;
+import dev.headroom.core.InputException;
+import dev.headroom.core.Outputs;
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.report.ValidationSummary;
+import dev.headroom.result.ValidationResult;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "validate", description = "Set a public trace's published figures against measured ones.")
+final class ValidateCommand implements Callable<Integer> {
+    private static final String DOWNLOADS = "headroom-data/";
+    private static final String STANDARD_OUTPUT = "-";
+
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "NAME", description = "mit-supercloud, philly, alibaba-pai or helios.")
+    private String name = "";
+
+    @Option(names = "--input", paramLabel = "PATH", description = "The trace's folder or archive, or a store of it.")
+    private @Nullable String input;
+
+    @Option(names = "--download", description = "First download it into --input (default: " + DOWNLOADS + "NAME).")
+    private boolean download;
+
+    @Option(names = "--output", paramLabel = "FILE", description = "Write the result as JSON; - prints the JSON.")
+    private @Nullable String output;
+
+    @Mixin
+    private DownloadOptions downloading = new DownloadOptions();
+
+    @Mixin
+    private SettingsOptions common = new SettingsOptions();
+
+    @Override
+    public Integer call() {
+        Dataset dataset = Catalog.named(name);
+        if (input == null && !download) {
+            throw new InputException("give --input with the files of " + name + ", or --download to fetch them");
+        }
+        Settings settings = common.settings();
+        String trace = input == null ? DOWNLOADS + name : input;
+        String resultFile = STANDARD_OUTPUT.equals(output) ? null : output;
+        Storage storage = Storage.standalone();
+        Console console = Console.of(command);
+        if (resultFile != null) {
+            try (Outputs outputs = new Outputs(storage)) {
+                outputs.check(storage.path(resultFile));
+            }
+        }
+        if (download) {
+            downloading.fetch(dataset, storage, storage.path(trace), console.err());
+        }
+        ValidationResult result = Sessions.headroom(settings).validate(name, trace, resultFile);
+        console.warn(result.warnings());
+        console.print(STANDARD_OUTPUT.equals(output) ? result.toJson() : ValidationSummary.of(result));
+        if (resultFile != null) {
+            console.wrote(resultFile);
+        }
+        return result.reproduced() ? Main.DONE : Main.COMPARISON_FAILED;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.headroom.result;
+
+import dev.headroom.core.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A public trace's published figures beside those measured on an input. docs/validation.md defines the fields. A store
+ * holds one recipe, so the other's figures are null.
+ *
+ * @param reproduced whether the input is the full release and every figure agrees
+ * @param reasons why it is not reproduced; empty if it is
+ * @param recipe what is known of how the published figures were worked out
+ * @param funnel from the rows in the files to the analyzed jobs
+ * @param filters a fixed set of other ways to choose the jobs; none of them counts towards {@code reproduced}
+ */
+public record ValidationResult(
+        int formatVersion,
+        String dataset,
+        String title,
+        boolean reproduced,
+        List<String> reasons,
+        boolean fullRelease,
+        boolean synthetic,
+        String publishedBy,
+        String recipe,
+        List<Figure> figures,
+        List<FileRows> files,
+        List<Step> funnel,
+        List<Filter> filters,
+        List<String> warnings) {
+
+    /**
+     * One field of an {@link AceResult}.
+     *
+     * @param published text, so that it keeps its digits
+     * @param agrees whether the published recipe's figure, rounded to those digits, is the same
+     */
+    public record Figure(
+            String field,
+            String published,
+            @Nullable Double publishedRecipe,
+            @Nullable Double defaultRecipe,
+            boolean agrees) {}
+
+    /** The data rows in the files of one name, in the full release and in the input. */
+    public record FileRows(String file, long releaseRows, long inputRows) {}
+
+    /** How many rows or jobs are left at one step under each recipe. */
+    public record Step(
+            String step,
+            @Nullable Long publishedRecipe,
+            @Nullable Long defaultRecipe) {}
+
+    /** The figures of the measured jobs that one filter keeps. */
+    public record Filter(
+            String filter,
+            long jobsAnalyzed,
+            @Nullable Double gpuEfficiencyScore,
+            @Nullable Double gpuEfficiencyRate,
+            double gpuHoursRequested,
+            double gpuHoursUsed) {}
+
+    /** The content of the result file. */
+    public String toJson() {
+        return Json.pretty(this);
+    }
+}

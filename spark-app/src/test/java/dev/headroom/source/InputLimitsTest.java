@@ -195,7 +195,12 @@ class InputLimitsTest {
         }
 
         assertRefused(packed, "packed more than 4 times");
-        assertRefused(tar(BYTES, "n".repeat(1 << 20)), "name and attributes");
+
+        TarArchiveEntry longName = new TarArchiveEntry("././@LongLink", TarConstants.LF_GNUTYPE_LONGNAME);
+        longName.setSize(1 << 20);
+        byte[] archive = new byte[2 << 20];
+        longName.writeEntryHeader(archive);
+        assertRefused(archive, "name and attributes");
     }
 
     @ParameterizedTest

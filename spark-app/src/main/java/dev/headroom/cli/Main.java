@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
             FlexSolveCommand.class,
             AssessCommand.class,
             CompareCommand.class,
+            CollectCommand.class,
             FetchCommand.class,
             ValidateCommand.class,
             GenerateCommand.class,
@@ -65,7 +66,9 @@ public final class Main {
                 })
                 .setParameterExceptionHandler((e, given) -> {
                     String command = e.getCommandLine().getCommandSpec().qualifiedName();
-                    err.println("headroom: " + e.getMessage() + " (see '" + command + " --help')");
+                    // A mistyped option is quoted with its value, which may be an address with a password.
+                    String fault = String.valueOf(e.getMessage()).replaceAll("(?i)(https?://)[^\\s']+", "$1...");
+                    err.println("headroom: " + fault + " (see '" + command + " --help')");
                     return BAD_INPUT;
                 })
                 .setExecutionExceptionHandler((e, command, parsed) -> report(e, err))

@@ -11,6 +11,7 @@ import com.typesafe.config.ConfigValueFactory;
 import com.typesafe.config.ConfigValueType;
 import java.io.Serializable;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class Settings implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final String ROOT = "headroom";
     private static final String ANY_KEY = "*";
+    private static final int MOST_DAYS = 36_500;
     private static final ClassLoader LOADER = Settings.class.getClassLoader();
     private static final Config DEFAULTS = ConfigFactory.parseResources(LOADER, "reference.conf")
             .withOnlyPath(ROOT)
@@ -152,6 +154,18 @@ public final class Settings implements Serializable {
             throw invalid(key, "a size above zero");
         }
         return bytes;
+    }
+
+    /** It needs a unit, since a bare 60 would be milliseconds. */
+    public Duration duration(String key, Duration least) {
+        String expected = "a time with its unit, such as 30s, 10m, 24h or 7d"
+                + (least.isZero() ? "" : ", of at least " + least.toMillis() + "ms");
+        Duration duration = read(key, expected, config::getDuration);
+        boolean bare = !duration.isZero() && text(key).matches("[\\d.\\s]+");
+        if (bare || duration.compareTo(least) < 0 || duration.toDays() > MOST_DAYS) {
+            throw invalid(key, expected);
+        }
+        return duration;
     }
 
     public double number(String key, double least, double most) {

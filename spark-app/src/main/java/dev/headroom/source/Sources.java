@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 /** Every format, in the order in which they are offered a file: the more particular first. */
 final class Sources {
     static final List<Source> ALL = List.of(
+            new dev.headroom.source.claw.ClawSource(),
             new dev.headroom.source.philly.PhillySource(),
             new dev.headroom.source.mit.MitSource(),
             new dev.headroom.source.pai.PaiSource(),

@@ -53,6 +53,12 @@ record Jobstats(
         }
     }
 
+    /** The summary without the rest of the comment. */
+    static String blobIn(String comment) {
+        Matcher blob = BLOB.matcher(comment);
+        return blob.find() ? blob.group() : "";
+    }
+
     private static Jobstats faulty(String cause) {
         return new Jobstats(null, 0, 0, "Jobstats summaries in AdminComment that " + cause + " are left out: {n}.");
     }

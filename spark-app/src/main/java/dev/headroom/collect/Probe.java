@@ -1,0 +1,11 @@
+package dev.headroom.collect;
+
+import dev.headroom.source.claw.Part;
+import java.time.Instant;
+
+/** Asks one tool, again and again. One thread uses it. */
+interface Probe {
+    Part part();
+
+    void take(Instant now, PackageWriter out) throws Unavailable;
+}

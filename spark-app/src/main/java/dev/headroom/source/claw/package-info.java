@@ -1,0 +1,5 @@
+/** The packages that the collector writes. */
+@Internal
+package dev.headroom.source.claw;
+
+import dev.headroom.core.Internal;

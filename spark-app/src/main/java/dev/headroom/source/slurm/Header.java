@@ -19,10 +19,14 @@ import java.util.stream.Stream;
  * @param linesBefore how many lines, such as a shell's prompt, come before the header
  */
 record Header(Layout layout, int linesBefore) implements Serializable {
-    private static final int LINES_SEARCHED = 50;
+    static final int LINES_SEARCHED = 50;
     private static final int LONGEST_DELIMITER = 40;
     private static final int LONGEST_HEADER = 20_000;
     private static final Pattern ID_NAME = Pattern.compile("(?i)jobid(raw)?");
+    /** A plain job table and a table of telemetry may have JobID, User and Account too. */
+    private static final Pattern OTHER_TABLES = Pattern.compile(
+            "(?i)\\W*((requested|used)[ _-]?gpus|duration[ _-]?minutes|timestamp|dcgm_fi_\\w+|utilization\\.gpu)\\W*");
+
     private static final Pattern SIGNS = Pattern.compile("[^\\p{Alnum}\\s_.:=/+\\[\\]-]+|\t");
 
     static Optional<Header> find(InputFile file, Settings settings) {
@@ -71,7 +75,7 @@ record Header(Layout layout, int linesBefore) implements Serializable {
         return Stream.concat(given.stream(), candidates)
                 .filter(delimiter -> !delimiter.isEmpty())
                 .distinct()
-                .filter(delimiter -> !isJobTable(Delimited.split(line, delimiter, true)))
+                .filter(delimiter -> !isOtherTable(Delimited.split(line, delimiter, true)))
                 .map(delimiter -> new Delimited(
                         columns(Delimited.split(line, delimiter, true)),
                         delimiter,
@@ -84,8 +88,8 @@ record Header(Layout layout, int linesBefore) implements Serializable {
         return delimiter.length() == 1 && ",;\t".contains(delimiter);
     }
 
-    private static boolean isJobTable(List<String> names) {
-        return names.stream().anyMatch(name -> name.matches("(?i)\\W*(requested|used)[ _-]?gpus\\W*"));
+    private static boolean isOtherTable(List<String> names) {
+        return names.stream().anyMatch(name -> OTHER_TABLES.matcher(name).matches());
     }
 
     static List<Column> columns(List<String> names) {

@@ -42,14 +42,15 @@ public final class SacctSource implements Source {
         if (JsonExport.recognises(file)) {
             return true;
         }
-        // --columns describes the accounting, not the telemetry that comes with it.
         return Header.find(file, settings)
-                .filter(header -> file.head()
-                        .lines()
-                        .limit(50)
-                        .anyMatch(line -> header.layout().isHeader(line)
-                                || header.layout().opensRecord(line)))
+                .filter(header -> file.head().lines().limit(Header.LINES_SEARCHED).anyMatch(line -> shows(header.layout(), line)))
                 .isPresent();
+    }
+
+    /** The names given with --columns describe the accounting, and must not claim the telemetry beside it. */
+    private static boolean shows(Layout layout, String line) {
+        boolean unlikeCsv = layout instanceof Delimited delimited && !delimited.quoted();
+        return layout.isHeader(line) || layout.opensRecord(line) || (unlikeCsv && layout.resemblesRecord(line));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.headroom.result.InputPath;
 import dev.headroom.source.Intake;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.Measurement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -24,6 +25,9 @@ record StepJoiner(int maxArrayTasks) implements Intake.Joiner<Entry> {
             + " step's last GPU was recorded, so for jobs that ran under an older version the figure may be too low"
             + " and is no bound.";
     private static final String ORPHANS = "Steps whose job has no row in the same export are ignored.";
+    private static final int CLOCK_SLACK_SECONDS = 3600;
+    private static final Comparator<Entry.Step> BY_PROGRESS =
+            Comparator.<Entry.Step, Boolean>comparing(step -> !step.pending()).thenComparing(Entry.Step::seconds);
 
     @Override
     public List<Attempt> join(List<Entry> group, Consumer<String> note) {
@@ -57,31 +61,35 @@ record StepJoiner(int maxArrayTasks) implements Intake.Joiner<Entry> {
 
     /** Each step once, as it was last seen: a file may be several exports, one after the other. */
     private static Map<String, Map<String, Entry.Step>> stepsByAttempt(List<Entry> group, List<Entry> jobs) {
-        TreeMap<Long, String> byStart = new TreeMap<>();
-        TreeMap<Long, String> byPosition = new TreeMap<>();
+        TreeMap<Long, Attempt> byStart = new TreeMap<>();
+        TreeMap<Long, Attempt> byPosition = new TreeMap<>();
         for (Entry entry : jobs) {
-            String attemptId = requireNonNull(entry.job()).attempt().attemptId();
-            byPosition.put(entry.position(), attemptId);
+            Attempt attempt = requireNonNull(entry.job()).attempt();
+            byPosition.put(entry.position(), attempt);
             if (entry.clockStart() != null) {
-                byStart.put(entry.clockStart(), attemptId);
+                byStart.put(entry.clockStart(), attempt);
             }
         }
-        Comparator<Entry.Step> progress = Comparator.<Entry.Step, Boolean>comparing(step -> !step.pending())
-                .thenComparing(Entry.Step::seconds);
         Map<String, Map<String, Entry.Step>> steps = new HashMap<>();
         for (Entry entry : group) {
             Entry.Step step = entry.step();
-            if (step != null && !jobs.isEmpty()) {
-                Map.Entry<Long, String> owner =
-                        entry.clockStart() == null ? null : byStart.floorEntry(entry.clockStart());
-                owner = owner != null ? owner : byPosition.floorEntry(entry.position());
-                if (owner != null) {
-                    steps.computeIfAbsent(owner.getValue(), id -> new TreeMap<>())
-                            .merge(step.name(), step, BinaryOperator.maxBy(progress));
-                }
+            Long start = entry.clockStart();
+            Map.Entry<Long, Attempt> owner = start == null ? null : byStart.floorEntry(start);
+            owner = owner != null ? owner : byPosition.floorEntry(entry.position());
+            if (step != null && owner != null && (start == null || mayOwn(owner.getValue(), start))) {
+                steps.computeIfAbsent(owner.getValue().attemptId(), id -> new TreeMap<>())
+                        .merge(step.name(), step, BinaryOperator.maxBy(BY_PROGRESS));
             }
         }
         return steps;
+    }
+
+    /** A step from well outside the attempt is of another with the same id, whose row is missing. */
+    private static boolean mayOwn(Attempt attempt, long stepStart) {
+        Instant start = attempt.startTime();
+        Instant end = attempt.endTime();
+        return (start == null || stepStart >= start.getEpochSecond() - CLOCK_SLACK_SECONDS)
+                && (end == null || stepStart <= end.getEpochSecond() + CLOCK_SLACK_SECONDS);
     }
 
     private static @Nullable Double bound(Entry.Job job, Collection<Entry.Step> steps) {

@@ -228,6 +228,7 @@ class SacctLayoutTest {
         Settings named = Settings.defaults().with("input.columns", "JobID,State,Elapsed,AllocTRES");
         for (String other : List.of(
                 "JobID,User,State,Account,Requested GPUs,Used GPUs,duration_minutes\n1,a,FAILED,b,1,1,1\n",
+                "timestamp,cluster,jobid,user,account,partition,gpu,value\n1772438400,c,7,a,b,p,0,50\n",
                 "timestamp,hostname,gpu,jobid,DCGM_FI_DEV_GPU_UTIL\n1772438400,g1,0,7,50\n",
                 "{\"status\":\"success\",\"data\":{\"resultType\":\"matrix\",\"result\":[]}}")) {
             assertThat(new SacctSource().recognises(Parsed.file("x", other.getBytes(UTF_8)), named))

@@ -154,6 +154,11 @@ class SacctValuesTest {
     }
 
     @Test
+    void aStepOfAnotherJobWithTheSameIdIsIgnored() {
+        assertThat(peaks("1|COMPLETED|900000|100|gres/gpu=1|\n1.0|COMPLETED|1000|100||gres/gpuutil=50\n")).containsOnlyNulls();
+    }
+
+    @Test
     void aZeroCountsOnlyWhereEveryStepWasMeasured() {
         String job = "1|COMPLETED|1000|100|gres/gpu=1|\n1.extern|COMPLETED|1000|100||gres/gpuutil=0\n";
         String batch = "1.batch|COMPLETED|1000|100||";

@@ -171,10 +171,10 @@ record JsonExport(Rules rules, String export) implements Parser<Entry> {
 
     private static String number(JsonNode value) {
         if (!value.isObject()) {
-            return text(value);
+            return value.isDouble() && value.canConvertToExactIntegral() ? Long.toString(value.longValue()) : text(value);
         }
         return value.path("set").asBoolean(true) && !value.path("infinite").asBoolean()
-                ? text(value.path("number"))
+                ? number(value.path("number"))
                 : "";
     }
 

@@ -85,7 +85,7 @@ final class RecordAssembler {
 
     private void fragment(Line line, Outcome alone) {
         String text = line.text();
-        if (text.isBlank() || (layout.isEmptyRow(text) && !awaitsRest())) {
+        if (text.isBlank() || text.equals("```") || (layout.isEmptyRow(text) && !awaitsRest())) {
             out.skip("blank");
         } else if (text.startsWith("sacct: ")) {
             out.skip("message from sacct");

@@ -50,7 +50,7 @@ final class RowReader {
         JobId id = JobId.parse(fields.get(idColumn))
                 .orElseThrow(() -> BadRow.value(idColumn.title(), fields.get(idColumn), "a job id"));
         String cluster = fields.filled(Column.CLUSTER) ? fields.get(Column.CLUSTER) : rules.cluster();
-        String key = Keys.of(export, cluster, id.job());
+        String key = Keys.of(export, cluster.toLowerCase(Locale.ROOT), id.job());
         JobState state = state(fields);
         Timing timing = Timing.of(fields, rules.zone());
         if (id.step() != null) {

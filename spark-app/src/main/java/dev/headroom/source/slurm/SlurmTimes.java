@@ -27,6 +27,11 @@ final class SlurmTimes {
         return text.isEmpty() || (text.charAt(0) > '9' && NO_VALUE.contains(text.toLowerCase(Locale.ROOT)));
     }
 
+    /** pandas writes whole numbers so, once a column has a gap. */
+    private static String withoutPoint(String text) {
+        return text.length() > 2 && text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+    }
+
     private static boolean isWhole(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) < '0' || text.charAt(i) > '9') {
@@ -38,7 +43,7 @@ final class SlurmTimes {
 
     static boolean isTime(String text) {
         return absent(text)
-                || isWhole(text)
+                || isWhole(withoutPoint(text))
                 || Times.parseIso(text, ZoneOffset.UTC).isPresent();
     }
 
@@ -54,7 +59,7 @@ final class SlurmTimes {
     }
 
     static @Nullable Instant time(Fields fields, Column column, ZoneId zone) {
-        String text = fields.get(column);
+        String text = withoutPoint(fields.get(column));
         if (absent(text)) {
             return null;
         }
@@ -97,7 +102,7 @@ final class SlurmTimes {
 
     /** A column such as ElapsedRaw, which counts units of so many seconds. */
     static @Nullable Double rawSeconds(Fields fields, Column column, int unitSeconds) {
-        String text = fields.get(column);
+        String text = withoutPoint(fields.get(column));
         if (absent(text)) {
             return null;
         }

@@ -85,6 +85,8 @@ class SacctLayoutTest {
                         + ROWS.replace("COMPLETED", "completed").replace("gres/gpu", "GRES/GPU"),
                 CLEAN.replaceAll("([^|\n]+)", "\"$1\"").replace('|', ','),
                 CLEAN.replaceAll("(?m)^([^|]*)\\|([^|]*)\\|", "$1|$2|$2|"),
+                CLEAN.replace("2026-03-02T08:00:00", "1772438400.0"),
+                "```\n" + CLEAN + "```\n",
                 CLEAN.stripTrailing())) {
             assertThat(Export.of(saved).sound()).as(saved).isEqualTo(EXPECTED);
         }

@@ -1,13 +1,20 @@
 package dev.headroom.collect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.cli.Run;
+import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
+import dev.headroom.source.Mutations;
+import dev.headroom.source.claw.Part;
+import dev.headroom.source.slurm.SacctExport;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -135,6 +142,30 @@ class CollectorTest {
         assertThat(node.text("claw-prometheus")).contains("\"user\":\"" + user + "\"");
         node.collect("--only", "sacct", "--pseudonymise").assertDone();
         assertThat(Files.readString(node.files("claw-sacct").get(2))).doesNotContain(user, "alice");
+    }
+
+    @Test
+    void aStoppedRunAsksOnceMoreAndFinishesItsPackage() throws IOException {
+        node.installPrinting("sacct", StandIns.export(1));
+        Storage storage = Storage.standalone();
+        Settings settings = Settings.defaults().withFile(storage, node.config().toString()).with("collect.duration", "1h");
+        Collector collector = new Collector(settings, storage, node.output.toString(), line -> {});
+        collector.stop();
+        assertThat(collector.run()).containsOnly(Map.entry(Part.SACCT, 2));
+        assertThat(node.text("claw.json")).containsPattern("\"finished\" : \"\\d");
+    }
+
+    @Test
+    void damagedExportsAreStillDisguised() {
+        Mutations.check(StandIns.export(1), 300, damaged -> {
+            String text = new String(damaged, UTF_8);
+            // With a delimiter or the header damaged, nothing can tell which field is the user.
+            if (text.startsWith(StandIns.HEADER) && text.chars().filter(sign -> sign == '|').count() == 21) {
+                assertThat(SacctExport.disguised(text, name -> "x").orElseThrow()).doesNotContain("alice", "physics", "proteins");
+            } else {
+                SacctExport.disguised(text, name -> "x").ifPresent(kept -> assertThat(kept).endsWith("\n"));
+            }
+        });
     }
 
     @Test

@@ -24,41 +24,86 @@ final class CollectCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    @Option(names = "--output", required = true, paramLabel = "DIR", order = 1, description = "The package; runs and nodes can share one.")
+    @Option(
+            names = "--output",
+            required = true,
+            paramLabel = "DIR",
+            order = 1,
+            description = "The package; runs and nodes can share one.")
     private String output;
 
-    @Option(names = "--duration", paramLabel = "TIME", order = 2, description = "How long to sample, such as 24h (default: once).")
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            order = 2,
+            description = "How long to sample, such as 24h (default: once).")
     private @Nullable String duration;
 
-    @Option(names = "--interval", paramLabel = "TIME", order = 3, description = "The time between samples (default: 30s).")
+    @Option(
+            names = "--interval",
+            paramLabel = "TIME",
+            order = 3,
+            description = "The time between samples (default: 30s).")
     private @Nullable String interval;
 
-    @Option(names = "--since", paramLabel = "TIME", order = 4, description = "How far back to ask sacct and Prometheus (default: 7d).")
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            order = 4,
+            description = "How far back to ask sacct and Prometheus (default: 7d).")
     private @Nullable String since;
 
-    @Option(names = "--prometheus", paramLabel = "URL", order = 5, description = "A Prometheus server that has DCGM's series.")
+    @Option(
+            names = "--prometheus",
+            paramLabel = "URL",
+            order = 5,
+            description = "A Prometheus server that has DCGM's series.")
     private @Nullable String prometheus;
 
-    @Option(names = "--token-file", paramLabel = "FILE", order = 6, description = "Holds a bearer token for that server.")
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            order = 6,
+            description = "Holds a bearer token for that server.")
     private @Nullable String tokenFile;
 
-    @Option(names = "--dcgm-exporter", paramLabel = "URL", order = 7, description = "Its address, if not this node's port 9400.")
+    @Option(
+            names = "--dcgm-exporter",
+            paramLabel = "URL",
+            order = 7,
+            description = "Its address, if not this node's port 9400.")
     private @Nullable String dcgmExporter;
 
-    @Option(names = "--inference", paramLabel = "URL", order = 8, description = "The metrics of vLLM or NIM, if not on this node's port 8000.")
+    @Option(
+            names = "--inference",
+            paramLabel = "URL",
+            order = 8,
+            description = "The metrics of vLLM or NIM, if not on this node's port 8000.")
     private @Nullable String inference;
 
-    @Option(names = "--only", split = ",", paramLabel = "TOOL", order = 9,
-            description = "Ask only these: dcgm-exporter, nvidia-smi, processes, prometheus, sacct, kubectl, inference.")
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "TOOL",
+            order = 9,
+            description =
+                    "Ask only these: dcgm-exporter, nvidia-smi, processes, prometheus, sacct, kubectl, inference.")
     private @Nullable List<String> only;
 
     @Option(names = "--skip", split = ",", paramLabel = "TOOL", order = 10, description = "Do not ask these.")
     private @Nullable List<String> skip;
 
-    @Option(names = {"--pseudonymise", "--pseudonymize"}, order = 11, description = "Replace the names of users, accounts, jobs and pods.")
+    @Option(
+            names = {"--pseudonymise", "--pseudonymize"},
+            order = 11,
+            description = "Replace the names of users, accounts, jobs and pods.")
     private @Nullable Boolean pseudonymise;
 
-    @Option(names = "--key-file", paramLabel = "FILE", order = 12, description = "Pseudonymise with this secret, so that runs agree.")
+    @Option(
+            names = "--key-file",
+            paramLabel = "FILE",
+            order = 12,
+            description = "Pseudonymise with this secret, so that runs agree.")
     private @Nullable String keyFile;
 
     @Mixin
@@ -67,11 +112,14 @@ final class CollectCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Console console = Console.of(spec);
-        Collector collector = new Collector(settings(), Storage.standalone(), output, line -> console.err().println(Text.printable(line)));
+        Collector collector = new Collector(
+                settings(), Storage.standalone(), output, line -> console.err().println(Text.printable(line)));
         CountDownLatch done = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> finish(collector, done)));
         try {
-            collector.run().forEach((part, count) -> console.print(part.label() + ": " + Text.count(count, "answer") + "\n"));
+            collector
+                    .run()
+                    .forEach((part, count) -> console.print(part.label() + ": " + Text.count(count, "answer") + "\n"));
             console.wrote(output);
         } finally {
             done.countDown();

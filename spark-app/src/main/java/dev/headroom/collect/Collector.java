@@ -25,7 +25,12 @@ import java.util.stream.Collectors;
 public final class Collector {
     /** Where the user named the tool, its absence is a fault. */
     private static final Map<Part, String> ADDRESS_KEYS = Map.of(
-            Part.PROMETHEUS, "collect.prometheus.url", Part.DCGM_EXPORTER, "collect.dcgm-exporter", Part.INFERENCE, "collect.inference");
+            Part.PROMETHEUS,
+            "collect.prometheus.url",
+            Part.DCGM_EXPORTER,
+            "collect.dcgm-exporter",
+            Part.INFERENCE,
+            "collect.inference");
 
     private final Settings settings;
     private final Consumer<String> log;
@@ -52,7 +57,9 @@ public final class Collector {
     private static String ownHost() {
         try {
             Path name = Path.of("/proc/sys/kernel/hostname");
-            return Files.exists(name) ? Files.readString(name).strip() : InetAddress.getLocalHost().getHostName();
+            return Files.exists(name)
+                    ? Files.readString(name).strip()
+                    : InetAddress.getLocalHost().getHostName();
         } catch (IOException e) {
             throw InputException.cannot("find this node's name (give it with --set input.host=NAME)", e);
         }
@@ -63,27 +70,33 @@ public final class Collector {
         long end = System.nanoTime() + duration.toNanos();
         try (out) {
             List<CompletableFuture<Void>> running = lanes.stream()
-                    .map(lane -> CompletableFuture.runAsync(() -> follow(lane, end), task -> new Thread(task, "collect").start()))
+                    .map(lane -> CompletableFuture.runAsync(
+                            () -> follow(lane, end), task -> new Thread(task, "collect").start()))
                     .toList();
             await(firstRound, Long.MAX_VALUE);
             if (out.writes().isEmpty() && failed.keySet().containsAll(parts())) {
                 stop();
             }
-            CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new)).join();
+            CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
+                    .join();
         } catch (CompletionException e) {
             throw InputException.behind(e).map(RuntimeException.class::cast).orElse(e);
         }
         if (out.writes().isEmpty()) {
-            throw new InputException("found nothing to collect; run this on a GPU node, where sacct or kubectl works, or with --prometheus"
-                    + failed.entrySet().stream()
-                            .map(fault -> "\n  " + fault.getKey().label() + ": " + fault.getValue())
-                            .collect(Collectors.joining()));
+            throw new InputException(
+                    "found nothing to collect; run this on a GPU node, where sacct or kubectl works, or with --prometheus"
+                            + failed.entrySet().stream()
+                                    .map(fault -> "\n  " + fault.getKey().label() + ": " + fault.getValue())
+                                    .collect(Collectors.joining()));
         }
         return out.writes();
     }
 
     private List<Part> parts() {
-        return lanes.stream().flatMap(lane -> lane.probes().stream()).map(Probe::part).toList();
+        return lanes.stream()
+                .flatMap(lane -> lane.probes().stream())
+                .map(Probe::part)
+                .toList();
     }
 
     /** Ends the period now. Each tool is asked a last time, so that the jobs' records cover the samples. */

@@ -27,7 +27,8 @@ final class DcgmProbe implements Probe {
         this.owners = owners;
         this.privacy = privacy;
         host = LOOPBACK.contains(endpoint.host()) ? ownHost : endpoint.host();
-        ownerLabels = Stream.concat(jobLabels.stream().map(Privacy::plain), Stream.of("pod", "gpuiid")).toList();
+        ownerLabels = Stream.concat(jobLabels.stream().map(Privacy::plain), Stream.of("pod", "gpuiid"))
+                .toList();
     }
 
     @Override
@@ -51,7 +52,8 @@ final class DcgmProbe implements Probe {
                 lines.append(sample.line(now, privacy));
             } else {
                 out.noteLabelsByProcess();
-                jobs.forEach(job -> lines.append(sample.with(GpuOwners.LABEL, job).line(now, privacy)));
+                jobs.forEach(
+                        job -> lines.append(sample.with(GpuOwners.LABEL, job).line(now, privacy)));
             }
         }
         out.append(part(), "", lines.toString());

@@ -23,12 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An HTTP address. Of all that the user typed, only its host and port are ever shown. */
 final class Endpoint {
-    private static final Pattern ADDRESS =
-            Pattern.compile("(?i)(https?://)(?:([^/]*)@)?([\\w.-]+|\\[[\\da-f:.]+])(:\\d{1,5})?(/[^?#@]*)?(?:\\?([^#]*))?");
+    private static final Pattern ADDRESS = Pattern.compile(
+            "(?i)(https?://)(?:([^/]*)@)?([\\w.-]+|\\[[\\da-f:.]+])(:\\d{1,5})?(/[^?#@]*)?(?:\\?([^#]*))?");
     private static final Pattern TOO_MUCH = Pattern.compile("too many samples|exceeded maximum resolution");
 
     /** It follows no redirect, which could take a credential to another host. */
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final Patience patience;
     private final String host;
@@ -57,11 +58,15 @@ final class Endpoint {
     }
 
     private static InputException notAnAddress(String setting) {
-        return new InputException(setting + " is not an address such as http://host:9090; percent-encode any signs in a password");
+        return new InputException(
+                setting + " is not an address such as http://host:9090; percent-encode any signs in a password");
     }
 
     private static String basic(String login) {
-        return "Basic " + Base64.getEncoder().encodeToString(URLDecoder.decode(login.replace("+", "%2B"), UTF_8).getBytes(UTF_8));
+        return "Basic "
+                + Base64.getEncoder()
+                        .encodeToString(URLDecoder.decode(login.replace("+", "%2B"), UTF_8)
+                                .getBytes(UTF_8));
     }
 
     private URI uri(String subPath, String parameters) {
@@ -83,7 +88,8 @@ final class Endpoint {
         if (authorization != null) {
             request.header("Authorization", authorization);
         }
-        CompletableFuture<HttpResponse<InputStream>> answer = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        CompletableFuture<HttpResponse<InputStream>> answer =
+                client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         try {
             return patience.await(() -> body(answer));
         } finally {
@@ -94,14 +100,20 @@ final class Endpoint {
         }
     }
 
-    private byte[] body(Future<HttpResponse<InputStream>> answer) throws IOException, InterruptedException, Unavailable {
+    private byte[] body(Future<HttpResponse<InputStream>> answer)
+            throws IOException, InterruptedException, Unavailable {
         HttpResponse<InputStream> response;
         try {
             response = answer.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof ConnectException
                     ? new Unavailable(Unavailable.Kind.ABSENT, "nothing answers at " + origin)
-                    : new Unavailable(Unavailable.Kind.FAILED, "cannot talk to " + origin + " (" + requireNonNullElse(e.getCause(), e).getClass().getSimpleName() + ")");
+                    : new Unavailable(
+                            Unavailable.Kind.FAILED,
+                            "cannot talk to " + origin + " ("
+                                    + requireNonNullElse(e.getCause(), e)
+                                            .getClass()
+                                            .getSimpleName() + ")");
         }
         byte[] body = patience.readAll(response.body());
         int status = response.statusCode();
@@ -111,7 +123,9 @@ final class Endpoint {
         Unavailable.Kind kind = TOO_MUCH.matcher(new String(body, UTF_8)).find()
                 ? Unavailable.Kind.TOO_LARGE
                 : status == 404 ? Unavailable.Kind.ABSENT : Unavailable.Kind.FAILED;
-        String hint = status == 401 || status == 403 ? "; check the login or token" : status / 100 == 3 ? "; redirects are not followed" : "";
+        String hint = status == 401 || status == 403
+                ? "; check the login or token"
+                : status / 100 == 3 ? "; redirects are not followed" : "";
         throw new Unavailable(kind, origin + " answered with status " + status + hint);
     }
 

@@ -21,7 +21,8 @@ final class GpuOwners {
     static final String LABEL = "hpc_job";
 
     /** A line of /proc/PID/cgroup: the controllers, which version 2 leaves out, and the path as far as the job. */
-    private static final Pattern JOB_GROUP = Pattern.compile("(?m)^\\d+:(?:name=)?([^:\\n]*):/(\\S*?\\bjob_(\\d+))(?:/|$)");
+    private static final Pattern JOB_GROUP =
+            Pattern.compile("(?m)^\\d+:(?:name=)?([^:\\n]*):/(\\S*?\\bjob_(\\d+))(?:/|$)");
 
     private final Path root;
     private final Map<String, Map<String, Path>> groupsByGpu = new HashMap<>();
@@ -48,7 +49,9 @@ final class GpuOwners {
         }
         groupsByGpu
                 .computeIfAbsent(gpuUuid, uuid -> new TreeMap<>())
-                .put(group.group(3), root.resolve("sys/fs/cgroup").resolve(group.group(1)).resolve(group.group(2)));
+                .put(
+                        group.group(3),
+                        root.resolve("sys/fs/cgroup").resolve(group.group(1)).resolve(group.group(2)));
         return Optional.of(group.group(3));
     }
 

@@ -21,9 +21,12 @@ record InferenceProbe(List<Endpoint> endpoints, Privacy privacy) implements Prob
         Unavailable fault = new Unavailable(Unavailable.Kind.ABSENT, "no address is set");
         for (Endpoint endpoint : endpoints) {
             try {
-                out.append(part(), "", Scrape.of(endpoint, WANTED, "vLLM or NIM").stream()
-                        .map(sample -> sample.line(now, privacy))
-                        .collect(Collectors.joining()));
+                out.append(
+                        part(),
+                        "",
+                        Scrape.of(endpoint, WANTED, "vLLM or NIM").stream()
+                                .map(sample -> sample.line(now, privacy))
+                                .collect(Collectors.joining()));
                 return;
             } catch (Unavailable e) {
                 fault = fault.kind() == Unavailable.Kind.ABSENT ? e : fault;

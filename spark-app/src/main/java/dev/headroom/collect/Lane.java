@@ -46,7 +46,11 @@ record Lane(Duration interval, List<Probe> probes) {
         Set<Part> wanted = only.isEmpty() ? EnumSet.allOf(Part.class) : only;
         wanted.removeAll(parts(settings, "collect.skip"));
         return lanes.stream()
-                .map(lane -> new Lane(lane.interval, lane.probes.stream().filter(probe -> wanted.contains(probe.part())).toList()))
+                .map(lane -> new Lane(
+                        lane.interval,
+                        lane.probes.stream()
+                                .filter(probe -> wanted.contains(probe.part()))
+                                .toList()))
                 .filter(lane -> !lane.probes.isEmpty())
                 .toList();
     }
@@ -57,7 +61,10 @@ record Lane(Duration interval, List<Probe> probes) {
         Program nvidiaSmi = program(settings, "nvidia-smi", patience);
         Endpoint exporter = new Endpoint(settings.text("collect.dcgm-exporter"), "--dcgm-exporter", null, patience);
         DcgmProbe dcgm = new DcgmProbe(exporter, host, settings.texts("input.job-labels"), owners, privacy);
-        return List.of(new ProcessProbe(nvidiaSmi, host, owners), dcgm, new NvidiaSmiProbe(nvidiaSmi, host, owners, dcgm::covers));
+        return List.of(
+                new ProcessProbe(nvidiaSmi, host, owners),
+                dcgm,
+                new NvidiaSmiProbe(nvidiaSmi, host, owners, dcgm::covers));
     }
 
     private static Program program(Settings settings, String name, Patience patience) {
@@ -80,7 +87,8 @@ record Lane(Duration interval, List<Probe> probes) {
         Set<Part> parts = EnumSet.noneOf(Part.class);
         for (String label : settings.texts(key)) {
             parts.add(Part.labelled(label)
-                    .orElseThrow(() -> new InputException("the collector knows no tool " + Text.quote(label) + "; its tools are "
+                    .orElseThrow(() -> new InputException("the collector knows no tool " + Text.quote(label)
+                            + "; its tools are "
                             + Arrays.stream(Part.values()).map(Part::label).collect(Collectors.joining(", ")))));
         }
         return parts;

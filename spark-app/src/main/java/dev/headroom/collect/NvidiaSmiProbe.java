@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  *
  * @param measuredAlready by UUID; a GPU is sampled by one tool at a time
  */
-record NvidiaSmiProbe(Program nvidiaSmi, String host, GpuOwners owners, Predicate<String> measuredAlready) implements Probe {
+record NvidiaSmiProbe(Program nvidiaSmi, String host, GpuOwners owners, Predicate<String> measuredAlready)
+        implements Probe {
     private static final String QUERY =
             "--query-gpu=index,uuid,name,mig.mode.current,utilization.gpu,memory.used,memory.total,power.draw";
     private static final Pattern UUID = Pattern.compile("GPU-[\\w-]+");
@@ -27,20 +28,29 @@ record NvidiaSmiProbe(Program nvidiaSmi, String host, GpuOwners owners, Predicat
 
     @Override
     public void take(Instant now, PackageWriter out) throws Unavailable {
-        List<String> rows = nvidiaSmi.text(Map.of(), QUERY, "--format=csv").lines().filter(line -> line.contains(",")).toList();
+        List<String> rows = nvidiaSmi
+                .text(Map.of(), QUERY, "--format=csv")
+                .lines()
+                .filter(line -> line.contains(","))
+                .toList();
         if (rows.size() < 2 || !rows.get(0).contains("utilization.gpu")) {
             throw new Unavailable(Unavailable.Kind.FAILED, Text.quote(nvidiaSmi.path()) + " lists no GPU");
         }
         StringBuilder lines = new StringBuilder();
         for (String row : rows.subList(1, rows.size())) {
-            String uuid = UUID.matcher(row).results().findFirst().map(MatchResult::group).orElse("none");
+            String uuid = UUID.matcher(row)
+                    .results()
+                    .findFirst()
+                    .map(MatchResult::group)
+                    .orElse("none");
             if (!measuredAlready.test(uuid)) {
                 Set<String> jobs = owners.jobsOn(uuid);
                 if (!jobs.isEmpty()) {
                     out.noteLabelsByProcess();
                 }
                 for (String job : jobs.isEmpty() ? Set.of("") : jobs) {
-                    lines.append(String.join(", ", now.toString(), host, job, row)).append('\n');
+                    lines.append(String.join(", ", now.toString(), host, job, row))
+                            .append('\n');
                 }
             }
         }

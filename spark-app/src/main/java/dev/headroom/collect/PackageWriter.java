@@ -47,9 +47,13 @@ final class PackageWriter implements AutoCloseable {
         this.duration = duration;
         this.pseudonymised = pseudonymised;
         started = Instant.now();
-        folder = new Path(root, host.replaceAll("[^\\w-]", "_") + "-" + STAMP.format(started) + "-" + ProcessHandle.current().pid());
+        folder = new Path(
+                root,
+                host.replaceAll("[^\\w-]", "_") + "-" + STAMP.format(started) + "-"
+                        + ProcessHandle.current().pid());
         if (storage.status(root).isPresent() && !storage.isFolder(root)) {
-            throw new InputException("cannot write the package " + Storage.display(root) + ": it is a file, not a folder");
+            throw new InputException(
+                    "cannot write the package " + Storage.display(root) + ": it is a file, not a folder");
         }
         // Nothing is made until there is something to keep, but a place that cannot be written is refused now.
         try (Outputs trial = new Outputs(storage)) {

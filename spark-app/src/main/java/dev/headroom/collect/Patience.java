@@ -17,9 +17,8 @@ import java.util.concurrent.TimeoutException;
 record Patience(Duration timeout, int maxBytes) {
 
     static Patience of(Settings settings, String timeoutKey) {
-        return new Patience(
-                settings.duration(timeoutKey, Duration.ofMillis(1)),
-                (int) Math.min(1 << 30, settings.bytes("collect.max-answer-size")));
+        return new Patience(settings.duration(timeoutKey, Duration.ofMillis(1)), (int)
+                Math.min(1 << 30, settings.bytes("collect.max-answer-size")));
     }
 
     /** Does the work in a thread of its own, as a read from a pipe cannot be interrupted. The caller closes its source. */
@@ -31,14 +30,21 @@ record Patience(Duration timeout, int maxBytes) {
         try {
             return task.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
-            throw new Unavailable(Unavailable.Kind.FAILED, "no whole answer within " + Text.number(timeout.toMillis() / 1000.0) + " s");
+            throw new Unavailable(
+                    Unavailable.Kind.FAILED,
+                    "no whole answer within " + Text.number(timeout.toMillis() / 1000.0) + " s");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Unavailable(Unavailable.Kind.FAILED, "interrupted");
         } catch (ExecutionException e) {
             throw e.getCause() instanceof Unavailable known
                     ? known
-                    : new Unavailable(Unavailable.Kind.FAILED, "the answer broke off (" + requireNonNullElse(e.getCause(), e).getClass().getSimpleName() + ")");
+                    : new Unavailable(
+                            Unavailable.Kind.FAILED,
+                            "the answer broke off ("
+                                    + requireNonNullElse(e.getCause(), e)
+                                            .getClass()
+                                            .getSimpleName() + ")");
         } finally {
             task.cancel(true);
         }

@@ -25,8 +25,22 @@ import java.util.stream.Stream;
  */
 final class PodProbe implements Probe {
     private static final Set<String> STATUS_FIELDS = Set.of(
-            "phase", "reason", "startTime", "conditions", "type", "status", "lastTransitionTime", "containerStatuses",
-            "initContainerStatuses", "state", "lastState", "running", "terminated", "waiting", "startedAt", "finishedAt");
+            "phase",
+            "reason",
+            "startTime",
+            "conditions",
+            "type",
+            "status",
+            "lastTransitionTime",
+            "containerStatuses",
+            "initContainerStatuses",
+            "state",
+            "lastState",
+            "running",
+            "terminated",
+            "waiting",
+            "startedAt",
+            "finishedAt");
     private static final Pattern GPU_RESOURCE = Pattern.compile("\"(nvidia|amd)\\.com/(gpu|mig-)");
 
     private final Program kubectl;
@@ -46,7 +60,8 @@ final class PodProbe implements Probe {
     @Override
     public void take(Instant now, PackageWriter out) throws Unavailable {
         Set<JsonNode> pods = gpuPods(kubectl.run(Map.of(), "get", "pods", "--all-namespaces", "-o", "json"));
-        ObjectNode list = Json.mapper().createObjectNode().put("apiVersion", "v1").put("kind", "PodList");
+        ObjectNode list =
+                Json.mapper().createObjectNode().put("apiVersion", "v1").put("kind", "PodList");
         ArrayNode changed = list.putArray("items");
         pods.stream().filter(pod -> !lastSeen.contains(pod)).forEach(changed::add);
         if (!changed.isEmpty()) {
@@ -56,7 +71,8 @@ final class PodProbe implements Probe {
     }
 
     private Set<JsonNode> gpuPods(byte[] answer) throws Unavailable {
-        Unavailable unreadable = new Unavailable(Unavailable.Kind.FAILED, Text.quote(kubectl.path()) + " printed no list of pods");
+        Unavailable unreadable =
+                new Unavailable(Unavailable.Kind.FAILED, Text.quote(kubectl.path()) + " printed no list of pods");
         try (JsonParser in = Json.mapper().createParser(answer)) {
             while (in.nextToken() != JsonToken.START_ARRAY || !"items".equals(in.currentName())) {
                 if (in.currentToken() == null) {
@@ -67,7 +83,10 @@ final class PodProbe implements Probe {
             while (in.nextToken() == JsonToken.START_OBJECT) {
                 JsonNode pod = in.readValueAsTree();
                 JsonNode spec = pod.path("spec");
-                if (GPU_RESOURCE.matcher(spec.findValues("resources").toString()).find() || !spec.path("resourceClaims").isEmpty()) {
+                if (GPU_RESOURCE
+                                .matcher(spec.findValues("resources").toString())
+                                .find()
+                        || !spec.path("resourceClaims").isEmpty()) {
                     pods.add(reduced(pod));
                 }
             }
@@ -84,9 +103,14 @@ final class PodProbe implements Probe {
                 .put("name", privacy.name(given.path("name").asText()))
                 .put("namespace", privacy.name(given.path("namespace").asText("default")));
         ObjectNode labels = metadata.putObject("labels");
-        given.path("labels").fields().forEachRemaining(label -> labels.put(label.getKey(), privacy.name(label.getValue().asText())));
+        given.path("labels")
+                .fields()
+                .forEachRemaining(label ->
+                        labels.put(label.getKey(), privacy.name(label.getValue().asText())));
         ArrayNode owners = metadata.putArray("ownerReferences");
-        given.path("ownerReferences").forEach(owner -> owners.addObject().put("name", privacy.name(owner.path("name").asText())));
+        given.path("ownerReferences")
+                .forEach(owner -> owners.addObject()
+                        .put("name", privacy.name(owner.path("name").asText())));
 
         ObjectNode spec = only(pod.path("spec"), "nodeName", "activeDeadlineSeconds");
         spec.set("nodeSelector", only(pod.at("/spec/nodeSelector"), "nvidia.com/gpu.product"));

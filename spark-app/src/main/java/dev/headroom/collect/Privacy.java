@@ -46,7 +46,9 @@ final class Privacy {
             }
         }
         key = keyFile.isPresent() || settings.flag("collect.pseudonymise") ? new SecretKeySpec(secret, HASH) : null;
-        joiningLabels = Stream.concat(settings.texts("input.job-labels").stream(), settings.optionalText("input.cluster-label").stream())
+        joiningLabels = Stream.concat(
+                        settings.texts("input.job-labels").stream(),
+                        settings.optionalText("input.cluster-label").stream())
                 .map(Privacy::plain)
                 .collect(Collectors.toSet());
     }
@@ -75,7 +77,9 @@ final class Privacy {
         labels.forEach((label, value) -> {
             String plain = plain(label);
             boolean ownName = label.equals("name") || label.equals("model_name");
-            if (key == null || joiningLabels.contains(plain) || (OF_DEVICE.matcher(plain).matches() && !ownName)) {
+            if (key == null
+                    || joiningLabels.contains(plain)
+                    || (OF_DEVICE.matcher(plain).matches() && !ownName)) {
                 kept.put(label, value);
             } else if (ownName || OF_PERSON.matcher(plain).matches()) {
                 kept.put(label, EXPORTER.matcher(value).matches() ? value : name(value));

@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 record Program(String path, Patience patience) {
 
     byte[] run(Map<String, String> environment, String... arguments) throws Unavailable {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(path), Stream.of(arguments)).toList())
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(path), Stream.of(arguments)).toList())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().putAll(environment);
         Process process;
@@ -27,7 +28,8 @@ record Program(String path, Patience patience) {
                 if (process.waitFor() != 0) {
                     throw new Unavailable(
                             Unavailable.Kind.FAILED,
-                            Text.quote(path) + " ended with status " + process.exitValue() + "; run it by hand to see why");
+                            Text.quote(path) + " ended with status " + process.exitValue()
+                                    + "; run it by hand to see why");
                 }
                 return output;
             });

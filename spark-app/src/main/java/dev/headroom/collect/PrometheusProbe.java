@@ -33,13 +33,16 @@ final class PrometheusProbe implements Probe {
     PrometheusProbe(Endpoint server, Settings settings, Instant from, Privacy privacy) {
         this.server = server;
         this.privacy = privacy;
-        stepSeconds = settings.duration("collect.prometheus.step", Duration.ofSeconds(1)).toSeconds();
+        stepSeconds = settings.duration("collect.prometheus.step", Duration.ofSeconds(1))
+                .toSeconds();
         pagePoints = settings.integer("collect.prometheus.page-points", 1, MOST_POINTS);
         // On a fixed grid, overlapping runs give the same samples, which then count once.
         nextSecond = Math.floorDiv(from.getEpochSecond(), stepSeconds) * stepSeconds;
         // A bare selector would repeat a series' last value for five minutes into every gap.
         query = "last_over_time({__name__=~\"" + DcgmProbe.METRICS + "\""
-                + settings.optionalText("collect.prometheus.matchers").map(matchers -> "," + matchers).orElse("")
+                + settings.optionalText("collect.prometheus.matchers")
+                        .map(matchers -> "," + matchers)
+                        .orElse("")
                 + "}[" + (1000 * stepSeconds - 1) + "ms])";
     }
 
@@ -70,7 +73,8 @@ final class PrometheusProbe implements Probe {
     private void page(long first, long last, PackageWriter out) throws Unavailable {
         byte[] answer = server.get(
                 "/api/v1/query_range",
-                "query=" + URLEncoder.encode(query, UTF_8) + "&start=" + first + "&end=" + last + "&step=" + stepSeconds);
+                "query=" + URLEncoder.encode(query, UTF_8) + "&start=" + first + "&end=" + last + "&step="
+                        + stepSeconds);
         ByteArrayOutputStream kept = new ByteArrayOutputStream();
         int series;
         try (JsonParser in = Json.mapper().createParser(answer);
@@ -99,10 +103,15 @@ final class PrometheusProbe implements Probe {
                 for (count = 0; in.nextToken() == JsonToken.START_OBJECT; count++) {
                     JsonNode series = in.readValueAsTree();
                     Map<String, String> labels = new LinkedHashMap<>();
-                    series.path("metric").fields().forEachRemaining(label -> labels.put(label.getKey(), label.getValue().asText()));
+                    series.path("metric")
+                            .fields()
+                            .forEachRemaining(label ->
+                                    labels.put(label.getKey(), label.getValue().asText()));
                     copy.writeObject(Map.of("metric", privacy.labels(labels), "values", series.path("values")));
                 }
-            } else if (in.currentToken() == JsonToken.START_ARRAY && "warnings".equals(in.currentName()) && in.nextToken() != JsonToken.END_ARRAY) {
+            } else if (in.currentToken() == JsonToken.START_ARRAY
+                    && "warnings".equals(in.currentName())
+                    && in.nextToken() != JsonToken.END_ARRAY) {
                 out.noteFault(part(), "it warned that an answer may be incomplete");
             }
         }

@@ -45,11 +45,26 @@ final class SacctProbe implements Probe {
         do {
             end = reached.plus(PAGE).plus(OVERLAP).isBefore(now) ? reached.plus(PAGE) : now;
             String export = sacct.text(
-                    ENVIRONMENT, "-a", "-D", "-P", "--noconvert", "-S", TIME.format(reached), "-E", TIME.format(end.plusSeconds(1)), "-o", SacctExport.FIELDS);
+                    ENVIRONMENT,
+                    "-a",
+                    "-D",
+                    "-P",
+                    "--noconvert",
+                    "-S",
+                    TIME.format(reached),
+                    "-E",
+                    TIME.format(end.plusSeconds(1)),
+                    "-o",
+                    SacctExport.FIELDS);
             Optional<String> kept = privacy.on()
                     ? SacctExport.disguised(export, privacy::name)
-                    : Optional.of(export).filter(text -> text.lines().findFirst().orElse("").contains("JobID"));
-            out.add(part(), kept.orElseThrow(() -> new Unavailable(Unavailable.Kind.FAILED, Text.quote(sacct.path()) + " printed no header")).getBytes(UTF_8));
+                    : Optional.of(export)
+                            .filter(text -> text.lines().findFirst().orElse("").contains("JobID"));
+            out.add(
+                    part(),
+                    kept.orElseThrow(() -> new Unavailable(
+                                    Unavailable.Kind.FAILED, Text.quote(sacct.path()) + " printed no header"))
+                            .getBytes(UTF_8));
             reached = end.equals(now) ? now.minus(OVERLAP) : end;
         } while (!end.equals(now));
     }

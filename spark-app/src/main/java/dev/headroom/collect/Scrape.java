@@ -37,7 +37,8 @@ record Scrape(String metric, Map<String, String> labels, String value) {
     /** The value of the first label whose {@linkplain Privacy#plain plain} name is one of these. */
     Optional<String> label(Collection<String> names) {
         return labels.entrySet().stream()
-                .filter(label -> names.contains(Privacy.plain(label.getKey())) && !label.getValue().isEmpty())
+                .filter(label -> names.contains(Privacy.plain(label.getKey()))
+                        && !label.getValue().isEmpty())
                 .map(Map.Entry::getValue)
                 .findFirst();
     }
@@ -52,7 +53,10 @@ record Scrape(String metric, Map<String, String> labels, String value) {
     String line(Instant time, Privacy privacy) {
         return privacy.labels(labels).entrySet().stream()
                 .map(label -> label.getKey() + "=\""
-                        + label.getValue().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"')
+                        + label.getValue()
+                                .replace("\\", "\\\\")
+                                .replace("\"", "\\\"")
+                                .replace("\n", "\\n") + '"')
                 .collect(Collectors.joining(",", metric + "{", "} " + value + " " + time.toEpochMilli() + "\n"));
     }
 }

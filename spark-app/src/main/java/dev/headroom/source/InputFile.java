@@ -39,6 +39,11 @@ public final class InputFile {
         return List.copyOf(byContent.values());
     }
 
+    /** The same file, of whose lines only those that start before this byte are parsed. */
+    public InputFile upTo(long end) {
+        return new InputFile(name, path, end, fingerprint, readHead, named);
+    }
+
     /** For messages: the user's path, with {@code !member} for a file from an archive. */
     public String name() {
         return name;

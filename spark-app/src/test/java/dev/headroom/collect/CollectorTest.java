@@ -57,7 +57,8 @@ class CollectorTest {
         node.collect("--interval", "0").assertRefused("at least 100ms");
         node.collect("--only", "squeue").assertRefused("no tool 'squeue'");
         node.collect("--key-file", node.write("key", "short").toString()).assertRefused("fewer than 16");
-        node.collect("--prometheus", node.address(""), "--set", "collect.prometheus.page-points=11001").assertRefused("11,000");
+        node.collect("--prometheus", node.address(""), "--set", "collect.prometheus.page-points=11001")
+                .assertRefused("11,000");
         node.write("package", "a file");
         node.collect().assertRefused("it is a file");
         assertThat(node.requests).isEmpty();
@@ -67,7 +68,8 @@ class CollectorTest {
     void asksSacctADayAtATimeWithoutAShell() throws IOException {
         String name = "sacct; touch $(echo x)";
         node.installPrinting(name, StandIns.export(1));
-        node.collect("--only", "sacct", "--since", "3d", "--set", "collect.programs.sacct=" + node.folder.resolve(name)).assertDone();
+        node.collect("--only", "sacct", "--since", "3d", "--set", "collect.programs.sacct=" + node.folder.resolve(name))
+                .assertDone();
         List<String> calls = Files.readAllLines(node.folder.resolve(name + ".calls"));
         assertThat(calls).hasSize(3).allMatch(call -> call.startsWith("UTC %s -a -D -P --noconvert -S "));
         assertThat(calls.get(1).split(" ")[7]).isLessThanOrEqualTo(calls.get(0).split(" ")[9]);
@@ -80,20 +82,35 @@ class CollectorTest {
         node.install("kubectl", "exec yes\n");
         node.install("nvidia-smi", StandIns.SMI);
         node.stall("/dcgm");
-        Run run = node.collect("--set", "collect.timeout=2s", "--set", "collect.history-timeout=2s", "--set", "collect.max-answer-size=4KiB").assertDone();
-        assertThat(run.err()).contains("sacct: no whole answer within 2 s", "dcgm-exporter: no whole answer", "kubectl: the answer is longer than 4,096 bytes");
+        Run run = node.collect(
+                        "--set",
+                        "collect.timeout=2s",
+                        "--set",
+                        "collect.history-timeout=2s",
+                        "--set",
+                        "collect.max-answer-size=4KiB")
+                .assertDone();
+        assertThat(run.err())
+                .contains(
+                        "sacct: no whole answer within 2 s",
+                        "dcgm-exporter: no whole answer",
+                        "kubectl: the answer is longer than 4,096 bytes");
         assertThat(node.text("claw-nvidia-smi")).contains("g01, , 0, GPU-a");
         assertThat(node.text("claw.json")).contains("no whole answer");
-        Optional<ProcessHandle> child = ProcessHandle.of(Long.parseLong(Files.readString(node.folder.resolve("sacct.pid")).strip()));
+        Optional<ProcessHandle> child = ProcessHandle.of(Long.parseLong(
+                Files.readString(node.folder.resolve("sacct.pid")).strip()));
         assertThat(child.flatMap(process -> process.info().command())).isEmpty();
     }
 
     @Test
     void pagesMeetWithoutGapAndShrinkWhenTooLarge() throws IOException {
-        node.serve("/prom/api/v1/query_range", request -> parameter(request, "end") - parameter(request, "start") >= 500 * 60
-                ? new StandIns.Answer(422, "query processing would load too many samples into memory")
-                : new StandIns.Answer(200, SERIES));
-        node.collect("--only", "prometheus", "--prometheus", node.address("/prom/"), "--since", "1d").assertDone();
+        node.serve(
+                "/prom/api/v1/query_range",
+                request -> parameter(request, "end") - parameter(request, "start") >= 500 * 60
+                        ? new StandIns.Answer(422, "query processing would load too many samples into memory")
+                        : new StandIns.Answer(200, SERIES));
+        node.collect("--only", "prometheus", "--prometheus", node.address("/prom/"), "--since", "1d")
+                .assertDone();
         List<URI> pages = node.requests.subList(2, node.requests.size());
         assertThat(pages).hasSize(5).hasSameSizeAs(node.files("claw-prometheus"));
         for (int page = 1; page < pages.size(); page++) {
@@ -112,7 +129,12 @@ class CollectorTest {
         node.install("kubectl", "echo token " + secret + " >&2; exit 1\n");
         List<Run> runs = List.of(
                 node.collect("--prometheus", login + "/good?key=" + secret).assertDone(),
-                node.collect("--prometheus", node.address("/good"), "--token-file", node.write("token", secret + "\n").toString()).assertDone(),
+                node.collect(
+                                "--prometheus",
+                                node.address("/good"),
+                                "--token-file",
+                                node.write("token", secret + "\n").toString())
+                        .assertDone(),
                 node.collect("--prometheus", login + "/denied"),
                 node.collect("--prometheus", login + "/moved"),
                 node.collect("--prometheus", login + "/a b"),
@@ -120,7 +142,9 @@ class CollectorTest {
         runs.get(2).assertRefused("status 401; check the login");
         runs.get(3).assertRefused("redirects are not followed");
         runs.get(4).assertRefused("--prometheus is not an address");
-        assertThat(node.logins).startsWith("Basic b3BzOnMzY3JldA==", "Bearer " + secret).hasSize(4);
+        assertThat(node.logins)
+                .startsWith("Basic b3BzOnMzY3JldA==", "Bearer " + secret)
+                .hasSize(4);
         assertThat(runs + node.text("")).doesNotContain(secret, "b3BzOnMzY3JldA");
     }
 
@@ -128,13 +152,21 @@ class CollectorTest {
     void pseudonymsCoverEveryToolAndFollowTheKey() throws IOException {
         node.installPrinting("sacct", StandIns.export(1) + "8|8|alice|physics|RUNN\n");
         node.serve("/prom", request -> new StandIns.Answer(200, SERIES));
-        node.serve("/dcgm", request -> new StandIns.Answer(200, "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",hpc_job=\"7\",jobname=\"fold\",container=\"alice\"} 5\n"));
-        node.serve("/vllm", request -> new StandIns.Answer(200, "vllm:num_requests_running{model_name=\"/home/alice/m\"} 3\nother 1\n"));
+        node.serve(
+                "/dcgm",
+                request -> new StandIns.Answer(
+                        200, "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",hpc_job=\"7\",jobname=\"fold\",container=\"alice\"} 5\n"));
+        node.serve(
+                "/vllm",
+                request -> new StandIns.Answer(
+                        200, "vllm:num_requests_running{model_name=\"/home/alice/m\"} 3\nother 1\n"));
         String key = node.write("key", "0123456789abcdef").toString();
         for (int run = 0; run < 2; run++) {
-            node.collect("--prometheus", node.address("/prom"), "--key-file", key).assertDone();
+            node.collect("--prometheus", node.address("/prom"), "--key-file", key)
+                    .assertDone();
         }
-        assertThat(node.text("")).doesNotContain("alice", "physics", "fold", "proteins", "0123456789abcdef", "other")
+        assertThat(node.text(""))
+                .doesNotContain("alice", "physics", "fold", "proteins", "0123456789abcdef", "other")
                 .contains("hpc_job=\"7\"", "vllm:num_requests_running{", "unreadable|");
         List<Path> exports = node.files("claw-sacct");
         assertThat(exports.get(0)).hasSameTextualContentAs(exports.get(1));
@@ -148,7 +180,8 @@ class CollectorTest {
     void aStoppedRunAsksOnceMoreAndFinishesItsPackage() throws IOException {
         node.installPrinting("sacct", StandIns.export(1));
         Storage storage = Storage.standalone();
-        Settings settings = Settings.defaults().withFile(storage, node.config().toString()).with("collect.duration", "1h");
+        Settings settings =
+                Settings.defaults().withFile(storage, node.config().toString()).with("collect.duration", "1h");
         Collector collector = new Collector(settings, storage, node.output.toString(), line -> {});
         collector.stop();
         assertThat(collector.run()).containsOnly(Map.entry(Part.SACCT, 2));
@@ -160,10 +193,13 @@ class CollectorTest {
         Mutations.check(StandIns.export(1), 300, damaged -> {
             String text = new String(damaged, UTF_8);
             // With a delimiter or the header damaged, nothing can tell which field is the user.
-            if (text.startsWith(StandIns.HEADER) && text.chars().filter(sign -> sign == '|').count() == 21) {
-                assertThat(SacctExport.disguised(text, name -> "x").orElseThrow()).doesNotContain("alice", "physics", "proteins");
+            if (text.startsWith(StandIns.HEADER)
+                    && text.chars().filter(sign -> sign == '|').count() == 21) {
+                assertThat(SacctExport.disguised(text, name -> "x").orElseThrow())
+                        .doesNotContain("alice", "physics", "proteins");
             } else {
-                SacctExport.disguised(text, name -> "x").ifPresent(kept -> assertThat(kept).endsWith("\n"));
+                SacctExport.disguised(text, name -> "x")
+                        .ifPresent(kept -> assertThat(kept).endsWith("\n"));
             }
         });
     }

@@ -47,13 +47,16 @@ class PackageTest extends SparkTest {
 
     /** Each tool is asked at the start and at the end, however slow the machine. */
     private void sample(String... more) throws IOException {
-        node.collect(Stream.concat(Stream.of("--duration", "1s", "--interval", "250ms"), Stream.of(more)).toArray(String[]::new)).assertDone();
+        node.collect(Stream.concat(Stream.of("--duration", "1s", "--interval", "250ms"), Stream.of(more))
+                        .toArray(String[]::new))
+                .assertDone();
     }
 
     private AceResult assertScore(double score) {
         AceResult ace = analyze(headroom(), node.output);
         assertThat(ace.gpuEfficiencyScore()).as(ace.warnings().toString()).isCloseTo(score, within(1e-6));
-        assertThat(List.of(ace.inputPath(), ace.jobsAnalyzed(), ace.rowsRejected(), ace.samplesDropped())).containsExactly(InputPath.CLAW, 1L, 0L, 0L);
+        assertThat(List.of(ace.inputPath(), ace.jobsAnalyzed(), ace.rowsRejected(), ace.samplesDropped()))
+                .containsExactly(InputPath.CLAW, 1L, 0L, 0L);
         return ace;
     }
 
@@ -71,7 +74,9 @@ class PackageTest extends SparkTest {
     void theExporterOutranksNvidiaSmiOnTheGpusThatItMeasures() throws IOException {
         node.installPrinting("sacct", StandIns.export(2));
         node.install("nvidia-smi", StandIns.SMI);
-        node.serve("/dcgm", request -> new StandIns.Answer(200, "# HELP\nDCGM_FI_DEV_GPU_UTIL{gpu=\"0\",UUID=\"GPU-a\"} 20\n"));
+        node.serve(
+                "/dcgm",
+                request -> new StandIns.Answer(200, "# HELP\nDCGM_FI_DEV_GPU_UTIL{gpu=\"0\",UUID=\"GPU-a\"} 20\n"));
         sample();
         assertScore(0.2);
         assertThat(node.text("claw-nvidia-smi")).contains("GPU-b").doesNotContain("GPU-a");
@@ -85,8 +90,12 @@ class PackageTest extends SparkTest {
                   "spec":{"nodeName":"g01","containers":[{"env":[{"value":"s3cret"}],"resources":{"limits":{"nvidia.com/gpu":"1"}}}]},
                   "status":{"phase":"Running","message":"s3cret","startTime":"%s","conditions":[{"lastTransitionTime":"%s"}]}},
                  {"metadata":{"name":"web","uid":"u2"},"spec":{"containers":[{"resources":{}}]}}]}
-                """.formatted(Instant.now().minusSeconds(60), Instant.now().plusSeconds(600)));
-        node.serve("/dcgm", request -> new StandIns.Answer(200, "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",namespace=\"physics\",pod=\"alice-0\"} 30\n"));
+                """.formatted(
+                        Instant.now().minusSeconds(60), Instant.now().plusSeconds(600)));
+        node.serve(
+                "/dcgm",
+                request -> new StandIns.Answer(
+                        200, "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",namespace=\"physics\",pod=\"alice-0\"} 30\n"));
         sample("--pseudonymise");
         assertThat(node.text("")).doesNotContain("s3cret", "alice", "physics", "u2");
         assertThat(node.files("claw-kubectl")).hasSize(1);
@@ -98,20 +107,31 @@ class PackageTest extends SparkTest {
         node.installPrinting("sacct", StandIns.export(2));
         node.install("nvidia-smi", "case $1 in --query-gpu*) echo >> \"$0.calls\";; esac\n" + StandIns.SMI);
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-verbose:class",
-                "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-verbose:class",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
         command.addAll(node.arguments("--duration", "1h", "--interval", "100ms"));
         Path log = folder.resolve("log");
-        Process collector = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process collector = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
-            awaitThat(() -> node.text("claw-nvidia-smi").lines().count() > 8 && !node.files("claw-sacct").isEmpty());
+            awaitThat(() -> node.text("claw-nvidia-smi").lines().count() > 8
+                    && !node.files("claw-sacct").isEmpty());
         } finally {
             collector.destroyForcibly().waitFor();
         }
         long asked = Files.readAllLines(folder.resolve("nvidia-smi.calls")).size();
         assertThat(node.text("claw-nvidia-smi").lines().count() / 2).isBetween(asked - 1, asked);
         assertThat(Files.readString(log)).doesNotContain("org.apache.spark.SparkContext");
-        Files.writeString(node.files("claw-nvidia-smi").get(0), Instant.now() + ", g01, , 0, GPU-a, NVIDIA A100, Disabled, 8", StandardOpenOption.APPEND);
+        Files.writeString(
+                node.files("claw-nvidia-smi").get(0),
+                Instant.now() + ", g01, , 0, GPU-a, NVIDIA A100, Disabled, 8",
+                StandardOpenOption.APPEND);
         assertThat(assertScore(0.5).warnings())
                 .anyMatch(warning -> warning.contains("was killed"))
                 .noneMatch(warning -> warning.contains("could not be read"));
@@ -130,22 +150,56 @@ class PackageTest extends SparkTest {
         Assumptions.assumeTrue(onPath("prometheus") && onPath("promtool"), "needs prometheus and promtool on the PATH");
         long start = Instant.now().getEpochSecond() - 15_000;
         // Job 7 is idle for 4,000 s and busy for 8,000 s, sampled every second.
-        Path series = node.write("series.txt", IntStream.range(0, 12_000)
-                .mapToObj(second -> "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",Hostname=\"g01\",hpc_job=\"7\"} " + (second < 4000 ? 0 : 90) + " " + (start + second) + "\n")
-                .collect(Collectors.joining("", "", "# EOF\n")));
+        Path series = node.write(
+                "series.txt",
+                IntStream.range(0, 12_000)
+                        .mapToObj(second -> "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",Hostname=\"g01\",hpc_job=\"7\"} "
+                                + (second < 4000 ? 0 : 90) + " " + (start + second) + "\n")
+                        .collect(Collectors.joining("", "", "# EOF\n")));
         Path data = folder.resolve("data");
         Path log = folder.resolve("log");
-        assertThat(new ProcessBuilder("promtool", "tsdb", "create-blocks-from", "openmetrics", series.toString(), data.toString())
-                .redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor()).isZero();
-        Process prometheus = new ProcessBuilder("prometheus", "--config.file=" + node.write("prometheus.yml", ""),
-                "--storage.tsdb.path=" + data, "--web.listen-address=127.0.0.1:0")
-                .redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        assertThat(new ProcessBuilder(
+                                "promtool",
+                                "tsdb",
+                                "create-blocks-from",
+                                "openmetrics",
+                                series.toString(),
+                                data.toString())
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+        Process prometheus = new ProcessBuilder(
+                        "prometheus",
+                        "--config.file=" + node.write("prometheus.yml", ""),
+                        "--storage.tsdb.path=" + data,
+                        "--web.listen-address=127.0.0.1:0")
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
             Pattern listening = Pattern.compile("Listening on.*address=(127\\.0\\.0\\.1:[1-9]\\d*)");
-            awaitThat(() -> Files.readString(log).contains("Server is ready") && listening.matcher(Files.readString(log)).find());
-            String address = listening.matcher(Files.readString(log)).results().findFirst().orElseThrow().group(1);
-            node.collect("--only", "prometheus", "--prometheus", "http://" + address, "--since", "5h",
-                    "--set", "collect.prometheus.step=1s", "--set", "collect.prometheus.page-points=11000").assertDone();
+            awaitThat(() -> Files.readString(log).contains("Server is ready")
+                    && listening.matcher(Files.readString(log)).find());
+            String address = listening
+                    .matcher(Files.readString(log))
+                    .results()
+                    .findFirst()
+                    .orElseThrow()
+                    .group(1);
+            node.collect(
+                            "--only",
+                            "prometheus",
+                            "--prometheus",
+                            "http://" + address,
+                            "--since",
+                            "5h",
+                            "--set",
+                            "collect.prometheus.step=1s",
+                            "--set",
+                            "collect.prometheus.page-points=11000")
+                    .assertDone();
         } finally {
             prometheus.destroyForcibly().waitFor();
         }
@@ -154,11 +208,14 @@ class PackageTest extends SparkTest {
     }
 
     private static boolean onPath(String program) {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator)).anyMatch(place -> Files.isExecutable(Path.of(place, program)));
+        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .anyMatch(place -> Files.isExecutable(Path.of(place, program)));
     }
 
     private void assertRefused(Object input, String... words) {
-        assertThatThrownBy(() -> analyze(headroom(), input)).isInstanceOf(InputException.class).hasMessageContainingAll(words);
+        assertThatThrownBy(() -> analyze(headroom(), input))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll(words);
     }
 
     @Test
@@ -172,6 +229,8 @@ class PackageTest extends SparkTest {
         assertRefused(node.output, "format version '2'");
         assertRefused(
                 write("snapshot.json", "{\"ptl_component\": \"claw\", \"discovery\": {\"collection_results\": {}}}"),
-                "Plain Theory Labs", "each job's GPUs and run time", "headroom collect");
+                "Plain Theory Labs",
+                "each job's GPUs and run time",
+                "headroom collect");
     }
 }

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 
 /** A make-believe node: scripts for its commands, and a server on loopback for its addresses. */
 final class StandIns implements AutoCloseable {
-    static final String HEADER = "JobID|JobIDRaw|User|Account|State|Start|ElapsedRaw|NodeList|AllocTRES|AdminComment|JobName\n";
+    static final String HEADER =
+            "JobID|JobIDRaw|User|Account|State|Start|ElapsedRaw|NodeList|AllocTRES|AdminComment|JobName\n";
     static final String SMI = """
             case "$1" in
               --query-compute-apps*) cat "$(dirname "$0")/processes" 2>/dev/null || true ;;
@@ -79,7 +80,8 @@ final class StandIns implements AutoCloseable {
     }
 
     void install(String program, String script) throws IOException {
-        assertThat(write(program, "#!/bin/sh\n" + script).toFile().setExecutable(true)).isTrue();
+        assertThat(write(program, "#!/bin/sh\n" + script).toFile().setExecutable(true))
+                .isTrue();
     }
 
     void installPrinting(String program, String text) throws IOException {
@@ -90,7 +92,8 @@ final class StandIns implements AutoCloseable {
     /** Every program and every address is a stand-in, so that no test reaches one of this machine's. */
     Path config() throws IOException {
         StringBuilder config = new StringBuilder("input.host = g01\ncollect {\nsince = 1h\n");
-        config.append("dcgm-exporter = \"%s\"\ninference = [\"%s\"]\nsystem-root = \"%s\"\n".formatted(address("/dcgm"), address("/vllm"), folder));
+        config.append("dcgm-exporter = \"%s\"\ninference = [\"%s\"]\nsystem-root = \"%s\"\n"
+                .formatted(address("/dcgm"), address("/vllm"), folder));
         for (String program : List.of("nvidia-smi", "sacct", "kubectl")) {
             config.append("programs.%s = \"%s\"\n".formatted(program, folder.resolve(program)));
         }
@@ -98,7 +101,10 @@ final class StandIns implements AutoCloseable {
     }
 
     List<String> arguments(String... more) throws IOException {
-        return Stream.concat(Stream.of("collect", "--config", config().toString(), "--output", output.toString()), Stream.of(more)).toList();
+        return Stream.concat(
+                        Stream.of("collect", "--config", config().toString(), "--output", output.toString()),
+                        Stream.of(more))
+                .toList();
     }
 
     Run collect(String... more) throws IOException {
@@ -130,8 +136,8 @@ final class StandIns implements AutoCloseable {
     /** A job that has run on g01 for a minute and goes on for an hour. */
     static String export(int gpus) {
         long start = Instant.now().getEpochSecond() - 60;
-        return HEADER
-                + "7|7|alice|physics|RUNNING|" + start + "|3600|g01|gres/gpu=" + gpus + "|call alice|fold|ing\nproteins\n";
+        return HEADER + "7|7|alice|physics|RUNNING|" + start + "|3600|g01|gres/gpu=" + gpus
+                + "|call alice|fold|ing\nproteins\n";
     }
 
     @Override

@@ -26,7 +26,8 @@ import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Hands each file of a collector's package to the reader of its kind. */
 public final class ClawSource implements Source {
-    private static final Pattern SNAPSHOT = Pattern.compile("\"ptl_component\"\\s*:\\s*\"claw\"", Pattern.CASE_INSENSITIVE);
+    private static final Pattern SNAPSHOT =
+            Pattern.compile("\"ptl_component\"\\s*:\\s*\"claw\"", Pattern.CASE_INSENSITIVE);
     private static final String COLLECT = "\n  headroom collect --output claw --duration 24h";
     private static final int TAIL_BYTES = 1 << 16;
 
@@ -53,7 +54,8 @@ public final class ClawSource implements Source {
     private static boolean isSnapshot(InputFile file) {
         String head = file.head();
         return file.firstLine().strip().startsWith("{")
-                && (SNAPSHOT.matcher(head).find() || (head.contains("\"discovery\"") && head.contains("\"collection_results\"")));
+                && (SNAPSHOT.matcher(head).find()
+                        || (head.contains("\"discovery\"") && head.contains("\"collection_results\"")));
     }
 
     @Override
@@ -76,7 +78,8 @@ public final class ClawSource implements Source {
                 .map(file -> withoutTornLine(file, intake.storage()))
                 .filter(file -> file.length() > 0)
                 .collect(Collectors.toCollection(ArrayList::new));
-        boolean oneMoment = !samples.isEmpty() && runs.size() == 1 && runs.get(0).durationSeconds() == 0;
+        boolean oneMoment =
+                !samples.isEmpty() && runs.size() == 1 && runs.get(0).durationSeconds() == 0;
         samples.addAll(parts.getOrDefault(Part.PROMETHEUS, List.of()));
         if (parts.containsKey(Part.SACCT)) {
             new SacctSource().read(parts.get(Part.SACCT), intake, !samples.isEmpty());
@@ -91,7 +94,8 @@ public final class ClawSource implements Source {
             DcgmSource.readAs(InputPath.CLAW, samples, intake);
         }
         if (parts.containsKey(Part.INFERENCE)) {
-            intake.warn("The package's vLLM or NIM metrics count requests, not GPU use, and take no part in the score.");
+            intake.warn(
+                    "The package's vLLM or NIM metrics count requests, not GPU use, and take no part in the score.");
         }
     }
 
@@ -111,7 +115,8 @@ public final class ClawSource implements Source {
         String fault = noSamples
                 ? "The package holds no GPU samples. Name a Prometheus server with --prometheus, or run this on the"
                         + " GPU nodes:" + COLLECT
-                : "The package holds a single sample of each GPU, which has no duration. Sample for a period:" + COLLECT;
+                : "The package holds a single sample of each GPU, which has no duration. Sample for a period:"
+                        + COLLECT;
         if (intake.counts().isEmpty()) {
             throw new InputException(fault);
         }
@@ -123,8 +128,9 @@ public final class ClawSource implements Source {
         long from = Math.max(0, file.length() - TAIL_BYTES);
         try (FSDataInputStream in = storage.open(file.path())) {
             in.seek(from);
-            long length = from + 1 + new String(in.readNBytes((int) (file.length() - from)), ISO_8859_1).lastIndexOf('\n');
-            return new InputFile(file.name(), file.path(), length, file.fingerprint(), file.head(), file.named());
+            long length =
+                    from + 1 + new String(in.readNBytes((int) (file.length() - from)), ISO_8859_1).lastIndexOf('\n');
+            return file.upTo(length);
         } catch (IOException e) {
             throw InputException.cannot("read " + file.name(), e);
         }

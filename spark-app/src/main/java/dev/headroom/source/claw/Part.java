@@ -35,7 +35,9 @@ public enum Part {
     }
 
     public static Optional<Part> labelled(String label) {
-        return Arrays.stream(values()).filter(part -> part.label().equalsIgnoreCase(label)).findFirst();
+        return Arrays.stream(values())
+                .filter(part -> part.label().equalsIgnoreCase(label))
+                .findFirst();
     }
 
     static Optional<Part> ofFile(String fileName) {

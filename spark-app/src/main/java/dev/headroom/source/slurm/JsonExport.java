@@ -171,7 +171,9 @@ record JsonExport(Rules rules, String export) implements Parser<Entry> {
 
     private static String number(JsonNode value) {
         if (!value.isObject()) {
-            return value.isDouble() && value.canConvertToExactIntegral() ? Long.toString(value.longValue()) : text(value);
+            return value.isDouble() && value.canConvertToExactIntegral()
+                    ? Long.toString(value.longValue())
+                    : text(value);
         }
         return value.path("set").asBoolean(true) && !value.path("infinite").asBoolean()
                 ? number(value.path("number"))

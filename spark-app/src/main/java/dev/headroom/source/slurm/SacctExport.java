@@ -26,7 +26,8 @@ public final class SacctExport {
     public static Optional<String> disguised(String export, UnaryOperator<String> pseudonym) {
         List<String> lines = List.of(export.split("\r?\n", -1));
         return Header.delimited(lines.get(0), Optional.empty()).map(layout -> {
-            List<Column> kept = layout.columns().stream().filter(Column::read).distinct().toList();
+            List<Column> kept =
+                    layout.columns().stream().filter(Column::read).distinct().toList();
             StringBuilder text = new StringBuilder(joined(kept, Column::title));
             int first = 1;
             for (int next = 2; next <= lines.size(); next++) {

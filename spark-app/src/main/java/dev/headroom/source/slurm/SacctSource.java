@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -43,7 +44,8 @@ public final class SacctSource implements Source {
             return true;
         }
         return Header.find(file, settings)
-                .filter(header -> file.head().lines().limit(Header.LINES_SEARCHED).anyMatch(line -> shows(header.layout(), line)))
+                .filter(header ->
+                        file.head().lines().limit(Header.LINES_SEARCHED).anyMatch(line -> shows(header.layout(), line)))
                 .isPresent();
     }
 
@@ -62,8 +64,9 @@ public final class SacctSource implements Source {
     public void read(List<InputFile> files, Intake intake, boolean hasTelemetry) {
         Settings settings = intake.settings();
         Set<Column> columns = EnumSet.noneOf(Column.class);
+        AtomicInteger exports = new AtomicInteger();
         Records<Entry> entries = intake.parse(files, Role.JOBS, Entry.class, file -> {
-            Parser<Entry> parser = parser(file, Integer.toString(files.indexOf(file)), settings, intake::warn);
+            Parser<Entry> parser = parser(file, Integer.toString(exports.getAndIncrement()), settings, intake::warn);
             columns.addAll(
                     parser instanceof TextExport text ? text.header().layout().columns() : List.of(Column.USAGE_TOTAL));
             return parser;

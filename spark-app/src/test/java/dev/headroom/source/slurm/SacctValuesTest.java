@@ -155,7 +155,8 @@ class SacctValuesTest {
 
     @Test
     void aStepOfAnotherJobWithTheSameIdIsIgnored() {
-        assertThat(peaks("1|COMPLETED|900000|100|gres/gpu=1|\n1.0|COMPLETED|1000|100||gres/gpuutil=50\n")).containsOnlyNulls();
+        assertThat(peaks("1|COMPLETED|900000|100|gres/gpu=1|\n1.0|COMPLETED|1000|100||gres/gpuutil=50\n"))
+                .containsOnlyNulls();
     }
 
     @Test

@@ -8,7 +8,8 @@ import java.util.Arrays;
  * load, and after each pass the prices follow the excess: the method of multipliers.
  */
 final class FractionalRelaxation {
-    private static final double STIFFNESS = 0.3;
+    private static final double STIFFNESS = 1;
+    private static final double LEAST_GAIN = 1e-3;
     private static final int PASSES_PER_CHECK = 8;
     private static final int MAX_LEVEL_STEPS = 30;
 
@@ -70,7 +71,10 @@ final class FractionalRelaxation {
     /** Keeps adding cuts that the fractional schedule breaks, which lowers the relaxation's optimum itself. */
     void tighten(double reached, long budget) {
         long end = spent() + budget;
-        while (problem.values.floor(bound) > reached && spent() < end) {
+        long trialEnd = spent() + budget / 4;
+        double hopedFor = bound * (1 - LEAST_GAIN);
+        // Cuts gain nothing where jobs are small against the cluster, which a quarter of the work shows.
+        while (problem.values.floor(bound) > reached && spent() < (bound < hopedFor ? end : trialEnd)) {
             advance(end);
             advance(end);
             prices.cuts.renew(fraction);

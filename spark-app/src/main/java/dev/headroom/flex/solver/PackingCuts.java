@@ -11,10 +11,9 @@ import java.util.List;
  */
 final class PackingCuts {
     private static final int MAX_PER_STEP = 6;
-    private static final int MAX_PARTS = 2;
     private static final int MAX_DIVISORS = 8;
     private static final double LEAST_FRACTION = 0.01;
-    private static final double LEAST_VIOLATION = 0.02;
+    private static final double LEAST_VIOLATION = 0.01;
 
     /** The jobs that run more than this share of a step are rounded as what they would free by stopping. */
     private static final double[] COMPLEMENT_ABOVE = {2, 0.95, 0.5};
@@ -155,15 +154,13 @@ final class PackingCuts {
             previous = size;
             divisors++;
             for (double complementAbove : COMPLEMENT_ABOVE) {
-                for (int parts = 1; parts <= MAX_PARTS; parts++) {
-                    Cut cut = rounding(step, fraction, size / parts, complementAbove);
-                    double violation = violation(cut, fraction);
-                    if (violation > worst) {
-                        worst = violation;
-                        chosen = cut;
-                    }
-                    work += jobs.length;
+                Cut cut = rounding(step, fraction, size, complementAbove);
+                double violation = violation(cut, fraction);
+                if (violation > worst) {
+                    worst = violation;
+                    chosen = cut;
                 }
+                work += jobs.length;
             }
         }
         if (chosen != null) {

@@ -77,7 +77,8 @@ final class PriceBound {
     }
 
     private long cellsFor(int job) {
-        return (long) problem.window(job) * parts * (Math.min(problem.slack(job), problem.duration[job]) + 2);
+        int band = preemptionParts > parts ? problem.slack(job) : Math.min(problem.slack(job), problem.duration[job]);
+        return (long) problem.window(job) * parts * (band + 2);
     }
 
     /** Some cheapest choice of steps pauses no more often than the cost rises or than the job has steps to spare. */

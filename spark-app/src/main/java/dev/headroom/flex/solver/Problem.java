@@ -42,6 +42,7 @@ final class Problem {
 
     final int[][] groups;
     final int[][] groupsAt;
+    final int groupSteps;
     final boolean[] called;
 
     /** The first step of a call at or after each step; {@link #steps} if there is none. */
@@ -87,6 +88,7 @@ final class Problem {
         values = Lattice.of(movable.stream().mapToDouble(Job::power).toArray());
         called = new boolean[steps];
         instance.calls().forEach(call -> Arrays.fill(called, call.start(), call.end(), true));
+        groupSteps = Arrays.stream(groups).mapToInt(group -> group.length).sum();
         groupsAt = groupsByStep(steps, groups);
         nextCalled = new int[steps + 1];
         for (int step = steps; step >= 0; step--) {

@@ -11,23 +11,27 @@ import java.util.SplittableRandom;
 final class Search {
     private static final long SEED = 1;
 
-    /** The work of a fast solve, in job-steps: about 0.3 s. Small problems get less, and very large ones more. */
+    /** The work of a fast solve, in job-steps: about 0.3 s. Tiny problems get less, and very large ones more. */
     private static final long FAST_WORK = 20_000_000;
 
     private static final long MIN_PASSES = 20;
-    private static final long MAX_PASSES = 3000;
     private static final int THOROUGH_FACTOR = 25;
-    private static final int MAX_STARTS = 12;
 
     /** With fewer steps of calls than this, a fast solve gets work in proportion. */
     private static final int FEW_CALLED_STEPS = 4;
+
+    /** A search has settled after this many passes' work, and a fresh start gains more than going on. */
+    private static final long PASSES_PER_START = 2000;
+
+    private static final int MAX_STARTS = 24;
 
     /** Each different weight takes a flow; past this many, flows are not worth it as a mere start. */
     private static final int MAX_FLOW_WEIGHTS = 16;
 
     private static final double FAST_GAP = 1e-3;
     private static final double THOROUGH_GAP = 1e-7;
-    private static final double HEAT = 0.1;
+    private static final double COOL = 0.1;
+    private static final double HOT = 0.4;
 
     private final Problem problem;
     private final Objective objective;
@@ -50,7 +54,8 @@ final class Search {
         bench = new Workbench(problem, new SplittableRandom(SEED));
         bounds = new PriceBound(problem);
         firm = new FirmSearch(instance, problem, incumbent, bench.random);
-        fastWork = Math.max(MIN_PASSES * problem.jobSteps, Math.min(FAST_WORK, MAX_PASSES * problem.jobSteps));
+        long whenTiny = 100 * problem.jobSteps * problem.jobSteps;
+        fastWork = Math.max(MIN_PASSES * problem.jobSteps, Math.min(FAST_WORK, whenTiny));
         prices = new Prices(problem);
         guide = prices;
     }
@@ -69,20 +74,17 @@ final class Search {
         return incumbent;
     }
 
-    private boolean isFlow() {
-        return problem.powerIsSize && Arrays.stream(problem.groups).allMatch(group -> group.length == 1);
-    }
-
     private void relax() {
+        boolean isFlow = problem.powerIsSize && Arrays.stream(problem.groups).allMatch(group -> group.length == 1);
         boolean fewWeights = Arrays.stream(prices.power()).distinct().count() <= MAX_FLOW_WEIGHTS;
-        if (isFlow() || (problem.powerIsSize && fewWeights)) {
+        if (isFlow || (problem.powerIsSize && fewWeights)) {
             prices = FlowRelaxation.prices(problem);
         }
-        if (!isFlow()) {
+        if (!isFlow) {
             FractionalRelaxation relaxation = new FractionalRelaxation(problem, prices);
             relaxation.converge(0.005, fastWork / 4);
             if (objective == Objective.SUM) {
-                // Rarely needed: a sum's bound is promised to be within 5% of the relaxation's.
+                // Rarely needed: keeps a sum's bound near the relaxation's even where that converges slowly.
                 relaxation.converge(0.03, 10 * fastWork);
             }
             prices = relaxation.best();
@@ -92,19 +94,18 @@ final class Search {
     }
 
     private void fast() {
-        long calledSteps =
-                Arrays.stream(problem.groups).mapToLong(group -> group.length).sum();
-        long work = fastWork * Math.min(calledSteps, FEW_CALLED_STEPS) / FEW_CALLED_STEPS;
+        long work = fastWork * Math.min(problem.groupSteps, FEW_CALLED_STEPS) / FEW_CALLED_STEPS;
         descend(0.5);
-        negotiate(work / 2);
-        if (!incumbent.goodEnough()) {
-            incumbent.limit(bounds.withPreemptions(prices, work / 2));
+        negotiate(objective == Objective.SUM ? work / 2 : work / 8);
+        if (incumbent.goodEnough()) {
+            return;
         }
+        incumbent.limit(bounds.withPreemptions(prices, work / 2));
         if (objective == Objective.FIRM) {
             firm.refuteFloors(prices);
             firm.raiseFloor(6, work);
         }
-        annealBest(work / 3);
+        explore(objective == Objective.SUM ? work / 3 : work / 8, 0);
     }
 
     private void tightenBound() {
@@ -132,16 +133,23 @@ final class Search {
             firm.raiseFloor(16, work * 2 / 3);
             work /= 3;
         }
-        // A small problem converges early, and gains more from fresh starts than from one long one.
-        long starts = Math.min(MAX_STARTS, Math.max(2, work / problem.jobSteps / 4000));
-        for (int start = 0; start < starts && !incumbent.goodEnough(); start++) {
-            negotiate(work * 3 / 10 / starts);
-            new Annealing(bench, guide).run(incumbent, HEAT * (start % 2 == 0 ? 1 : 4), work * 3 / 10 / starts);
-        }
-        annealBest(work * 4 / 10);
+        explore(work, 2);
     }
 
-    /** Leaves a feasible schedule on the bench. */
+    /** Makes as many fresh starts as the work allows, and then goes on from the best schedule. */
+    private void explore(long work, int leastStarts) {
+        long end = bench.work() + work;
+        long starts = Math.min(MAX_STARTS, Math.max(leastStarts, work / problem.jobSteps / PASSES_PER_START));
+        for (int start = 0; start < starts && !incumbent.goodEnough(); start++) {
+            long share = work * 3 / 10 / starts;
+            negotiate(share);
+            new Annealing(bench, guide).run(incumbent, start % 2 == 0 ? COOL : HOT, share);
+        }
+        bench.schedule.restore(incumbent.runs());
+        new Annealing(bench, guide).run(incumbent, COOL, end - bench.work());
+    }
+
+    /** Leaves a feasible schedule on the bench, unless there was nothing to gain. */
     private void negotiate(long budget) {
         if (incumbent.goodEnough()) {
             return;
@@ -169,10 +177,5 @@ final class Search {
             bench.schedule.restore(incumbent.runs());
         }
         incumbent.offer(bench.schedule);
-    }
-
-    private void annealBest(long budget) {
-        bench.schedule.restore(incumbent.runs());
-        new Annealing(bench, guide).run(incumbent, HEAT, budget);
     }
 }

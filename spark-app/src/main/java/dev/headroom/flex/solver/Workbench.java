@@ -80,8 +80,11 @@ final class Workbench {
             }
         }
         callPrices.refresh(job, terms.prices, schedule.power, power > 0 ? LEAN / power : 0);
+        double variation = 1;
         for (int step = problem.nextCalled[problem.release[job]]; step < end; step = problem.nextCalled[step + 1]) {
-            double variation = terms.noise > 0 ? 1 + terms.noise * (random.nextDouble() - 0.5) : 1;
+            if (terms.noise > 0 && startsCall(step)) {
+                variation = 1 + terms.noise * (random.nextDouble() - 0.5);
+            }
             cost[step] += power * (callPrices.price[step] * variation + terms.guidance * terms.prices.rebound[step]);
             double over = power - schedule.shed(step);
             if (over > Problem.TOLERANCE && !problem.powerIsSize) {
@@ -126,6 +129,11 @@ final class Workbench {
         int[] old = schedule.runs(job);
         int[] planned = planner.plan(job, schedule.extraSteps(job), random.nextBoolean());
         schedule.place(job, planner.costOf(planned) <= planner.costOf(old) * (1 + 1e-12) ? planned : old);
+    }
+
+    /** The steps of one call vary together, so that a job tends to pause for all of it or none. */
+    private boolean startsCall(int step) {
+        return step == 0 || !problem.called[step - 1] || problem.groupsAt[step - 1][0] != problem.groupsAt[step][0];
     }
 
     private double barred(int job) {

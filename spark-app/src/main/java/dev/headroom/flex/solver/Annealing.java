@@ -22,6 +22,9 @@ final class Annealing {
     /** Above 1, larger jobs are lifted more often. */
     private static final double SIZE_BIAS = 1.5;
 
+    /** Above 1, a call is mostly asked for a small part of a job's power more. */
+    private static final double RAISE_BIAS = 4;
+
     private final Workbench bench;
     private final Problem problem;
     private final Schedule schedule;
@@ -71,7 +74,43 @@ final class Annealing {
 
     /** Returns whether anything was replanned and the schedule is feasible again. */
     private boolean rebuild() {
-        chooseJobs();
+        int[] group = problem.groups[random.nextInt(problem.groups.length)];
+        touchedCount = 0;
+        from = problem.steps;
+        to = 0;
+        if (group.length > 1 && random.nextBoolean()) {
+            return raise(group);
+        }
+        boolean atCall = random.nextDouble() < AT_CALL_SHARE;
+        return replanAround(atCall ? calledSteps[random.nextInt(calledSteps.length)] : random.nextInt(problem.steps));
+    }
+
+    /** A call of several steps grows only if all its worst steps do, so this asks a little more of them all. */
+    private boolean raise(int[] group) {
+        int anchor = group[random.nextInt(group.length)];
+        if (problem.jobsAt[anchor].length == 0) {
+            return false;
+        }
+        double floor = schedule.leastShed(group) + problem.power[drawJob(anchor)] * StrictMath.pow(random.nextDouble(), RAISE_BIAS);
+        for (int step : group) {
+            floor = Math.min(floor, problem.powerCap[step]);
+        }
+        setFloor(group, floor);
+        from = group[0];
+        to = group[group.length - 1] + 1;
+        boolean feasible = replanAround(anchor);
+        setFloor(group, 0);
+        return feasible;
+    }
+
+    private void setFloor(int[] group, double floor) {
+        for (int step : group) {
+            schedule.floor[step] = floor;
+        }
+    }
+
+    private boolean replanAround(int anchor) {
+        chooseJobs(anchor);
         int[] order = Arrays.copyOf(touched, touchedCount);
         if (random.nextDouble() > SHUFFLED_SHARE) {
             Arrays.sort(order);
@@ -88,13 +127,7 @@ final class Annealing {
         return order.length > 0 && resolveConflicts(terms);
     }
 
-    private void chooseJobs() {
-        touchedCount = 0;
-        from = problem.steps;
-        to = 0;
-        int anchor = random.nextDouble() < AT_CALL_SHARE
-                ? calledSteps[random.nextInt(calledSteps.length)]
-                : random.nextInt(problem.steps);
+    private void chooseJobs(int anchor) {
         int wanted = 1 + random.nextInt(MAX_LIFTED);
         int spread = 1 + random.nextInt(Math.min(MAX_SPREAD_STEPS, problem.steps));
         for (int draw = 0; draw < 2 * wanted && touchedCount < wanted; draw++) {

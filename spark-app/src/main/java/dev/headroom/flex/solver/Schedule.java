@@ -5,6 +5,9 @@ final class Schedule {
     final double[] load;
     final double[] power;
 
+    /** What each step of a call must shed: 0, except while a move asks for more. */
+    final double[] floor;
+
     private final Problem problem;
 
     /** A job's array is replaced, never changed, so snapshots can share it. */
@@ -15,6 +18,7 @@ final class Schedule {
         this.problem = problem;
         load = new double[problem.steps];
         power = problem.powerIsSize ? load : new double[problem.steps];
+        floor = new double[problem.steps];
         runs = new int[problem.jobs][];
         for (int job = 0; job < problem.jobs; job++) {
             place(job, problem.baselineRuns(job));
@@ -62,7 +66,7 @@ final class Schedule {
 
     boolean violated(int step) {
         return load[step] > problem.room[step] + Problem.TOLERANCE
-                || (problem.called[step] && shed(step) < -Problem.TOLERANCE);
+                || (problem.called[step] && shed(step) < floor[step] - Problem.TOLERANCE);
     }
 
     /** The sum of all that is over a limit, in units of size; exactly 0 if the schedule is feasible. */
@@ -70,14 +74,14 @@ final class Schedule {
         double excess = 0;
         for (int step = 0; step < problem.steps; step++) {
             if (violated(step)) {
-                double rebound = problem.called[step] ? -shed(step) / problem.powerPerSize : 0;
+                double rebound = problem.called[step] ? (floor[step] - shed(step)) / problem.powerPerSize : 0;
                 excess += Math.max(load[step] - problem.room[step], rebound);
             }
         }
         return excess;
     }
 
-    private double leastShed(int[] group) {
+    double leastShed(int[] group) {
         double least = Double.POSITIVE_INFINITY;
         for (int step : group) {
             least = Math.min(least, shed(step));

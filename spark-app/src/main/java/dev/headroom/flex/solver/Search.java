@@ -41,6 +41,9 @@ final class Search {
     private final FirmSearch firm;
     private final long fastWork;
 
+    /** The objective is the least of several steps: it is the firm one, or there is only one long call. */
+    private final boolean oneFloor;
+
     /** The prices that have proved the lowest bound with free pauses and no cuts. */
     private Prices prices;
 
@@ -54,6 +57,7 @@ final class Search {
         bench = new Workbench(problem, new SplittableRandom(SEED));
         bounds = new PriceBound(problem);
         firm = new FirmSearch(instance, problem, incumbent, bench.random);
+        oneFloor = problem.groups.length == 1 && problem.groupSteps > 1;
         long whenTiny = 100 * problem.jobSteps * problem.jobSteps;
         fastWork = Math.max(MIN_PASSES * problem.jobSteps, Math.min(FAST_WORK, whenTiny));
         prices = new Prices(problem);
@@ -96,16 +100,16 @@ final class Search {
     private void fast() {
         long work = fastWork * Math.min(problem.groupSteps, FEW_CALLED_STEPS) / FEW_CALLED_STEPS;
         descend(0.5);
-        negotiate(objective == Objective.SUM ? work / 2 : work / 8);
+        negotiate(oneFloor ? work / 8 : work / 2);
         if (incumbent.goodEnough()) {
             return;
         }
         incumbent.limit(bounds.withPreemptions(prices, work / 2));
-        if (objective == Objective.FIRM) {
+        if (oneFloor) {
             firm.refuteFloors(prices);
             firm.raiseFloor(6, work);
         }
-        explore(objective == Objective.SUM ? work / 3 : work / 8, 0);
+        explore(oneFloor ? work / 8 : work / 3, 0);
     }
 
     private void tightenBound() {
@@ -122,14 +126,14 @@ final class Search {
         prices = relaxation.best();
         relaxation.tighten(incumbent.value(), 3 * fastWork);
         incumbent.limit(bounds.withPreemptions(relaxation.best(), cells));
-        if (objective == Objective.FIRM) {
+        if (oneFloor) {
             firm.refuteFloors(prices);
         }
     }
 
     private void thorough() {
         long work = THOROUGH_FACTOR * fastWork;
-        if (objective == Objective.FIRM) {
+        if (oneFloor) {
             firm.raiseFloor(16, work * 2 / 3);
             work /= 3;
         }

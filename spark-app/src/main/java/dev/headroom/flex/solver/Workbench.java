@@ -86,8 +86,8 @@ final class Workbench {
                 variation = 1 + terms.noise * (random.nextDouble() - 0.5);
             }
             cost[step] += power * (callPrices.price[step] * variation + terms.guidance * terms.prices.rebound[step]);
-            double over = power - schedule.shed(step);
-            if (over > Problem.TOLERANCE && !problem.powerIsSize) {
+            double over = power + schedule.floor[step] - schedule.shed(step);
+            if (over > Problem.TOLERANCE && (!problem.powerIsSize || schedule.floor[step] > 0)) {
                 cost[step] += penalty / problem.powerPerSize * pressure[step] * fined(over, power);
             }
         }

@@ -69,7 +69,7 @@ class SolverPropertiesTest {
     @ParameterizedTest
     @EnumSource(Objective.class)
     void largerInstancesGetFeasibleSchedulesThatRepeat(Objective objective) {
-        for (int seed = 0; seed < CASES / 50; seed++) {
+        for (int seed = 0; seed < 4; seed++) {
             Instance instance = RandomInstances.medium(seed);
             Solution solution = Solver.solve(instance, objective, Effort.FAST);
             Referee.assertFeasible(instance, objective, solution);

@@ -91,7 +91,8 @@ final class Annealing {
         if (problem.jobsAt[anchor].length == 0) {
             return false;
         }
-        double floor = schedule.leastShed(group) + problem.power[drawJob(anchor)] * StrictMath.pow(random.nextDouble(), RAISE_BIAS);
+        double floor = schedule.leastShed(group)
+                + problem.power[drawJob(anchor)] * StrictMath.pow(random.nextDouble(), RAISE_BIAS);
         for (int step : group) {
             floor = Math.min(floor, problem.powerCap[step]);
         }

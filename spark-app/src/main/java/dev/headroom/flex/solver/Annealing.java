@@ -52,7 +52,7 @@ final class Annealing {
     /** @param heat the loss that a move may cause at first, as a share of the power of its smallest job */
     void run(Incumbent incumbent, double heat, long budget) {
         long end = bench.work() + budget;
-        long valueWork = 10 + problem.groupSteps / 4;
+        int valueWork = 10 + problem.groupSteps / 4;
         double value = schedule.value();
         while (bench.work() < end && !incumbent.goodEnough()) {
             double temperature = heat * problem.typicalWeight * (end - bench.work()) / budget;

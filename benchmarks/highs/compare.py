@@ -13,6 +13,7 @@ import pathlib
 import re
 import resource
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -20,7 +21,8 @@ import tempfile
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 TIME_FACTOR = 100
 WARM_UP_SOLVES = 5
-READING_SECONDS = 2
+# Covers reading the file, and the kernel's coarse count of CPU time, by which a process is stopped a little early.
+LIMIT_MARGIN = 1.12
 # A row of the branch-and-bound log: ... explored%, best bound, best solution, gap ...
 PROGRESS = re.compile(r"^.{0,4}\s+\d+\s+\d+\s+\d+\s+[\d.]+%\s+(\S+)\s+(\S+)\s", re.MULTILINE)
 
@@ -75,7 +77,7 @@ def run_highs(arguments, programme, start_file, limit):
     """Returns the best value, the bound, and the CPU seconds used."""
     options = programme.with_suffix(".options")
     options.write_text("threads = 1\nmip_rel_gap = 0\n")
-    stop = limit + READING_SECONDS
+    stop = math.ceil(limit * LIMIT_MARGIN)
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     run = subprocess.run(
         [shutil.which(arguments.highs), "--options_file", options, "--read_solution_file", start_file, programme],
@@ -89,8 +91,10 @@ def run_highs(arguments, programme, start_file, limit):
     optimum = re.search(r"(?:Primal bound|Objective value\s*:)\s+(\S+)", run.stdout)
     if run.returncode == 0 and "Optimal" in run.stdout and optimum:
         return float(optimum[1]) + 0.0, float(optimum[1]) + 0.0, seconds
+    if run.returncode != -signal.SIGKILL:
+        sys.exit(f"HiGHS ended with {run.returncode} and no optimum:\n{run.stdout[-2000:]}{run.stderr}")
     if seconds < limit:
-        sys.exit(f"HiGHS stopped early without an optimum:\n{run.stdout[-2000:]}{run.stderr}")
+        print(f"warning: HiGHS was stopped after {seconds:.0f} of its {limit} s", file=sys.stderr)
     bound, value = ([("inf", "0")] + PROGRESS.findall(run.stdout))[-1]
     return max(0.0, float(value)), float(bound), seconds
 

@@ -51,6 +51,6 @@ final class Page {
 
     /** Browsers hash a script with its line ends made plain, however the file was checked out. */
     private static String resource(String name) {
-        return Resources.text("headroom/report/" + name);
+        return Resources.text("headroom/report/" + name).replace("\r\n", "\n");
     }
 }

@@ -161,6 +161,7 @@ public final class Ace {
                 waste(totals, judged > 0),
                 otherBases,
                 breakdowns.bySize(),
+                totals.largestSavings,
                 breakdowns.topWasters(),
                 breakdowns.tables(),
                 settingsUsed());

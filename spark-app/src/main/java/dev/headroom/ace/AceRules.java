@@ -14,6 +14,7 @@ record AceRules(
         double paddedLimitShare,
         @Nullable Double assumedUtilization,
         double groupPercentile,
+        int top,
         Rightsizing rightsizing)
         implements Serializable {
 
@@ -26,6 +27,7 @@ record AceRules(
                 settings.fraction("ace.padded-limit-share"),
                 settings.isSet("ace.assume-util") ? settings.fraction("ace.assume-util") : null,
                 settings.fraction("ace.rightsizing.group-percentile"),
+                settings.integer("ace.top", 1, 10_000),
                 new Rightsizing(
                         settings.number("ace.rightsizing.target-utilization", 0.01, 1),
                         settings.flag("ace.rightsizing.power-of-two"),

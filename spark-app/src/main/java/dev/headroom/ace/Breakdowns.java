@@ -55,7 +55,7 @@ final class Breakdowns {
 
     /** {@code calendar} is false where times count from an arbitrary origin, so that months mean nothing. */
     Breakdowns(Records<Job> jobs, Scorer scorer, Settings settings, boolean calendar) {
-        top = settings.integer("ace.top", 1, 100_000);
+        top = scorer.rules().top();
         rows = settings.integer("ace.breakdown-rows", 1, 100_000);
         int kept = Math.max(top, rows);
         JavaRDD<Line> shown = jobs.rdd()

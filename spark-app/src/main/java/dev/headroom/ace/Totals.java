@@ -1,5 +1,6 @@
 package dev.headroom.ace;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.ExactSum;
@@ -11,7 +12,11 @@ import dev.headroom.table.Summary;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.JobState;
 import dev.headroom.trace.Run;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 /** Every sum of the headline, gathered in one pass. */
 final class Totals implements Summary<Job, Totals> {
     private static final long serialVersionUID = 1L;
+
+    private static final Comparator<JobScore> LARGEST_SAVING_FIRST = Comparator.comparingDouble(
+                    (JobScore job) -> -requireNonNull(job.savingGpuHours()))
+            .thenComparing(JobScore::cluster)
+            .thenComparing(JobScore::jobId)
+            .thenComparing(JobScore::toString);
 
     /** What is summed. A count is a sum of ones. */
     enum Figure {
@@ -51,6 +62,8 @@ final class Totals implements Summary<Job, Totals> {
     final GroupTotals all = new GroupTotals();
     final Map<Basis, GroupTotals> otherBases = new EnumMap<>(Basis.class);
     final Map<InputPath, ExactSum> hoursByPath = new EnumMap<>(InputPath.class);
+
+    final List<JobScore> largestSavings = new ArrayList<>();
 
     @Nullable
     Double longestIdleSeconds;
@@ -152,6 +165,9 @@ final class Totals implements Summary<Job, Totals> {
         countIf(Figure.MEMORY_KNOWN, use.memoryShare() != null);
         add(Figure.MEMORY_SHARE, use.memoryShare());
         countIf(Figure.ADVISED, score.advisedGpus() != null);
+        if (score.advisedGpus() != null) {
+            keepIfLarge(score);
+        }
         add(Figure.SAVING_HOURS, score.savingGpuHours());
         add(Figure.FIRM_HOURS, score.firmSavingGpuHours());
         add(Figure.IDLE_HOURS, score.nearZero() ? score.gpuHoursWasted() : null);
@@ -162,8 +178,17 @@ final class Totals implements Summary<Job, Totals> {
         }
     }
 
+    private void keepIfLarge(JobScore advised) {
+        int place = Collections.binarySearch(largestSavings, advised, LARGEST_SAVING_FIRST);
+        largestSavings.add(place < 0 ? -place - 1 : place, advised);
+        if (largestSavings.size() > scorer.rules().top()) {
+            largestSavings.remove(largestSavings.size() - 1);
+        }
+    }
+
     @Override
     public void merge(Totals other) {
+        other.largestSavings.forEach(this::keepIfLarge);
         all.merge(other.all);
         other.otherBases.forEach((basis, totals) -> otherBases.merge(basis, totals, GroupTotals::merge));
         other.hoursByPath.forEach((path, hours) ->

@@ -2,8 +2,10 @@ package dev.headroom.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
+import dev.headroom.result.Advice;
 import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.Locale;
 /** An efficiency result as an operator reads it in ten seconds. */
 public final class AceSummary {
     private static final int WASTERS_SHOWN = 5;
+    private static final int ADVICE_SHOWN = 3;
     private static final int NAME_WIDTH = 32;
 
     private final AceResult result;
@@ -31,6 +34,7 @@ public final class AceSummary {
         AceSummary summary = new AceSummary(result);
         summary.headline();
         summary.waste();
+        summary.advice();
         summary.wasters("job_name", "job name");
         summary.wasters("user", "user");
         return summary.text.toString();
@@ -87,7 +91,9 @@ public final class AceSummary {
         if (coverage == null || result.utilizationBasis() == null || result.inputPath() == null) {
             return coverage == null ? "" : ", none measured";
         }
-        return ", " + Text.percent(coverage) + " measured ("
+        // Rounding must not say that everything was measured.
+        double shown = Numbers.below(coverage, 1) ? Math.min(coverage, 0.999) : 1;
+        return ", " + Text.percent(shown) + " measured ("
                 + result.utilizationBasis().label() + ", from "
                 + result.inputPath().label() + ")";
     }
@@ -117,6 +123,20 @@ public final class AceSummary {
                     Text.count(pattern.jobs(), "job") + ", " + before + Text.number(pattern.gpuHours()) + " GPU-hours"
                             + after);
         }
+    }
+
+    private void advice() {
+        if (!result.topRightsizing().isEmpty()) {
+            text.append("\nAsk for fewer GPUs\n");
+        }
+        result.topRightsizing().stream()
+                .limit(ADVICE_SHOWN)
+                .forEach(job -> line(
+                        "Job " + Text.printable(Text.shorten(job.jobId(), NAME_WIDTH)),
+                        "used " + atMost + Text.number(requireNonNull(job.usedGpus())) + " of "
+                                + Text.number(job.requestedGpus()) + ": request " + job.advisedGpus() + " to save "
+                                + (job.advice() == Advice.FIRM ? "" : "up to ")
+                                + Text.number(requireNonNull(job.savingGpuHours())) + " GPU-hours"));
     }
 
     private void wasters(String dimension, String title) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param otherBases jobs that are known only on a basis other than the headline's
  * @param breakdowns by {@code user}, {@code account}, {@code partition}, {@code gpu_model}, {@code job_name} and
  *     {@code cluster}, the largest first, and by {@code month}
+ * @param topRightsizing the jobs whose advice could save most
  * @param topWasters by {@code job_name}, {@code user} and {@code account}
  */
 public record AceResult(
@@ -59,6 +60,7 @@ public record AceResult(
         Waste waste,
         List<BasisSummary> otherBases,
         List<GroupFigures> coverageBySize,
+        List<JobScore> topRightsizing,
         Map<String, List<GroupFigures>> topWasters,
         Map<String, List<GroupFigures>> breakdowns,
         Map<String, Object> settings) {

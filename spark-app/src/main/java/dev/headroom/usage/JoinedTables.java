@@ -34,11 +34,13 @@ import org.jspecify.annotations.Nullable;
 public final class JoinedTables implements Tables {
     private final Extract extract;
     private final Records<Series> samples;
-    private final Groups<Attempt, Partial> histories;
-    private final Measurer measurer;
+    private final Records<History> histories;
     private final Records<Job> jobs;
     private final Provenance provenance;
     private final boolean yieldsJobs;
+
+    /** The attempts under one job id. */
+    private record History(List<Attempt> attempts) {}
 
     /** What the samples add to the records. */
     private record Join(
@@ -62,12 +64,14 @@ public final class JoinedTables implements Tables {
                 : join(extract, matching);
         Measurer measuring = join.measurer();
         samples = join.samples();
-        measurer = measuring;
         yieldsJobs = join.yieldsJobs();
-        histories = records.cogroup(
-                JoinedTables::jobKey, join.partials(), partial -> Keys.of(partial.cluster(), partial.jobId()));
+        Records<History> measured = records.cogroup(
+                        JoinedTables::jobKey, join.partials(), partial -> Keys.of(partial.cluster(), partial.jobId()))
+                .flatMap(History.class, (found, sampled) -> List.of(new History(measuring.measure(found, sampled))));
+        // Without samples, reading the shuffle again costs less than a copy would.
+        histories = extract.sampleDates().isEmpty() ? measured : measured.cache();
         jobs = histories
-                .flatMap(Job.class, (found, sampled) -> Histories.jobs(measuring.measure(found, sampled)))
+                .flatMap(Job.class, history -> Histories.jobs(history.attempts()))
                 .cache();
         provenance = new Provenance(extract.ingestions(), join.warnings());
     }
@@ -159,7 +163,7 @@ public final class JoinedTables implements Tables {
 
     @Override
     public Records<Attempt> attempts() {
-        return histories.flatMap(Attempt.class, measurer::measure);
+        return histories.flatMap(Attempt.class, History::attempts);
     }
 
     @Override

@@ -96,6 +96,7 @@ class AceTest extends SparkTest {
         assertThat(result.topWasters().get("user"))
                 .extracting(GroupFigures::name)
                 .containsExactly("b", "a");
+        assertThat(AceSummary.of(result)).contains("used 0.80 of 4: request 1 to save up to 1.5 GPU-hours");
         assertThat(result.warnings()).isEmpty();
     }
 

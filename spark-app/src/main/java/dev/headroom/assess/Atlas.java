@@ -31,22 +31,13 @@ final class Atlas {
                 .filter(finding -> finding.kind() != Action.Kind.GPU_BIND || grader.scheduler() == Scheduler.SLURM)
                 .map(finding -> action(finding, wording));
         return Stream.concat(onJobs, new SiteActions(grader).all())
-                .sorted(Comparator.comparingInt((Action action) -> stage(action.kind()))
+                .sorted(Comparator.comparing((Action action) -> action.kind().stage())
                         .thenComparingDouble(action -> -worth(action, Action.Gain::gpuHours, doubt))
                         .thenComparingDouble(action -> -worth(action, Action.Gain::reservedGpuHours, doubt))
                         .thenComparingDouble(
                                 action -> -worth(action, gain -> requireNonNullElse(gain.composite(), 0.0), doubt))
                         .thenComparing(Action::title))
                 .toList();
-    }
-
-    private static int stage(Action.Kind kind) {
-        return switch (kind) {
-            case RELEASE_IDLE, FEWER_GPUS, SHARE_GPUS, FEED_GPUS, FAILED_RUNS, EARLY_FAILURES -> 0;
-            case GPU_BIND, TIME_LIMITS, QUOTA -> 1;
-            case CARBON_ACCOUNTING, COOLING -> 2;
-            case HARDWARE -> 3;
-        };
     }
 
     private static double worth(Action action, ToDoubleFunction<Action.Gain> measure, double doubt) {

@@ -34,7 +34,7 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
         };
         return switch (finding.kind()) {
             case RELEASE_IDLE -> "Release the idle GPUs of " + subject;
-            case FEWER_GPUS -> "Ask for fewer GPUs for " + subject;
+            case FEWER_GPUS -> "Give " + subject + " fewer GPUs";
             case SHARE_GPUS -> "Share GPUs among the pods of " + subject;
             case FEED_GPUS -> "Keep the GPUs of " + subject + " busier";
             case FAILED_RUNS -> "Find why long runs of " + subject + " fail";
@@ -47,7 +47,7 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
 
     String evidence(Finding finding) {
         String jobs = Text.count(finding.jobs(), "job");
-        String hours = Text.number(finding.gpuHours()) + " GPU-hours";
+        String hours = Text.amount(finding.gpuHours()) + " GPU-hours";
         String held = jobs + " held " + hours + " and used " + (ace.utilizationBasis() == Basis.PEAK ? "at most " : "")
                 + Text.percent(requireNonNullElse(finding.utilization(), 0.0))
                 + (Numbers.below(finding.most().requested(), finding.most().allocated()) ? " of those measured" : "");
@@ -74,7 +74,7 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
                 "Request " + gpus(finding.to())
                         + option(" (--gpus=%d)", " (nvidia.com/gpu, over all its pods)", (long) finding.to())
                         + " instead of " + Text.number(finding.from())
-                        + (finding.jobs() > 1 ? "; the per-job table has each job's figure." : ".")
+                        + (finding.jobs() > 1 ? ". The per-job table has each job's own figure." : ".")
                         + (Numbers.below(
                                         finding.firm().allocated(),
                                         finding.most().allocated())
@@ -86,7 +86,7 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
             case FEED_GPUS ->
                 "Profile data loading, batch size and pauses. The gain is the same work at " + target + " utilization.";
             case FAILED_RUNS ->
-                "Read the logs of the longest, and save checkpoints. The gain counts all of their hours as lost.";
+                "Read the logs, and save checkpoints. The gain counts all of these hours as lost; if they were busy ones, the grade falls without them.";
             case EARLY_FAILURES -> "Check paths, images and arguments in a short test run before asking for GPUs.";
             case GPU_BIND ->
                 "Add --gpu-bind=closest to srun, so that each task uses the GPUs nearest its CPUs. Binding is one possible cause; the gain is the same work at "

@@ -46,6 +46,11 @@ public final class Text {
         return String.format(Locale.ROOT, "%,." + decimals + "f", value);
     }
 
+    /** The same without decimals from ten up, for estimates. */
+    public static String amount(double value) {
+        return number(Math.abs(value) >= 10 ? Math.rint(value) : value);
+    }
+
     /** In the one unit that suits it, such as "45 s", "12 min" or "3.5 h". */
     public static String duration(double seconds) {
         if (seconds < 3600) {

@@ -37,6 +37,7 @@ record Remedies(
         double target,
         double earlyFailSeconds,
         double memoryLimit,
+        double leastSampleCoverage,
         boolean kubernetes,
         Set<String> namespaces)
         implements Serializable {
@@ -60,6 +61,7 @@ record Remedies(
                 settings.number("ace.rightsizing.target-utilization", 0.01, 1),
                 60 * settings.nonNegative("ace.early-fail-minutes"),
                 settings.fraction("ace.rightsizing.memory-limit"),
+                settings.fraction("ace.coverage-warning"),
                 kubernetes,
                 namespaces);
     }
@@ -84,9 +86,11 @@ record Remedies(
     private List<Trial> forUtilization(Job job, Scored before, JobScore score, double utilization) {
         double gpus = score.requestedGpus();
         int idleGpus = requireNonNullElse(score.idleGpus(), 0);
+        int surelyIdle =
+                Numbers.below(requireNonNullElse(score.sampleCoverage(), 1.0), leastSampleCoverage) ? 0 : idleGpus;
         if (score.nearZero()) {
             Scored released = changed(job, run -> Optional.empty());
-            boolean allSeenIdle = idleGpus > 0 && !Numbers.below(idleGpus, gpus);
+            boolean allSeenIdle = surelyIdle > 0 && !Numbers.below(surelyIdle, gpus);
             return List.of(new Trial(Action.Kind.RELEASE_IDLE, 0, allSeenIdle ? released : before, released));
         }
         List<Trial> trials = new ArrayList<>();
@@ -102,7 +106,7 @@ record Remedies(
             trials.add(new Trial(
                     Action.Kind.FEWER_GPUS,
                     advised,
-                    resized(job, Math.max(advised, gpus - idleGpus) / gpus),
+                    resized(job, Math.max(advised, gpus - surelyIdle) / gpus),
                     resized(job, advised / gpus)));
         } else if (share.isPresent()) {
             trials.add(new Trial(Action.Kind.SHARE_GPUS, share.get(), before, resized(job, share.get())));
@@ -117,7 +121,9 @@ record Remedies(
 
     /** The same work in the same time on a share of the GPUs, or on as many as an attempt kept busy. */
     private Scored resized(Job job, double share) {
-        return changed(job, run -> Optional.of(compressed(job, run, Math.max(share, utilization(run)), 1)));
+        return share == 1
+                ? scored(job)
+                : changed(job, run -> Optional.of(compressed(job, run, Math.max(share, utilization(run)), 1)));
     }
 
     /** The same work on the same GPUs, finished sooner at the target utilization. */

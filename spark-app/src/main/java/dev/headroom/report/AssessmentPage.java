@@ -1,6 +1,7 @@
 package dev.headroom.report;
 
 import dev.headroom.core.Text;
+import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.ClusterProfile;
 import java.time.Duration;
@@ -80,16 +81,27 @@ public final class AssessmentPage {
             return;
         }
         section.text(
-                        "Changes to jobs come first, then the scheduler, the facility and purchases. Each gain is for this period and that action alone; a bound includes its firm part.")
-                .add(Html.of(
-                        "<ol class='actions'>{}</ol>",
+                "Each gain is for this period and that action alone, and its energy is modelled. A firm gain is one that the data shows to be safe; a bound includes it.");
+        int ranked = 0;
+        for (Action.Stage stage : Action.Stage.values()) {
+            List<Action> actions = assessment.actions().stream()
+                    .filter(action -> action.kind().stage() == stage)
+                    .toList();
+            if (!actions.isEmpty()) {
+                section.add(Html.of(
+                        "<h3 class='stage'>{}</h3><ol class='actions' style='counter-reset:rank {}'>{}</ol>",
+                        Words.capitalised(Text.label(stage)),
+                        ranked,
                         Html.each(
-                                assessment.actions(),
+                                actions,
                                 action -> Html.of(
-                                        "<li><div><h3>{}</h3><p>{} {}</p></div><div class='gains'>{}</div></li>",
+                                        "<li><div><h4>{}</h4><p>{} {}</p></div><div class='gains'>{}</div></li>",
                                         action.title(),
                                         action.evidence(),
                                         action.advice(),
                                         Opening.gains(words, action)))));
+                ranked += actions.size();
+            }
+        }
     }
 }

@@ -27,7 +27,7 @@ record Axis(String title, double least, double most, List<Tick> ticks, DoubleFun
     private static final long HOUR = 3600;
     private static final long DAY = 24 * HOUR;
     private static final List<Long> TIME_STEPS =
-            List.of(HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, 4 * DAY, 7 * DAY, 14 * DAY);
+            List.of(HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, 4 * DAY, 7 * DAY, 10 * DAY, 14 * DAY);
 
     record Tick(double value, String label) {}
 
@@ -117,7 +117,9 @@ record Axis(String title, double least, double most, List<Tick> ticks, DoubleFun
         DateTimeFormatter label =
                 DateTimeFormatter.ofPattern(step == 0 ? "MMM yyyy" : step < DAY ? "HH:mm" : "d MMM", Locale.ENGLISH);
         return Stream.iterate(
-                        step == 0 ? midnight.withDayOfMonth(1) : midnight,
+                        step == 0
+                                ? midnight.withDayOfMonth(1)
+                                : step >= DAY && midnight.isBefore(from) ? midnight.plusDays(1) : midnight,
                         time -> time.toEpochSecond() <= last,
                         time -> step == 0
                                 ? time.plusMonths(months)

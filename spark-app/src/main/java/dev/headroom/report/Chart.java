@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +46,18 @@ final class Chart {
 
     /** Filled down to zero. */
     Chart area(String name, Tone tone, double[] xs, double[] ys) {
-        read(name, xs, ys);
-        return path("area", name, tone, outline(xs, ys, new double[xs.length]));
+        return layer(name, tone, xs, new double[xs.length], ys);
+    }
+
+    /** One layer of a stack, from {@code floor} to {@code top}; its tooltip gives its thickness. */
+    Chart layer(String name, Tone tone, double[] xs, double[] floor, double[] top) {
+        read(
+                name,
+                xs,
+                IntStream.range(0, xs.length)
+                        .mapToDouble(i -> top[i] - floor[i])
+                        .toArray());
+        return path("area", name, tone, outline(xs, top, floor));
     }
 
     /** A pale range, such as a deviation around a line. */

@@ -104,7 +104,13 @@ final class MethodSections {
     private static List<String> signals(List<Scorecard.Signal> signals) {
         return signals.stream()
                 .map(signal -> Words.capitalised(SIGNALS.getOrDefault(signal.name(), signal.name()))
-                        + (signal.value() == null ? "" : " is " + Text.number(signal.value()) + ", which")
+                        + (signal.value() == null
+                                ? ""
+                                : " is "
+                                        + (signal.value() > 0 && signal.value() < 0.01
+                                                ? "under 0.01"
+                                                : Text.number(signal.value()))
+                                        + ", which")
                         + String.format(Locale.ROOT, " scores %.2f", signal.score()))
                 .toList();
     }
@@ -150,10 +156,10 @@ final class MethodSections {
                 + (profile.calendar() && profile.from() != null ? "; times are in " + profile.zone() + "." : "."));
         profile.telemetry()
                 .forEach(source -> facts.add((source.basis() == Basis.PEAK ? "Peak" : "Average") + " utilization from "
-                        + source.inputPath().label() + " covers " + Text.percent(source.coverage())
+                        + source.inputPath().label() + " covers " + Words.share(source.coverage())
                         + " of the GPU-hours."));
         if (ace.jobsUnmeasured() > 0) {
-            facts.add("Ran without a measurement: " + Text.count(ace.jobsUnmeasured(), "job") + ".");
+            facts.add("Ran, and could not be scored: " + Text.count(ace.jobsUnmeasured(), "job") + ".");
         }
         if (profile.partialGpuJobs() > 0) {
             facts.add("Ran on a MIG slice or another part of a GPU: " + Text.count(profile.partialGpuJobs(), "job")

@@ -29,40 +29,53 @@ final class Opening {
 
     Html html() {
         List<Action> first = assessment.actions().stream().limit(ACTIONS).toList();
+        List<String> warnings = assessment.warnings().stream()
+                .map(warning -> warning.replace(" (see other_bases)", ""))
+                .toList();
         return Html.of(
                 "<div class='hero'>{}<div class='lede'><p>{}</p>{}{}</div></div>{}{}",
                 verdict(),
                 sentence(),
                 hours(),
                 Blocks.tiles(tiles()),
-                Blocks.warnings(assessment.warnings()),
                 first.isEmpty()
                         ? Html.EMPTY
                         : Html.of(
                                 "<h2 class='first'>What to do first</h2><ol class='cards'>{}</ol>",
-                                Html.each(first, this::card)));
+                                Html.each(first, this::card)),
+                warnings.isEmpty()
+                        ? Html.EMPTY
+                        : Html.of(
+                                "<h2 class='first' id='cautions'>Before you quote these figures</h2>{}",
+                                Blocks.warnings(warnings)));
     }
 
     private Html verdict() {
         Double composite = assessment.scores().grade().composite();
         return Html.of(
-                "<div class='verdict'><span class='label'>Overall grade</span><div class='grade'>{}<span>{}</span></div><span class='note'>{}</span><div class='parts'>{}</div></div>",
+                "<div class='verdict'><span class='label'>Overall grade</span><div class='grade'>{}<span>{}</span></div><span class='note'>{}{}</span><div class='parts'>{}</div></div>",
                 composite == null ? Html.EMPTY : Html.of("<b>{}</b>", Words.score(composite)),
                 words.tier(),
                 Words.capitalised(words.standing()),
+                assessment.warnings().isEmpty()
+                        ? Html.EMPTY
+                        : Html.of(
+                                " · <a href='#cautions'>{}</a>",
+                                Text.count(assessment.warnings().size(), "caution")),
                 Html.each(words.parts(), Opening::part));
     }
 
     private static Html part(Words.Part part) {
-        Html name = Html.of("<span>{} <small>{}</small></span>", part.subject(), part.code());
+        Html name = Html.of(
+                "<span>{} <small>{}{}</small></span>",
+                part.subject(),
+                part.code(),
+                part.remark().contains("partial") ? ", partial" : "");
         return part.score() == null
-                ? Html.of("{}<em>left out: no data</em>", name)
+                ? Html.of("{}<em><a href='#scores'>left out</a></em>", name)
                 : Html.of(
-                        "{}<div class='track'><i style='width:{}%'></i></div><span>{}{}</span>",
-                        name,
-                        Math.round(100 * part.score()),
-                        Words.score(part.score()),
-                        part.remark().contains("partial") ? Html.of("<abbr title='partial'>*</abbr>") : "");
+                        "{}<div class='track'><i style='width:{}%'></i></div><span>{}</span>",
+                        name, Math.round(100 * part.score()), Words.score(part.score()));
     }
 
     private String sentence() {
@@ -103,7 +116,7 @@ final class Opening {
                                 "<span><i class='{}'></i>{} <b>{}</b></span>",
                                 share.tone.cssClass(),
                                 share.name,
-                                Text.number(share.hours))));
+                                Text.amount(share.hours))));
     }
 
     private List<Html> tiles() {
@@ -114,23 +127,23 @@ final class Opening {
             tiles.add(Blocks.tile(
                     "Efficiency score",
                     words.qualifier() + Words.score(score),
-                    ace.scoreBand().label() + "; the mean job's utilization"));
+                    "the mean job's utilization\nband: " + ace.scoreBand().label()));
         }
         tiles.add(
                 waste == null
-                        ? Blocks.tile("Coverage", "None", "no job has a measurement, so none is scored")
+                        ? Blocks.tile("Coverage", "None", "a score takes GPU telemetry, such as DCGM's")
                         : Blocks.tile(
                                 "Coverage",
-                                Text.percent(requireNonNull(ace.measurementCoverage())),
-                                "of GPU-hours measured, in " + Text.count(ace.jobsAnalyzed(), "job")));
+                                Words.share(requireNonNull(ace.measurementCoverage())),
+                                "of GPU-hours measured\n" + Text.count(ace.jobsAnalyzed(), "job") + " scored"));
         List<String> amounts = waste == null ? List.of() : words.amounts(waste.kwh(), waste.co2Kg(), waste.money());
         if (waste != null && !amounts.isEmpty()) {
-            String modelled =
-                    waste.kwh() == null ? "at the site's price" : Words.energy(waste.kwh()) + " of idle draw, modelled";
+            String priced = (words.pricesGpuHours() ? "at the site's prices" : "electricity alone")
+                    + (waste.kwh() == null ? "" : "\n" + Words.energy(waste.kwh()) + " idle, modelled");
             tiles.add(Blocks.tile(
                     "Cost of unused time",
                     (ace.utilizationBasis() == Basis.PEAK ? "at least " : "") + amounts.get(0),
-                    waste.money() == null ? "idle draw, modelled" : modelled));
+                    waste.money() == null ? "idle draw, modelled" : priced));
         }
         if (tiles.size() < ACTIONS && ace.computeHoursPerJob() != null) {
             tiles.add(
@@ -143,12 +156,20 @@ final class Opening {
         return tiles;
     }
 
+    /** A card has room for the advice's first sentence, and for the details of one gain. */
     private Html card(Action action) {
+        Html gains = action.firm() != null && action.upperBound() != null
+                ? Html.of(
+                        "{}<div class='note'>At most {}</div>",
+                        gain(words, "firm", "Firm", action.firm()),
+                        words.gain(action.upperBound()).get(0))
+                : gains(words, action);
         return Html.of(
-                "<li><h3>{}</h3><p>{}</p><div class='gains'>{}</div></li>",
+                "<li><h3>{}</h3><p>{} {}</p><div class='gains'>{}</div></li>",
                 action.title(),
                 action.evidence(),
-                gains(words, action));
+                action.advice().split("(?<=\\.) ")[0],
+                gains);
     }
 
     static Html gains(Words words, Action action) {

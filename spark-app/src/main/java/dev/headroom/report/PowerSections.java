@@ -31,9 +31,9 @@ record PowerSections(Page page, Assessment assessment) {
                                             + " for the jobs' whole nodes."));
             return;
         }
-        section.text("Power is measured for " + Text.percent(total.gpuHoursMeasured() / total.gpuHours())
+        section.text("Power is measured for " + Words.share(total.gpuHoursMeasured() / total.gpuHours())
                 + " of the GPU-hours, and modelled from utilization for "
-                + Text.percent(total.gpuHoursModelled() / total.gpuHours())
+                + Words.share(total.gpuHoursModelled() / total.gpuHours())
                 + (Numbers.below(footprint.gpuHours(), total.gpuHours()) ? "; the rest is unknown, and left out." : ".")
                 + (total.gpuHoursDefaultRating() > 0
                         ? " GPUs of an unknown model are assumed to be rated at "
@@ -52,6 +52,9 @@ record PowerSections(Page page, Assessment assessment) {
                                     ? ""
                                     : " The load stays under the cap " + Text.percent(cap.percentile())
                                             + " of the time.")
+                            + (Numbers.below(footprint.gpuHours(), total.gpuHours())
+                                    ? " Runs whose draw is unknown are only in what is reserved, so not all of the gap is trapped."
+                                    : "")
                             + " Each run counts at its mean draw, so brief spikes do not show."));
         }
         if (!energy.applications().isEmpty()) {
@@ -89,18 +92,17 @@ record PowerSections(Page page, Assessment assessment) {
             tiles.add(Blocks.tile(
                     "Peak load",
                     kilowatts(cap.peakKw()),
-                    "of " + kilowatts(cap.reservedPeakKw()) + " reserved at most"));
+                    kilowatts(cap.meanKw()) + " on average\n" + kilowatts(cap.reservedPeakKw()) + " reserved"));
             tiles.add(Blocks.tile(
-                    "A cap would free",
+                    "Cap at " + kilowatts(cap.capKw()) + " frees",
                     kilowatts(cap.freedFromReservedKw()),
-                    "of the reservation; at " + kilowatts(cap.capKw()) + ", it is " + kilowatts(cap.freedKw())
-                            + " under the peak"));
+                    "of what is reserved\n" + kilowatts(cap.freedKw()) + " of the peak"));
         }
         return tiles;
     }
 
     private static String listed(String first, List<String> more) {
-        return more.isEmpty() ? first : first + "; " + String.join(", ", more);
+        return more.isEmpty() ? first : first + "\n" + String.join("\n", more);
     }
 
     private static String kilowatts(double kw) {
@@ -128,7 +130,7 @@ record PowerSections(Page page, Assessment assessment) {
         FlexStudy study = result.studies().get(0);
         FlexCharts charts = new FlexCharts(result, study);
         List<Html> figures = new ArrayList<>(List.of(Blocks.figure(
-                "One call, by time of day", charts.relativeByHour(), "Boxes span the quartiles of the draws.")));
+                "One call, by time of day", charts.normalizedByHour(), "Boxes span the quartiles of the draws.")));
         if (!study.multiCall().isEmpty()) {
             figures.add(Blocks.figure(
                     "More calls, less for each", charts.manyCalls(), "Bands are one standard deviation."));

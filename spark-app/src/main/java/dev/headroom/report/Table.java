@@ -67,7 +67,7 @@ final class Table<T> {
             }
             return Html.of(
                     "<td class='meter' data-value='{}'><div><span>{}</span><svg aria-hidden='true'><rect class='area {}' height='100%' width='{}%'/></svg></div></td>",
-                    number, Text.number(number), tone.cssClass(), number > 0 ? Math.round(100 * number / largest) : 0);
+                    number, Text.amount(number), tone.cssClass(), number > 0 ? Math.round(100 * number / largest) : 0);
         });
     }
 

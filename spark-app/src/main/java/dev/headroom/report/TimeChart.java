@@ -41,11 +41,15 @@ final class TimeChart {
     Html gpus(boolean measured) {
         double[] allocated = values(Assessment.Interval::gpusAllocated);
         double[] installed = values(Assessment.Interval::gpusInstalled);
-        Chart chart = chart("GPUs over time", "GPUs", allocated, installed)
-                .area("Allocated", measured ? Tone.MUTED : Tone.MAIN, times(), allocated);
+        Chart chart = chart("GPUs over time", "GPUs", allocated, installed);
         if (measured) {
-            chart.area("Of these, measured", Tone.WASTE, times(), values(Assessment.Interval::gpusMeasured))
-                    .area("Of these, used", Tone.MAIN, times(), values(Assessment.Interval::gpusUsed));
+            double[] used = values(Assessment.Interval::gpusUsed);
+            double[] known = values(interval -> interval.gpusUsed() == null ? null : interval.gpusMeasured());
+            chart.area("Used", Tone.MAIN, times(), used)
+                    .layer("Unused", Tone.WASTE, times(), used, known)
+                    .layer("Not measured", Tone.MUTED, times(), values(Assessment.Interval::gpusMeasured), allocated);
+        } else {
+            chart.area("Allocated", Tone.MAIN, times(), allocated);
         }
         if (Arrays.stream(installed).anyMatch(Double::isFinite)) {
             chart.line("Installed", Tone.INK, times(), installed);

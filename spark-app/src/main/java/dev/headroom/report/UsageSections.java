@@ -1,5 +1,8 @@
 package dev.headroom.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Assessment;
@@ -11,11 +14,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** The report's sections on how the GPUs were used, and by whom. */
 final class UsageSections {
     private static final int GROUPS_SHOWN = 10;
+    private static final double NEARLY_ALL = 0.99;
 
     private final Page page;
     private final Assessment assessment;
@@ -63,6 +68,13 @@ final class UsageSections {
 
     private Html spread(List<Assessment.Bin> bins, String unit, ToDoubleFunction<Assessment.Bin> amount) {
         double[] shares = shares(bins, amount);
+        // The two charts share a scale.
+        double largest = DoubleStream.concat(
+                        Arrays.stream(shares(bins, bin -> (double) bin.jobs())),
+                        Arrays.stream(shares(bins, Assessment.Bin::gpuHours)))
+                .max()
+                .orElseThrow();
+        int flagged = (int) Numbers.tidy(10 * ace.threshold());
         List<Axis.Tick> edges = IntStream.rangeClosed(0, 5)
                 .mapToObj(fifth -> new Axis.Tick(2 * fifth - 0.5, 20 * fifth + "%"))
                 .toList();
@@ -72,12 +84,17 @@ final class UsageSections {
                 bins.size() - 0.5,
                 edges,
                 bin -> Math.round(10 * bin) + " to " + Math.round(10 * bin + 10) + "%");
-        return new Chart(
-                        unit + " at each utilization",
-                        x,
-                        Axis.percents(unit, Arrays.stream(shares).max().orElseThrow()))
-                .bars(List.of(new Chart.Bars("", Tone.MAIN, shares)))
+        return new Chart(unit + " at each utilization", x, Axis.percents(unit, largest))
+                .bars(List.of(new Chart.Bars(
+                        "Under " + FlexWords.setting(flagged / 10.0), Tone.WASTE, only(shares, 0, flagged))))
+                .bars(List.of(new Chart.Bars("", Tone.MAIN, only(shares, flagged, shares.length))))
                 .html();
+    }
+
+    private static double[] only(double[] values, int from, int to) {
+        return IntStream.range(0, values.length)
+                .mapToDouble(i -> i >= from && i < to ? values[i] : Double.NaN)
+                .toArray();
     }
 
     private static double[] shares(List<Assessment.Bin> bins, ToDoubleFunction<Assessment.Bin> amount) {
@@ -103,8 +120,13 @@ final class UsageSections {
         List<Html> tables = new ArrayList<>();
         groups(tables, "By application", "Job name", leaders.getOrDefault("job_name", List.of()));
         groups(tables, "By user", "User", leaders.getOrDefault("user", List.of()));
-        groups(tables, "By job size", "GPUs", ace.coverageBySize());
+
         groups(tables, "By account", "Account", leaders.getOrDefault("account", List.of()));
+        List<GroupFigures> partitions = ace.breakdowns().getOrDefault("partition", List.of());
+        if (!measured && partitions.size() > 1) {
+            groups(tables, "By partition", "Partition", partitions);
+        }
+        groups(tables, "By job size", "GPUs", ace.coverageBySize());
         section.add(Blocks.columns(tables));
     }
 
@@ -112,7 +134,7 @@ final class UsageSections {
         if (pattern.gpuHours() != null) {
             tiles.add(Blocks.tile(
                     name,
-                    before + Text.number(pattern.gpuHours()),
+                    before + Text.amount(pattern.gpuHours()),
                     "GPU-hours " + after + ", in " + Text.count(pattern.jobs(), "job")));
         }
     }
@@ -127,12 +149,14 @@ final class UsageSections {
                 .number("Jobs", GroupFigures::jobsSubmitted);
         if (measured) {
             boolean peak = ace.utilizationBasis() == Basis.PEAK;
-            table.number(peak ? "Used, at most" : "Used", GroupFigures::gpuEfficiencyRate, Text::percent)
-                    .number("Measured", GroupFigures::measurementCoverage, Text::percent)
-                    .bar(
-                            peak ? "GPU-hours unused, at least" : "GPU-hours unused",
-                            Tone.WASTE,
-                            group -> group.gpuHoursRequested() > 0 ? group.gpuHoursWasted() : Double.NaN);
+            table.number(peak ? "Used, at most" : "Used", GroupFigures::gpuEfficiencyRate, Text::percent);
+            if (requireNonNullElse(ace.measurementCoverage(), 0.0) < NEARLY_ALL) {
+                table.number("Measured", GroupFigures::measurementCoverage, Words::share);
+            }
+            table.bar(
+                    peak ? "GPU-hours unused, at least" : "GPU-hours unused",
+                    Tone.WASTE,
+                    group -> group.gpuHoursRequested() > 0 ? group.gpuHoursWasted() : Double.NaN);
         } else {
             table.bar("GPU-hours", Tone.MAIN, GroupFigures::gpuHoursAllocated);
         }
@@ -155,15 +179,15 @@ final class UsageSections {
                 .number("GPUs", JobScore::requestedGpus)
                 .number("Seen idle", JobScore::idleGpus)
                 .number("Advised", JobScore::advisedGpus)
-                .number("Firm saving", JobScore::firmSavingGpuHours)
-                .number("Saving at most", JobScore::savingGpuHours);
+                .number("Firm saving", JobScore::firmSavingGpuHours, Text::amount)
+                .number("Saving at most", JobScore::savingGpuHours, Text::amount);
         page.section("Right-sizing", "Jobs that could ask for fewer GPUs")
                 .text(
                         Text.count(ace.jobsFlaggedForRightsizing(), "job") + " could ask for fewer GPUs"
                                 + (jobs.size() < ace.jobsFlaggedForRightsizing()
                                         ? "; these are the " + jobs.size() + " with the most to save"
                                         : "")
-                                + ". Savings are in GPU-hours. They are firm where the GPUs to give up were seen to do no work; elsewhere the job may run longer on fewer.")
+                                + ". Savings are in GPU-hours. They are firm where the GPUs to give up did no work, with enough samples to show it; elsewhere the job may run longer on fewer.")
                 .add(Html.of(
                         "<div class='long'>{}<p class='note'>The printed table stops at 20 rows.</p></div>",
                         table.html()));

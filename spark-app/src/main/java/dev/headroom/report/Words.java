@@ -3,6 +3,7 @@ package dev.headroom.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
@@ -31,6 +32,14 @@ record Words(Assessment assessment) {
         return String.format(Locale.ROOT, "%.3f", score);
     }
 
+    /** Rounding never turns nearly all into all, or a little into none. */
+    static String share(double fraction) {
+        if (Numbers.below(0, fraction) && fraction < 0.001) {
+            return "<0.1%";
+        }
+        return fraction > 0.999 && Numbers.below(fraction, 1) ? ">99.9%" : Text.percent(fraction);
+    }
+
     static String capitalised(String word) {
         return word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1);
     }
@@ -40,11 +49,11 @@ record Words(Assessment assessment) {
     }
 
     static String energy(double kwh) {
-        return kwh >= 1e4 ? Text.number(kwh / 1000) + " MWh" : Text.number(kwh) + " kWh";
+        return kwh >= 1000 ? Text.number(kwh / 1000) + " MWh" : Text.amount(kwh) + " kWh";
     }
 
     static String carbon(double kg) {
-        return (kg >= 1000 ? Text.number(kg / 1000) + " t" : Text.number(kg) + " kg") + " CO₂";
+        return (kg >= 1000 ? Text.number(kg / 1000) + " t" : Text.amount(kg) + " kg") + " CO₂";
     }
 
     String money(double amount) {
@@ -58,6 +67,11 @@ record Words(Assessment assessment) {
     String qualifier() {
         Basis basis = assessment.ace().utilizationBasis();
         return basis == Basis.PEAK ? "at most " : basis == Basis.ASSUMED ? "an assumed " : "";
+    }
+
+    /** Whether money counts GPU-hours, and not electricity alone. */
+    boolean pricesGpuHours() {
+        return assessment.site().get("prices") instanceof Map<?, ?> prices && prices.get("per_gpu_hour") != null;
     }
 
     /** A setting that the assessment records. */
@@ -119,10 +133,10 @@ record Words(Assessment assessment) {
     List<String> gain(Action.Gain gain) {
         List<String> figures = new ArrayList<>();
         if (gain.gpuHours() > 0) {
-            figures.add(Text.number(gain.gpuHours()) + " GPU-hours");
+            figures.add(Text.amount(gain.gpuHours()) + " GPU-hours");
         }
         if (gain.reservedGpuHours() > 0) {
-            figures.add(Text.number(gain.reservedGpuHours()) + " GPU-hours");
+            figures.add(Text.amount(gain.reservedGpuHours()) + " GPU-hours");
             figures.add("of reservations, not of use");
         }
         figures.addAll(amounts(gain.kwh(), gain.co2Kg(), gain.money()));

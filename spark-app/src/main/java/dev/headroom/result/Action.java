@@ -22,6 +22,14 @@ public record Action(
         @Nullable Gain firm,
         @Nullable Gain upperBound) {
 
+    /** Where the change is made, in the order of the ranking. */
+    public enum Stage {
+        JOBS,
+        SCHEDULER,
+        FACILITY,
+        PURCHASES
+    }
+
     /** What is changed. */
     public enum Kind {
         RELEASE_IDLE,
@@ -36,6 +44,15 @@ public record Action(
         CARBON_ACCOUNTING,
         COOLING,
         HARDWARE;
+
+        public Stage stage() {
+            return switch (this) {
+                case RELEASE_IDLE, FEWER_GPUS, SHARE_GPUS, FEED_GPUS, FAILED_RUNS, EARLY_FAILURES -> Stage.JOBS;
+                case GPU_BIND, TIME_LIMITS, QUOTA -> Stage.SCHEDULER;
+                case CARBON_ACCOUNTING, COOLING -> Stage.FACILITY;
+                case HARDWARE -> Stage.PURCHASES;
+            };
+        }
 
         @JsonValue
         public String label() {

@@ -17,6 +17,8 @@
     <headroom.data/>
     <!-- Spark distributions, separated by commas; the tests on a real cluster are skipped without them. -->
     <headroom.sparks/>
+    <!-- The distribution archive: bin, which runs on SPARK_HOME, or with-spark. -->
+    <headroom.archive>bin</headroom.archive>
   </properties>
 
   <dependencies>
@@ -259,6 +261,49 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
               </transformers>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- These two come after the package phase, which is as far as bin/headroom builds. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>
+            <include>dev/headroom/*.java</include>
+            <include>dev/headroom/result/*.java</include>
+            <include>dev/headroom/core/InputException.java</include>
+          </sourceFileIncludes>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+          <bottom>Apache-2.0</bottom>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>javadoc-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <descriptors>
+            <descriptor>src/assembly/${headroom.archive}.xml</descriptor>
+          </descriptors>
+          <finalName>headroom-${project.version}</finalName>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

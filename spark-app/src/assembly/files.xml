@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What both distribution archives hold. Folders in which users keep their own data are listed file by file. -->
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
+  <fileSets>
+    <fileSet>
+      <directory>${project.parent.basedir}</directory>
+      <outputDirectory/>
+      <includes>
+        <include>bin/ace</include>
+        <include>bin/headroom</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.parent.basedir}</directory>
+      <outputDirectory/>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>bin/jvm.options</include>
+        <include>conf/*.example.*</include>
+        <include>conf/presets/*</include>
+        <include>datasets/catalog.conf</include>
+        <include>datasets/samples/**</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+        <include>notebooks/*.zpln</include>
+      </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/reports/apidocs</directory>
+      <outputDirectory>docs/javadoc</outputDirectory>
+    </fileSet>
+  </fileSets>
+  <files>
+    <file>
+      <source>${project.build.directory}/headroom.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+</component>

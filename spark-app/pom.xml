@@ -233,7 +233,6 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
               <!-- Zeppelin and Spark distributions carry other versions of these. -->
               <relocations>
                 <relocation>

@@ -35,7 +35,14 @@ class DistributionIT {
 
     @Test
     void holdsWhatTheManualNames() {
-        assertThat(List.of("LICENSE", "README.md", "conf/presets/paper.conf", "conf/cluster.example.conf", "datasets/samples/jobs.csv", "docs/api.md", "docs/javadoc/index.html"))
+        assertThat(List.of(
+                        "LICENSE",
+                        "README.md",
+                        "conf/presets/paper.conf",
+                        "conf/cluster.example.conf",
+                        "datasets/samples/jobs.csv",
+                        "docs/api.md",
+                        "docs/javadoc/index.html"))
                 .allSatisfy(name -> assertThat(home.resolve(name)).isRegularFile());
         assertThat(home.resolve("notebooks").toFile().list()).hasSize(5);
         assertThat(home.resolve("bin/ace")).isExecutable();
@@ -48,7 +55,8 @@ class DistributionIT {
         environment.remove("JDK_JAVA_OPTIONS");
         environment.put("HEADROOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         environment.put("XDG_CACHE_HOME", cache.toString());
-        String output = new Program(folder, environment, home.resolve("bin/headroom"), "demo", "--output", "my demo").succeed();
+        String output =
+                new Program(folder, environment, home.resolve("bin/headroom"), "demo", "--output", "my demo").succeed();
         assertThat(output).containsIgnoringCase("synthetic");
         assertThat(folder.resolve("my demo")).isDirectoryRecursivelyContaining("glob:**/report.html");
         assertThat(cache.resolve("headroom")).isDirectoryContaining("glob:**.jsa");
@@ -65,7 +73,16 @@ class DistributionIT {
     @Test
     void runsThePySparkExample() throws IOException, InterruptedException {
         String output = newestSpark()
-                .start(home, "spark-submit", "--master", "local[2]", "--conf", "spark.ui.enabled=false", "--jars", "lib/headroom.jar", "examples/own_jobs.py")
+                .start(
+                        home,
+                        "spark-submit",
+                        "--master",
+                        "local[2]",
+                        "--conf",
+                        "spark.ui.enabled=false",
+                        "--jars",
+                        "lib/headroom.jar",
+                        "examples/own_jobs.py")
                 .succeed();
         assertThat(output).contains("score 0.633, rate 0.847", "flagged: ['1042']", "GPU-hours: 146.0");
     }

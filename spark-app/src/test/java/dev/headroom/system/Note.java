@@ -61,7 +61,10 @@ record Note(String name, String id, List<Paragraph> paragraphs) {
         for (JsonNode paragraph : note.required("paragraphs")) {
             String[] text = paragraph.required("text").asText().split("\n", 2);
             if (!text[0].equals("%md")) {
-                paragraphs.add(new Paragraph(paragraph.required("id").asText(), scala(text[0], text[1]), paragraph.at("/config/results/0/graph")));
+                paragraphs.add(new Paragraph(
+                        paragraph.required("id").asText(),
+                        scala(text[0], text[1]),
+                        paragraph.at("/config/results/0/graph")));
             }
         }
         return new Note(note.required("name").asText(), note.required("id").asText(), paragraphs);
@@ -70,18 +73,25 @@ record Note(String name, String id, List<Paragraph> paragraphs) {
     private static String scala(String interpreter, String body) {
         return switch (interpreter) {
             case "%spark" -> body;
-            case "%spark.sql" -> "z.show(spark.sql(\"\"\"" + SQL_FORM.matcher(body).replaceAll("$1") + "\"\"\"))";
+            case "%spark.sql" ->
+                "z.show(spark.sql(\"\"\"" + SQL_FORM.matcher(body).replaceAll("$1") + "\"\"\"))";
             default -> throw new IllegalArgumentException("cannot replay " + interpreter);
         };
     }
 
     List<String> faults(String output) {
-        return paragraphs.stream().flatMap(paragraph -> paragraph.faults(output).stream()).toList();
+        return paragraphs.stream()
+                .flatMap(paragraph -> paragraph.faults(output).stream())
+                .toList();
     }
 
     /** What this note's paragraphs printed. */
     String part(String output) {
-        return String.join("", paragraphs.stream().map(paragraph -> between(output, "@@ begin " + paragraph.id() + "\n")).toList());
+        return String.join(
+                "",
+                paragraphs.stream()
+                        .map(paragraph -> between(output, "@@ begin " + paragraph.id() + "\n"))
+                        .toList());
     }
 
     private static String between(String output, String begin) {

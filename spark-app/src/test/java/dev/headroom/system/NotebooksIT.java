@@ -24,7 +24,10 @@ class NotebooksIT {
     @BeforeAll
     static void replay(@TempDir Path folder) throws IOException, InterruptedException {
         try (Stream<Path> files = Files.list(NOTEBOOKS)) {
-            notes = files.filter(file -> file.toString().endsWith(".zpln")).sorted().map(Note::read).toList();
+            notes = files.filter(file -> file.toString().endsWith(".zpln"))
+                    .sorted()
+                    .map(Note::read)
+                    .toList();
         }
         Files.copy(RESOURCES.resolve("z.scala"), folder.resolve("z.scala"));
         List<String> script = new ArrayList<>(List.of(":paste z.scala"));
@@ -32,7 +35,8 @@ class NotebooksIT {
             for (Note.Paragraph paragraph : note.paragraphs()) {
                 // Like Zeppelin, :paste compiles and runs a paragraph as a whole.
                 String file = paragraph.id() + ".scala";
-                Files.writeString(folder.resolve(file), paragraph.scala() + "\nz.mark(\"end\", \"" + paragraph.id() + "\")\n");
+                Files.writeString(
+                        folder.resolve(file), paragraph.scala() + "\nz.mark(\"end\", \"" + paragraph.id() + "\")\n");
                 script.addAll(List.of("z.mark(\"begin\", \"" + paragraph.id() + "\")", ":paste " + file));
             }
         }
@@ -45,13 +49,18 @@ class NotebooksIT {
                         "spark.jars=" + Program.JAR.toUri())
                 .flatMap(setting -> Stream.of("--conf", setting))
                 .toList();
-        output = SparkHome.all().get(0).start(folder, "spark-shell", "--master", "local[2]", settings, "-I", "replay.scala").succeed();
+        output = SparkHome.all()
+                .get(0)
+                .start(folder, "spark-shell", "--master", "local[2]", settings, "-I", "replay.scala")
+                .succeed();
         Files.writeString(Program.JAR.resolveSibling("notebooks.log"), output);
     }
 
     @Test
     void everyParagraphRunsAndFillsItsChart() {
-        assertThat(notes).hasSize(5).allSatisfy(note -> assertThat(note.faults(output)).isEmpty());
+        assertThat(notes)
+                .hasSize(5)
+                .allSatisfy(note -> assertThat(note.faults(output)).isEmpty());
     }
 
     @Test
@@ -66,7 +75,9 @@ class NotebooksIT {
 
     @Test
     void filesAreNamedAsZeppelinFindsThem() {
-        assertThat(notes).allSatisfy(note -> assertThat(NOTEBOOKS.resolve(note.name() + "_" + note.id() + ".zpln")).exists());
+        assertThat(notes)
+                .allSatisfy(note -> assertThat(NOTEBOOKS.resolve(note.name() + "_" + note.id() + ".zpln"))
+                        .exists());
     }
 
     @Test

@@ -2,8 +2,8 @@
 """Checks that the flexibility study's time grows no faster than its number of horizons.
 
 Runs the paper's study on generated Helios traces of several lengths and the same load. Options that this script does
-not know go to `headroom flex`. The exit code is 1 if a horizon of the longest trace takes over 1.25 times the CPU time
-of a horizon of any shorter one.
+not know go to `headroom flex`. Start-up would hide faster growth, so it compares the CPU time that each further horizon
+adds: the exit code is 1 if that is over 1.25 times as much between the two longest traces as between the two shortest.
 """
 import argparse
 import json
@@ -36,10 +36,12 @@ def main():
     parser.add_argument("--cluster", default="Saturn")
     parser.add_argument("--command", type=shlex.split, default=[str(LAUNCHER)], help="how to start Headroom")
     options, flex_options = parser.parse_known_args()
+    if len(set(options.days)) < 3:
+        parser.error("--days needs three lengths or more")
 
-    costs = []
-    print("days     jobs  horizons  wall s  CPU s  CPU s a horizon")
-    for days in sorted(options.days):
+    runs, added = [], []
+    print("days     jobs  horizons  wall s  CPU s  CPU s a further horizon")
+    for days in sorted(set(options.days)):
         with tempfile.TemporaryDirectory() as folder:
             trace, output = Path(folder, "trace"), Path(folder, "flex")
             run(options.command, "generate", "--source", "helios", "--scale", options.scale, "--days", days,
@@ -47,10 +49,13 @@ def main():
             wall, cpu = run(options.command, "flex", "--input", trace / options.cluster, "--preset", "paper",
                             "--output", output, *flex_options)
             study = json.loads((output / "flex.json").read_text())["studies"][0]
-        costs.append(cpu / study["horizons"])
-        print(f"{days:4} {study['jobs']['studied']:8} {study['horizons']:9} {wall:7.0f} {cpu:6.0f} {costs[-1]:16.2f}",
-              flush=True)
-    return int(any(costs[-1] > ALLOWED_GROWTH * cost for cost in costs[:-1]))
+        horizons = study["horizons"]
+        if runs:
+            added.append((cpu - runs[-1][1]) / (horizons - runs[-1][0]))
+        runs.append((horizons, cpu))
+        print(f"{days:4} {study['jobs']['studied']:8} {horizons:9} {wall:7.0f} {cpu:6.0f}",
+              f"{added[-1]:24.2f}" if added else "", flush=True)
+    return int(added[-1] > ALLOWED_GROWTH * added[0])
 
 
 if __name__ == "__main__":

@@ -119,7 +119,7 @@ final class FlexTables {
                     clock.localTime(start).toLocalTime().toSecondOfDay() / 60,
                     outcome.baselines()[call],
                     outcome.sizes()[call],
-                    outcome.sizes()[call] / study.peakPower));
+                    Math.min(1, outcome.sizes()[call] / study.peakPower)));
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 final class Notes {
     private static final double NOTABLE_QUEUE_SHARE = 0.25;
     private static final double NOTABLE_WAIT_HOURS = 24;
+    private static final double POOR_FIT = 0.5;
     private static final double NOTABLE_ASSUMED_SHARE = 0.01;
 
     private final Study study;
@@ -66,6 +67,11 @@ final class Notes {
                     + " (" + Text.percent(capacity.liftedShare()) + "), by up to " + Text.number(capacity.largestLift())
                     + " " + result.sizeUnit().symbol() + "; the capacity was lifted to it there.");
         }
+        Double fit = result.merging() == null ? null : result.merging().r2();
+        if (fit != null && fit < POOR_FIT) {
+            warnings.add("The merged jobs' baseline is far from the real one (R² " + Text.number(fit)
+                    + "), so the figures say little of this cluster; leave out --merge.");
+        }
         if (study.emptyHorizons > 0) {
             warnings.add("Left out " + Text.count(study.emptyHorizons, "horizon")
                     + " in which nothing ran, as a gap in the records.");
@@ -105,6 +111,10 @@ final class Notes {
         if (firm != null && Numbers.below(firm.draws() * (1 - firm.reliability()), 1) && firm.reliability() < 1) {
             warnings.add("The firm size rests on " + Text.count(firm.draws(), "draw") + ", too few to show "
                     + Text.percent(firm.reliability()) + " reliability; raise flex.firm.draws.");
+        }
+        if (firm != null && firm.upperBound() == 0) {
+            warnings.add("Nothing can be promised: too many draws have a call at a time when nothing runs that can"
+                    + " make way, as during maintenance.");
         }
         Double queueShare = result.singleCall().queueShare();
         if (queueShare != null && queueShare > NOTABLE_QUEUE_SHARE) {

@@ -85,7 +85,7 @@ final class FlexWords {
     static String sweptValue(FlexStudy.SweepPoint point) {
         return point.parameter() == FlexStudy.Parameter.DELAY
                 ? setting(point.value())
-                : Text.number(point.value()) + " min";
+                : Text.number(point.value()).replaceFirst("(\\.\\d)0$", "$1") + " min";
     }
 
     static String parameter(FlexStudy.Parameter parameter) {

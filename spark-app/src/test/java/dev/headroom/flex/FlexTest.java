@@ -92,6 +92,13 @@ class FlexTest extends SparkTest {
     }
 
     @Test
+    void aClusterThatOftenStandsIdleCanPromiseNothing() {
+        FlexResult result = flex(small(), new SteadyJobs().every("a", 24, 6));
+        assertThat(result.studies().get(0).firm().size()).isZero();
+        assertThat(result.warnings()).anyMatch(warning -> warning.contains("Nothing can be promised"));
+    }
+
+    @Test
     void oversizeJobsAndLiftedCapacityAreReported() {
         SteadyJobs jobs = new SteadyJobs().every("a", 12, 24).sized(32).every("a", 120, 1);
         FlexResult result = flex(small().set("flex.capacity", 6), jobs);

@@ -1,5 +1,7 @@
 package dev.headroom.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Small stand-ins for the files that the manual's commands name. */
 record ManualInputs(Path folder) {
@@ -25,7 +26,8 @@ record ManualInputs(Path folder) {
         Path store = folder.resolve("store");
         Run.of("ingest", "--input", slurm, "--output", store).assertDone();
         Map<String, Path> inputs = new HashMap<>();
-        List.of("sacct.txt", "march.txt", "april.txt", "claw").forEach(name -> inputs.put(name, slurm.resolve("sacct.txt")));
+        List.of("sacct.txt", "march.txt", "april.txt", "claw")
+                .forEach(name -> inputs.put(name, slurm.resolve("sacct.txt")));
         inputs.put("STORE", store);
         inputs.put("dcgm.json", slurm.resolve("dcgm"));
         inputs.put("data.zip", helios.resolve("data.zip"));
@@ -36,7 +38,8 @@ record ManualInputs(Path folder) {
                 {"kind": "List", "items": [{"kind": "Pod", "metadata": {"name": "train", "namespace": "ml", "creationTimestamp": "2025-03-04T00:00:00Z"},
                  "spec": {"containers": [{"name": "main", "resources": {"limits": {"nvidia.com/gpu": "1"}}}]}, "status": {"phase": "Pending"}}]}"""));
         for (String name : List.of("week.json", "other.json.gz")) {
-            try (OutputStream file = Files.newOutputStream(folder.resolve(name)); OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(file) : file) {
+            try (OutputStream file = Files.newOutputStream(folder.resolve(name));
+                    OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(file) : file) {
                 out.write(INSTANCE.getBytes(UTF_8));
             }
             inputs.put(name, folder.resolve(name));
@@ -45,7 +48,9 @@ record ManualInputs(Path folder) {
     }
 
     private Path generate(String name, Object... options) {
-        Run.of(Stream.concat(Stream.of("generate", "--output", folder.resolve(name)), Stream.of(options)).toArray()).assertDone();
+        Run.of(Stream.concat(Stream.of("generate", "--output", folder.resolve(name)), Stream.of(options))
+                        .toArray())
+                .assertDone();
         return folder.resolve(name);
     }
 }

@@ -1,5 +1,7 @@
 package dev.headroom.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headroom.SparkTest;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,15 +14,23 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import picocli.CommandLine;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs the commands that the README and the manual show, each page in a folder of its own, on generated inputs. */
 class ManualTest extends SparkTest {
     private static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```\\w*\\n(.*?)^```");
-    private static final Pattern COMMAND = Pattern.compile("(?m)^(?:\\S*bin/(?:headroom|ace)|headroom|SPARK_HOME=\\S+ \\S+|spark-submit .*\\.jar) +(\\w[^#\\n]*)");
+    private static final Pattern COMMAND = Pattern.compile(
+            "(?m)^(?:\\S*bin/(?:headroom|ace)|headroom|SPARK_HOME=\\S+ \\S+|spark-submit .*\\.jar) +(\\w[^#\\n]*)");
     private static final Pattern NEEDS_OTHER_HOSTS = Pattern.compile("^(collect|fetch) |--download|hdfs:");
-    private static final List<String> SMALL_STUDY = List.of("--set", "flex.calls.single=2", "--set", "flex.calls.counts=10", "--set", "flex.calls.draws=1", "--set", "flex.firm.draws=1");
+    private static final List<String> SMALL_STUDY = List.of(
+            "--set",
+            "flex.calls.single=2",
+            "--set",
+            "flex.calls.counts=10",
+            "--set",
+            "flex.calls.draws=1",
+            "--set",
+            "flex.firm.draws=1");
     private static final List<String> INPUT_OPTIONS = List.of("--input", "--telemetry", "--site", "--config");
 
     @TestFactory
@@ -32,11 +42,15 @@ class ManualTest extends SparkTest {
         Map<String, Path> inputs = new ManualInputs(folder.resolve("inputs")).create();
         List<DynamicTest> tests = new ArrayList<>();
         for (Path page : pages) {
-            Path work = Files.createDirectories(folder.resolve(page.getFileName().toString()));
-            BLOCK.matcher(Files.readString(page)).results()
-                    .flatMap(block -> COMMAND.matcher(block.group(1).replaceAll("\\\\\\n\\s*", "")).results())
+            Path work =
+                    Files.createDirectories(folder.resolve(page.getFileName().toString()));
+            BLOCK.matcher(Files.readString(page))
+                    .results()
+                    .flatMap(block -> COMMAND.matcher(block.group(1).replaceAll("\\\\\\n\\s*", ""))
+                            .results())
                     .map(command -> command.group(1).strip())
-                    .forEach(line -> tests.add(DynamicTest.dynamicTest(page.getFileName() + ": " + line, () -> check(line, work, inputs))));
+                    .forEach(line -> tests.add(DynamicTest.dynamicTest(
+                            page.getFileName() + ": " + line, () -> check(line, work, inputs))));
         }
         assertThat(tests).hasSizeGreaterThan(25);
         return tests.stream();
@@ -46,13 +60,18 @@ class ManualTest extends SparkTest {
         List<String> words = new ArrayList<>(List.of(line.split(" +")));
         // The demo has a test of its own, and a test must reach no other host.
         if (line.equals("demo") || NEEDS_OTHER_HOSTS.matcher(line).find()) {
-            assertThat(new CommandLine(Main.class).parseArgs(words.toArray(String[]::new)).hasSubcommand()).isTrue();
+            assertThat(new CommandLine(Main.class)
+                            .parseArgs(words.toArray(String[]::new))
+                            .hasSubcommand())
+                    .isTrue();
             return;
         }
         for (int i = 1; i < words.size(); i++) {
             String word = words.get(i);
             String option = words.get(i - 1);
-            if (option.equals("--output") || (option.equals("--jobs") && word.contains(".")) || Files.exists(work.resolve(word))) {
+            if (option.equals("--output")
+                    || (option.equals("--jobs") && word.contains("."))
+                    || Files.exists(work.resolve(word))) {
                 words.set(i, work.resolve(word).toString());
             } else if (INPUT_OPTIONS.contains(option) || word.contains(".json")) {
                 words.set(i, inputs.getOrDefault(word, PROJECT.resolve(word)).toString());

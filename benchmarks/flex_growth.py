@@ -7,26 +7,13 @@ adds: the exit code is 1 if that is over 1.25 times as much between the two long
 """
 import argparse
 import json
-import resource
-import shlex
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-LAUNCHER = Path(__file__).resolve().parent.parent / "bin" / "headroom"
+from harness import headroom
+
 ALLOWED_GROWTH = 1.25
-
-
-def run(command, *arguments):
-    """Runs Headroom and gives its wall and CPU seconds."""
-    wall, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True)
-    if done.returncode != 0:
-        sys.exit(f"{arguments[0]} failed:\n{done.stderr}")
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.monotonic() - wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def main():
@@ -34,7 +21,6 @@ def main():
     parser.add_argument("--days", type=int, nargs="+", default=[26, 130, 260])
     parser.add_argument("--scale", type=float, default=0.1, help="the share of the real Helios's jobs a day")
     parser.add_argument("--cluster", default="Saturn")
-    parser.add_argument("--command", type=shlex.split, default=[str(LAUNCHER)], help="how to start Headroom")
     options, flex_options = parser.parse_known_args()
     if len(set(options.days)) < 3:
         parser.error("--days needs three lengths or more")
@@ -44,10 +30,9 @@ def main():
     for days in sorted(set(options.days)):
         with tempfile.TemporaryDirectory() as folder:
             trace, output = Path(folder, "trace"), Path(folder, "flex")
-            run(options.command, "generate", "--source", "helios", "--scale", options.scale, "--days", days,
-                "--output", trace)
-            wall, cpu = run(options.command, "flex", "--input", trace / options.cluster, "--preset", "paper",
-                            "--output", output, *flex_options)
+            headroom("generate", "--source", "helios", "--scale", options.scale, "--days", days, "--output", trace)
+            wall, cpu, _ = headroom("flex", "--input", trace / options.cluster, "--preset", "paper",
+                                    "--output", output, *flex_options)
             study = json.loads((output / "flex.json").read_text())["studies"][0]
         horizons = study["horizons"]
         if runs:

@@ -110,7 +110,7 @@ final class PaiWriter {
                 Truth.Attempt attempt = addSensors(job, task, dice);
                 if (task.planPercent() > 0) {
                     // An evaluator runs beside the workers.
-                    attempts.add(attempt.overlapping(attempts.isEmpty() ? 0 : attempt.seconds()));
+                    attempts.add(attempts.isEmpty() ? attempt : attempt.alongside());
                 }
             }
         }

@@ -23,10 +23,11 @@ final class Truth {
             double gpus,
             long seconds,
             long overlapSeconds,
+            boolean task,
             @Nullable Reading mean,
             @Nullable Reading peak) {
         Attempt(double gpus, long seconds, @Nullable Reading mean, @Nullable Reading peak) {
-            this(gpus, seconds, 0, mean, peak);
+            this(gpus, seconds, 0, false, mean, peak);
         }
 
         static Attempt unmeasured(double gpus, long seconds) {
@@ -38,7 +39,12 @@ final class Truth {
         }
 
         Attempt overlapping(long overlap) {
-            return new Attempt(gpus, seconds, overlap, mean, peak);
+            return new Attempt(gpus, seconds, overlap, false, mean, peak);
+        }
+
+        /** As a further task, which runs all the while beside the job's first. */
+        Attempt alongside() {
+            return new Attempt(gpus, seconds, seconds, true, mean, peak);
         }
 
         double gpuHours() {

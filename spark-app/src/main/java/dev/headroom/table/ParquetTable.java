@@ -14,7 +14,7 @@ import org.apache.spark.api.java.JavaRDD;
 
 /**
  * Records as Parquet files, written and read by Spark tasks. Spark SQL's own reader and writer cost more to start
- * than a whole small run takes, and are slow on nested rows; benchmarks/README.md has the comparison.
+ * than a whole small run takes, and are slow on nested rows; docs/performance.md has the figures.
  */
 public final class ParquetTable {
     private static final long PARTITION_BYTES = 8 << 20;

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param rawId what telemetry calls the job, for a join by label
  * @param idReusable whether a later attempt with this job id is another job, unless this one {@linkplain
  *     JobState#mayRunAgain may run again}
+ * @param task whether it is one of several parts of the job that run side by side, not a retry
  * @param inferred whether only telemetry shows this attempt
  * @param gpuJob whether the job asked for or was given GPUs, even where their number is unknown
  * @param runSeconds the attempt ran if this is above zero; it need not be the end minus the start
@@ -24,6 +25,7 @@ public record Attempt(
         String attemptId,
         @Nullable String rawId,
         boolean idReusable,
+        boolean task,
         boolean inferred,
         @Nullable String user,
         @Nullable String account,
@@ -85,6 +87,7 @@ public record Attempt(
                 attemptId,
                 rawId,
                 idReusable,
+                task,
                 inferred,
                 user,
                 account,

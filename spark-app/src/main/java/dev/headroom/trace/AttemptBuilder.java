@@ -15,6 +15,7 @@ public final class AttemptBuilder {
     private List<Placement> placements = List.of();
     private JobState state = JobState.UNKNOWN;
     private boolean idReusable;
+    private boolean task;
     private boolean inferred;
     private boolean gpuJob;
     private double gpus;
@@ -132,6 +133,11 @@ public final class AttemptBuilder {
         return this;
     }
 
+    public AttemptBuilder task() {
+        task = true;
+        return this;
+    }
+
     public AttemptBuilder idReusable() {
         idReusable = true;
         return this;
@@ -175,6 +181,7 @@ public final class AttemptBuilder {
                 attemptId,
                 rawId,
                 idReusable,
+                task,
                 inferred,
                 user,
                 account,

@@ -1,11 +1,6 @@
 package dev.headroom.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.networknt.schema.InputFormat;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
+import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Json;
 import dev.headroom.flex.SteadyJobs;
@@ -17,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class FlexCommandTest extends SparkTest {
     private static final long serialVersionUID = 1L;
@@ -72,12 +68,9 @@ class FlexCommandTest extends SparkTest {
                 .doesNotContain("<img", "NaN", "http://", "https://");
     }
 
-    private static void assertFitsTheSchema(String json) throws IOException {
-        Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-                .getSchema(Files.readString(Path.of("../docs/schemas/flex.schema.json")), InputFormat.JSON);
-        assertThat(schema.validate(json, InputFormat.JSON)).isEmpty();
-        assertThat(schema.validate(json.replace("mean_gap", "gap"), InputFormat.JSON))
-                .isNotEmpty();
+    private static void assertFitsTheSchema(String json) {
+        assertThat(Schemas.violations("flex", json)).isEmpty();
+        assertThat(Schemas.violations("flex", json.replace("mean_gap", "gap"))).isNotEmpty();
     }
 
     @Test

@@ -61,6 +61,7 @@ record PaiJoiner(String cluster, boolean hasJobTable) implements Intake.Joiner<P
 
     private AttemptBuilder submitted(String id, String attemptId, PaiRow.Submission job) {
         return Attempt.of(cluster, id, attemptId)
+                .task()
                 .user(job.user())
                 .state(job.state())
                 .submitTime(job.time());

@@ -1,7 +1,5 @@
 package dev.headroom.source;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import java.io.BufferedInputStream;
@@ -11,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +28,7 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Unpacks gzip, bzip2, xz, zstd, tar and zip. Members get names of Headroom's own, so none can leave the staging folder. */
 final class Archives {
@@ -74,14 +74,14 @@ final class Archives {
 
     static List<Member> unpack(
             String name, FSDataInputStream file, long length, Staging staging, Predicate<String> wanted) {
-        Staging.Allowance allowance = staging.allowanceFor(name, length);
+        SeekableInput packed = new SeekableInput(file, length);
+        Staging.Allowance allowance = staging.allowanceFor(name, packed::bytesRead);
         try {
-            file.seek(0);
-            InputStream in = new BufferedInputStream(file, BUFFER_BYTES);
+            InputStream in = new BufferedInputStream(Channels.newInputStream(packed), BUFFER_BYTES);
             byte[] head = peek(in);
             if (isZip(head)) {
                 allowance.expectEntries(declaredZip64Entries(file, length));
-                return unzip(name, new SeekableInput(file, length), staging, allowance, wanted);
+                return unzip(name, packed, staging, allowance, wanted);
             }
             Optional<String> compressor = compressor(head);
             try (InputStream plain = new BufferedInputStream(

@@ -11,6 +11,7 @@ final class SeekableInput implements SeekableByteChannel {
     private final FSDataInputStream file;
     private final long length;
     private long position;
+    private long bytesRead;
 
     SeekableInput(FSDataInputStream file, long length) {
         this.file = file;
@@ -28,7 +29,12 @@ final class SeekableInput implements SeekableByteChannel {
         byte[] bytes = file.readNBytes(target.remaining());
         target.put(bytes);
         position += bytes.length;
+        bytesRead += bytes.length;
         return bytes.length;
+    }
+
+    long bytesRead() {
+        return bytesRead;
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.function.LongSupplier;
 import java.nio.charset.Charset;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -105,7 +106,8 @@ final class Staging implements AutoCloseable {
         givenBytes += bytes;
     }
 
-    Allowance allowanceFor(String name, long packedBytes) {
+    /** Measured against the packed bytes read so far, so that a large file is refused as soon as a small one. */
+    Allowance allowanceFor(String name, LongSupplier packedBytes) {
         return new Allowance(name, packedBytes);
     }
 
@@ -127,10 +129,10 @@ final class Staging implements AutoCloseable {
         private final long mostBytes = settings.bytes("input.limits.unpacked-size");
         private final int mostEntries = settings.integer("input.limits.archive-entries", 1, Integer.MAX_VALUE);
         private final double mostRatio = settings.nonNegative("input.limits.unpacked-ratio");
-        private final long packedBytes;
+        private final LongSupplier packedBytes;
         private long bytes;
 
-        private Allowance(String name, long packedBytes) {
+        private Allowance(String name, LongSupplier packedBytes) {
             this.name = name;
             this.packedBytes = packedBytes;
         }
@@ -155,7 +157,7 @@ final class Staging implements AutoCloseable {
             if (unpackedBytes > mostBytes) {
                 throw refusal("unpacks to more than " + Text.count(mostBytes, "byte"), "unpacked-size");
             }
-            if (outOfProportion(bytes, packedBytes) || outOfProportion(unpackedBytes, givenBytes)) {
+            if (outOfProportion(bytes, packedBytes.getAsLong()) || outOfProportion(unpackedBytes, givenBytes)) {
                 throw refusal("unpacks to more than " + Text.number(mostRatio) + " times its size", "unpacked-ratio");
             }
         }

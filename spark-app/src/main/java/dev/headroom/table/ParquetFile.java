@@ -21,6 +21,7 @@ import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +34,11 @@ record ParquetFile(Storage storage, Path path, RecordForm form) implements Input
                 .withConf(storage.configuration())
                 .withCompressionCodec(CompressionCodecName.SNAPPY)
                 .withRowGroupSize(ROW_GROUP_BYTES);
-        // Packed bytes hardly ever repeat, and trying a dictionary on them costs more than writing them.
-        IntStream.range(0, form.size())
-                .filter(i -> form.form(i) == ScalarForm.BYTES)
-                .forEach(i -> builder.withDictionaryEncoding(form.name(i), false));
+        // Numbers, times and packed bytes seldom repeat, and trying a dictionary on them costs more than writing them.
+        builder.withDictionaryEncoding(false);
+        ParquetEncoder.schema(form).getColumns().stream()
+                .filter(column -> LogicalTypeAnnotation.stringType().equals(column.getPrimitiveType().getLogicalTypeAnnotation()))
+                .forEach(column -> builder.withDictionaryEncoding(String.join(".", column.getPath()), true));
         return builder.build();
     }
 

@@ -1,7 +1,5 @@
 package dev.headroom.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Small stand-ins for the files that the manual's commands name. */
 record ManualInputs(Path folder) {
@@ -24,7 +23,12 @@ record ManualInputs(Path folder) {
         Path helios = generate("helios", "--source", "helios", "--archive", "--jobs", 600, "--days", 19);
         Path swf = generate("swf", "--source", "swf", "--jobs", 200, "--days", 19);
         Path store = folder.resolve("store");
-        Run.of("ingest", "--input", slurm, "--output", store).assertDone();
+        Path releases = Files.writeString(folder.resolve("releases.csv"), """
+                job_id,requested_gpus,used_gpus,duration_minutes,state,job_name,release
+                1,4,2,450,COMPLETED,train,v1.9
+                2,4,2,300,COMPLETED,train,v1.10
+                """);
+        Run.of("ingest", "--input", slurm, "--input", releases, "--output", store).assertDone();
         Map<String, Path> inputs = new HashMap<>();
         List.of("sacct.txt", "march.txt", "april.txt", "claw")
                 .forEach(name -> inputs.put(name, slurm.resolve("sacct.txt")));

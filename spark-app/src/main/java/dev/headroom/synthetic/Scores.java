@@ -73,7 +73,9 @@ final class Scores {
         }
         double utilization = used / requested;
         // A job measured throughout has its mean size over the time in which any of its attempts ran.
-        double gpus = requested * Truth.HOUR_SECONDS / (allMeasured && attempts.stream().anyMatch(Truth.Attempt::task) ? seconds : measuredSeconds);
+        double gpus = requested
+                * Truth.HOUR_SECONDS
+                / (allMeasured && attempts.stream().anyMatch(Truth.Attempt::task) ? seconds : measuredSeconds);
         jobs++;
         utilizationSum += utilization;
         requestedHours += requested;

@@ -4,7 +4,6 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
 import java.io.IOException;
 import java.util.Iterator;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
@@ -37,7 +36,8 @@ record ParquetFile(Storage storage, Path path, RecordForm form) implements Input
         // Numbers, times and packed bytes seldom repeat, and trying a dictionary on them costs more than writing them.
         builder.withDictionaryEncoding(false);
         ParquetEncoder.schema(form).getColumns().stream()
-                .filter(column -> LogicalTypeAnnotation.stringType().equals(column.getPrimitiveType().getLogicalTypeAnnotation()))
+                .filter(column -> LogicalTypeAnnotation.stringType()
+                        .equals(column.getPrimitiveType().getLogicalTypeAnnotation()))
                 .forEach(column -> builder.withDictionaryEncoding(String.join(".", column.getPath()), true));
         return builder.build();
     }

@@ -1,5 +1,8 @@
 package dev.headroom.usage;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Numbers;
 import dev.headroom.result.Basis;
 import dev.headroom.trace.Attempt;
@@ -20,8 +23,6 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Makes jobs of the records that share a cluster and a job id. */
 final class Histories {
@@ -98,7 +99,8 @@ final class Histories {
         double seconds = secondsRunning(runs);
         double gpuHours = runs.stream().mapToDouble(Run::gpuHours).sum();
         // Tasks add up to the job's size. Retries do not, even where their recorded times overlap.
-        double sizedOver = last.task() ? seconds : runs.stream().mapToDouble(Run::seconds).sum();
+        double sizedOver =
+                last.task() ? seconds : runs.stream().mapToDouble(Run::seconds).sum();
         double gpus = runs.isEmpty()
                 ? last.gpus()
                 : runs.size() == 1 ? runs.get(0).gpus() : Numbers.tidy(3600 * gpuHours / sizedOver);

@@ -1,5 +1,9 @@
 package dev.headroom.ace;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
@@ -28,9 +32,6 @@ import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 class AceTest extends SparkTest {
     private static final Instant MARCH = Instant.parse("2026-03-01T00:00:00Z");
@@ -232,10 +233,16 @@ class AceTest extends SparkTest {
 
     @Test
     void overlappingRetriesDoNotMakeAJobLargerButTasksDo() {
-        IntFunction<AttemptBuilder> part = minute -> Attempt.of("c", "j", "at" + minute).gpus(1).startTime(MARCH.plusSeconds(60L * minute)).runSeconds(3600.0).measurement(mean(0.1));
+        IntFunction<AttemptBuilder> part = minute -> Attempt.of("c", "j", "at" + minute)
+                .gpus(1)
+                .startTime(MARCH.plusSeconds(60L * minute))
+                .runSeconds(3600.0)
+                .measurement(mean(0.1));
 
-        assertThat(result(part.apply(0), part.apply(50)).jobsFlaggedForRightsizing()).isZero();
-        assertThat(result(part.apply(0).task(), part.apply(1).task()).jobsFlaggedForRightsizing()).isEqualTo(1);
+        assertThat(result(part.apply(0), part.apply(50)).jobsFlaggedForRightsizing())
+                .isZero();
+        assertThat(result(part.apply(0).task(), part.apply(1).task()).jobsFlaggedForRightsizing())
+                .isEqualTo(1);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.headroom.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Json;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FlexCommandTest extends SparkTest {
     private static final long serialVersionUID = 1L;

@@ -1,5 +1,7 @@
 package dev.headroom.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Small stand-ins for the files that the manual's commands name. */
 record ManualInputs(Path folder) {
@@ -28,7 +29,8 @@ record ManualInputs(Path folder) {
                 1,4,2,450,COMPLETED,train,v1.9
                 2,4,2,300,COMPLETED,train,v1.10
                 """);
-        Run.of("ingest", "--input", slurm, "--input", releases, "--output", store).assertDone();
+        Run.of("ingest", "--input", slurm, "--input", releases, "--output", store)
+                .assertDone();
         Map<String, Path> inputs = new HashMap<>();
         List.of("sacct.txt", "march.txt", "april.txt", "claw")
                 .forEach(name -> inputs.put(name, slurm.resolve("sacct.txt")));

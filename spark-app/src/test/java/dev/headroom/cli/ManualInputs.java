@@ -25,9 +25,9 @@ record ManualInputs(Path folder) {
         Path swf = generate("swf", "--source", "swf", "--jobs", 200, "--days", 19);
         Path store = folder.resolve("store");
         Path releases = Files.writeString(folder.resolve("releases.csv"), """
-                job_id,requested_gpus,used_gpus,duration_minutes,state,job_name,release
-                1,4,2,450,COMPLETED,train,v1.9
-                2,4,2,300,COMPLETED,train,v1.10
+                job_id,requested_gpus,used_gpus,duration_minutes,state,job_name,release,cluster
+                1,4,2,450,COMPLETED,train,v1.9,synthetic
+                2,4,2,300,COMPLETED,train,v1.10,synthetic
                 """);
         Run.of("ingest", "--input", slurm, "--input", releases, "--output", store)
                 .assertDone();

@@ -192,7 +192,7 @@ public final class Headroom {
         Settings continued = settings;
         for (String key : KEPT_BY_APPEND) {
             Object value = before.get(key);
-            continued = value == null || settings.isGiven(key) ? continued : continued.with(key, value);
+            continued = value == null || settings.isChanged(key) ? continued : continued.with(key, value);
         }
         return continued;
     }

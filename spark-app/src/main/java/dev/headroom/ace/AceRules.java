@@ -1,5 +1,6 @@
 package dev.headroom.ace;
 
+import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import java.io.Serializable;
 import java.util.List;
@@ -36,12 +37,15 @@ record AceRules(
     }
 
     private static double threshold(Settings settings) {
-        if (settings.isGiven("ace.threshold")
-                || (settings.isSet("ace.threshold") && !settings.isGiven("ace.workload"))) {
+        if (settings.isSet("ace.workload") && settings.isChanged("ace.threshold")) {
+            throw new InputException(
+                    "both ace.threshold and ace.workload (--workload) are set, and each chooses the threshold; give one");
+        }
+        if (settings.isSet("ace.threshold") && !settings.isSet("ace.workload")) {
             return settings.fraction("ace.threshold");
         }
         List<String> workloads = settings.keys("ace.workload-thresholds");
-        String workload = settings.text("ace.workload");
+        String workload = settings.optionalText("ace.workload").orElse("mixed");
         if (!workloads.contains(workload)) {
             throw settings.invalid("ace.workload", "one of " + String.join(", ", workloads));
         }

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -110,7 +111,11 @@ final class Breakdowns {
             return Map.of();
         }
         Selection selection = scorer.selection();
-        Instant start = job.startTime() != null ? job.startTime() : job.submitTime() != null ? job.submitTime() : end;
+        Instant start = job.runs().stream()
+                .map(Selection::startOf)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(end);
         YearMonth last = YearMonth.from(end.atZone(selection.zone()));
         YearMonth first = YearMonth.from(start.atZone(selection.zone()));
         if (!first.isBefore(last) || first.plusMonths(MOST_MONTHS_OF_A_JOB).isBefore(last)) {

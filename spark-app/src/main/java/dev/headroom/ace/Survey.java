@@ -39,7 +39,7 @@ final class Survey implements Summary<Job, Survey> {
         gpuJobs++;
         boolean placed = Selection.countedAt(job) != null;
         withoutTimes += placed ? 0 : 1;
-        withoutStart += placed && job.ran() && job.startTime() == null ? 1 : 0;
+        withoutStart += placed && job.ran() && job.startTime() == null && job.endTime() == null ? 1 : 0;
         for (Run run : job.runs()) {
             double hours = run.gpuHours() * selection.share(run);
             meanHours.add(run.mean() == null ? 0 : hours);

@@ -139,7 +139,7 @@ final class Totals implements Summary<Job, Totals> {
                         && (job.ran() || endedAsItStarted(job))
                         && Numbers.below(job.runSeconds(), scorer.rules().earlyFailSeconds()));
         Double limit = job.limitSeconds();
-        if (state == JobState.COMPLETED && job.ran() && limit != null && limit > 0) {
+        if (state == JobState.COMPLETED && job.ran() && limit != null && limit >= 1) {
             // The limit applies to each attempt anew.
             Run last = job.runs().get(job.runs().size() - 1);
             boolean padded =

@@ -6,6 +6,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
+import dev.headroom.trace.Ingestion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -49,7 +50,7 @@ public final class Fetcher {
             throw new InputException(dataset.name()
                     + " has terms of use; if you accept them, run the command again with --accept-terms");
         }
-        if (storage.status(new Path(folder, "SYNTHETIC.txt")).isPresent()) {
+        if (storage.status(new Path(folder, Ingestion.SYNTHETIC_MARKER)).isPresent()) {
             throw new InputException("cannot download into " + Storage.display(folder)
                     + ": it holds a generated trace; name another folder");
         }

@@ -79,6 +79,9 @@ public final class Outputs implements AutoCloseable {
     /** The hidden path at which to write what is to become {@code file}. */
     public Path draft(Path file) {
         check(file);
+        if (draftByTarget.containsKey(resolved(file))) {
+            throw new InputException("cannot write " + Storage.display(file) + ": it is named for two results");
+        }
         return draftByTarget.computeIfAbsent(resolved(file), Outputs::hiddenBeside);
     }
 

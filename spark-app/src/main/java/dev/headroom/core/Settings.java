@@ -55,7 +55,10 @@ public final class Settings implements Serializable {
 
     public Settings withFile(Storage storage, String file) {
         Config layer = parse(storage, file);
-        return withLayer(layer.withoutPath(ROOT).withFallback(layer.hasPath(ROOT) ? layer.getConfig(ROOT) : layer));
+        return withLayer(
+                layer.root().get(ROOT) instanceof ConfigObject wrapped
+                        ? layer.withoutPath(ROOT).withFallback(wrapped)
+                        : layer);
     }
 
     /** Reads a HOCON file; each value remembers the file's name and its line. */
@@ -134,6 +137,11 @@ public final class Settings implements Serializable {
                         && DEFAULTS.getValue(key)
                                 .origin()
                                 .equals(config.getValue(key).origin()));
+    }
+
+    /** Whether the value is set and is not the default, which a file of settings may well repeat. */
+    public boolean isChanged(String key) {
+        return isSet(key) && !describe(key).equals(defaults().describe(key));
     }
 
     public String text(String key) {

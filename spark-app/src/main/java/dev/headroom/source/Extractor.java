@@ -13,12 +13,15 @@ import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Role;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ public final class Extractor {
     private final Settings settings;
     private final Intake intake;
     private final InputFinder finder;
+    private final Set<Path> assigned = new HashSet<>();
     private final Map<Source, List<InputFile>> filesBySource = new LinkedHashMap<>();
 
     private Extractor(Engine engine, Settings settings) {
@@ -111,9 +115,9 @@ public final class Extractor {
                     .filter(candidate -> candidate.recognises(file, settings))
                     .findFirst()
                     .orElse(file.named() ? named : null);
-            if (source == null) {
+            if (source == null && !assigned.contains(file.path())) {
                 ignored.add(file.name());
-            } else {
+            } else if (source != null && assigned.add(file.path())) {
                 filesBySource.computeIfAbsent(source, key -> new ArrayList<>()).add(file);
             }
         }

@@ -2,16 +2,18 @@ package dev.headroom.source;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
+import dev.headroom.trace.Ingestion;
 import dev.headroom.trace.Store;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -19,13 +21,14 @@ import org.apache.hadoop.fs.Path;
 
 /** Turns what a user named into plain text files: it walks folders and globs, and unpacks and re-encodes what needs it. */
 final class InputFinder {
-    private static final String SYNTHETIC_MARKER = "SYNTHETIC.txt";
+    private static final Pattern RESULT_START =
+            Pattern.compile("\\{\\s*\"format_version\" : \\d+,\\s*\"gpu_efficiency_score\"");
     private static final int MAX_FOLDER_DEPTH = 32;
     private static final int MAX_ARCHIVE_DEPTH = 4;
 
     private final Storage storage;
     private final Staging staging;
-    private final Set<Path> originals = new LinkedHashSet<>();
+    private final Map<Path, Found> originals = new LinkedHashMap<>();
     private boolean syntheticMarker;
 
     /** What one input holds; {@code unusable} says of each other file why it is of no use. */
@@ -43,7 +46,7 @@ final class InputFinder {
     }
 
     List<Path> originals() {
-        return List.copyOf(originals);
+        return List.copyOf(originals.keySet());
     }
 
     Found find(String input, Predicate<String> wanted) {
@@ -52,7 +55,7 @@ final class InputFinder {
         Optional<FileStatus> literal = storage.status(path);
         for (FileStatus match : literal.map(List::of).orElseGet(() -> glob(input, path))) {
             if (match.isFile()) {
-                syntheticMarker |= storage.status(new Path(match.getPath().getParent(), SYNTHETIC_MARKER))
+                syntheticMarker |= storage.status(new Path(match.getPath().getParent(), Ingestion.SYNTHETIC_MARKER))
                         .isPresent();
             }
             walk(match, literal.isPresent() && match.isFile(), 0, search);
@@ -93,9 +96,27 @@ final class InputFinder {
                         .filter(child -> !hidden(child.getPath().getName()))
                         .forEach(child -> walk(child, false, depth + 1, search));
             }
-        } else if ((named || worthOpening(Storage.display(path), search)) && originals.add(path)) {
-            examine(Storage.display(path), path, named, 0, search);
+        } else if (named || worthOpening(Storage.display(path), search)) {
+            Found found = originals.computeIfAbsent(path, unseen -> {
+                Search within = new Search(search.wanted(), new Found(new ArrayList<>(), new ArrayList<>()));
+                examine(Storage.display(path), path, named, 0, within);
+                return within.found();
+            });
+            if (!named && isEarlierResult(path, found)) {
+                originals.remove(path);
+            } else {
+                search.found().files().addAll(found.files());
+                search.found().unusable().addAll(found.unusable());
+            }
         }
+    }
+
+    /** A result of analyze that lies among the inputs is no input, and the next run may replace it. */
+    private static boolean isEarlierResult(Path path, Found found) {
+        return path.getName().endsWith(".jobs.parquet")
+                || (path.getName().endsWith(".json")
+                        && found.files().size() == 1
+                        && RESULT_START.matcher(found.files().get(0).head()).lookingAt());
     }
 
     /** Also what macOS and Office leave beside files. */
@@ -108,7 +129,7 @@ final class InputFinder {
 
     private boolean worthOpening(String name, Search search) {
         String fileName = InputFile.fileName(name);
-        if (fileName.equals(SYNTHETIC_MARKER)) {
+        if (fileName.equals(Ingestion.SYNTHETIC_MARKER)) {
             syntheticMarker = true;
             return false;
         }

@@ -5,6 +5,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
+import dev.headroom.trace.Ingestion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a synthetic trace, its true answers and the marker that labels it, all or nothing. */
 public final class Generator {
     public static final String TRUTH = "truth.json";
-    static final String MARKER = "SYNTHETIC.txt";
+    static final String MARKER = Ingestion.SYNTHETIC_MARKER;
     private static final int FORMAT_VERSION = 1;
     private static final Pattern OWN_FILE_NAME = Pattern.compile("(\\w+/)?\\w[\\w.-]*");
 

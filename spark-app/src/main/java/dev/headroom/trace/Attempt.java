@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param inferred whether only telemetry shows this attempt
  * @param gpuJob whether the job asked for or was given GPUs, even where their number is unknown
  * @param runSeconds the attempt ran if this is above zero; it need not be the end minus the start
+ * @param reportedRunSeconds what the record said, where telemetry shows that the attempt ran on; else null
  * @param gpus may be fractional; for an attempt that never started, what it asked for
  * @param nodeEnergyJoules what the scheduler measured for whole nodes, not for GPUs alone
  */
@@ -41,6 +42,7 @@ public record Attempt(
         @Nullable Instant startTime,
         @Nullable Instant endTime,
         @Nullable Double runSeconds,
+        @Nullable Double reportedRunSeconds,
         @Nullable Double limitSeconds,
         double gpus,
         @Nullable Double cpus,
@@ -68,19 +70,32 @@ public record Attempt(
 
     /** With other measurements, and the GPU model that they show. */
     public Attempt with(List<Measurement> replaced, @Nullable String model) {
-        return copy(jobId, replaced, model, runSeconds);
+        return copy(jobId, replaced, model, runSeconds, reportedRunSeconds);
     }
 
     /** The same attempt of another job, for a record that stands for several. */
     public Attempt withJobId(String id) {
-        return copy(id, measurements, gpuModel, runSeconds);
+        return copy(id, measurements, gpuModel, runSeconds, reportedRunSeconds);
     }
 
-    public Attempt withRunSeconds(double seconds) {
-        return copy(jobId, measurements, gpuModel, seconds);
+    /** As telemetry shows it to have run on after its record was made. */
+    public Attempt extendedTo(double seconds) {
+        return copy(jobId, measurements, gpuModel, seconds, runSeconds);
     }
 
-    private Attempt copy(String id, List<Measurement> replaced, @Nullable String model, @Nullable Double seconds) {
+    /** Without what samples added, to be joined to them again. */
+    Attempt asReported() {
+        List<Measurement> reported =
+                measurements.stream().filter(found -> !found.sampled()).toList();
+        return copy(jobId, reported, gpuModel, reportedRunSeconds != null ? reportedRunSeconds : runSeconds, null);
+    }
+
+    private Attempt copy(
+            String id,
+            List<Measurement> replaced,
+            @Nullable String model,
+            @Nullable Double seconds,
+            @Nullable Double reportedSeconds) {
         return new Attempt(
                 cluster,
                 id,
@@ -103,6 +118,7 @@ public record Attempt(
                 startTime,
                 endTime,
                 seconds,
+                reportedSeconds,
                 limitSeconds,
                 gpus,
                 cpus,

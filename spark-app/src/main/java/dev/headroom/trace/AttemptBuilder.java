@@ -197,6 +197,7 @@ public final class AttemptBuilder {
                 startTime,
                 endTime,
                 runSeconds,
+                null,
                 limitSeconds,
                 gpus,
                 cpus,

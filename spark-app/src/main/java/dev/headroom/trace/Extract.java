@@ -19,15 +19,8 @@ public record Extract(
 
     /** This and everything that an earlier trace was made from. */
     public Extract after(Tables earlier) {
-        Records<Attempt> reported = earlier.attempts()
-                .filter(attempt -> !attempt.inferred())
-                .map(
-                        Attempt.class,
-                        attempt -> attempt.with(
-                                attempt.measurements().stream()
-                                        .filter(found -> !found.sampled())
-                                        .toList(),
-                                attempt.gpuModel()));
+        Records<Attempt> reported =
+                earlier.attempts().filter(attempt -> !attempt.inferred()).map(Attempt.class, Attempt::asReported);
         return new Extract(
                 reported.union(attempts),
                 earlier.samples().union(samples),

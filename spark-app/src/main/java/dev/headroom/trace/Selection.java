@@ -95,12 +95,20 @@ public record Selection(
                 || (time != null && (from == null || !time.isBefore(from)) && (to == null || time.isBefore(to)));
     }
 
+    /** A run without a recorded start is counted back from its end, or else taken to start when it was submitted. */
+    public static @Nullable Instant startOf(Run run) {
+        if (run.startTime() != null) {
+            return run.startTime();
+        }
+        return run.endTime() != null ? run.endTime().minusMillis(Math.round(1000 * run.seconds())) : run.submitTime();
+    }
+
     /** The share of a run's hours that lies in the window. */
     public double share(Run run) {
         if (!windowed()) {
             return 1;
         }
-        Instant start = run.startTime() != null ? run.startTime() : run.submitTime();
+        Instant start = startOf(run);
         if (start == null) {
             return 0;
         }

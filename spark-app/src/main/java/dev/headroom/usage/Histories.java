@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +29,9 @@ final class Histories {
                     attempt -> !attempt.state().unfinished())
             .thenComparing(attempt -> attempt.state() != JobState.PENDING)
             .thenComparing(attempt -> requireNonNullElse(attempt.runSeconds(), 0.0))
-            .thenComparing(attempt -> attempt.state() != JobState.UNKNOWN)
-            .thenComparing(attempt -> attempt.measurements().size());
+            .thenComparing(attempt -> attempt.state() != JobState.UNKNOWN);
+
+    private static final Comparator<Attempt> BY_PROGRESS_THEN_DETAIL = BY_PROGRESS.thenComparing(Histories::detail);
 
     private static final Comparator<Attempt> BY_TIME = Comparator.comparing(Histories::place)
             .thenComparing(attempt -> attempt.state() == JobState.COMPLETED)
@@ -53,11 +53,44 @@ final class Histories {
             return records;
         }
         Map<String, Attempt> byId = new HashMap<>();
-        records.forEach(found -> byId.merge(found.attemptId(), found, BinaryOperator.maxBy(BY_PROGRESS)));
+        records.forEach(found -> byId.merge(found.attemptId(), found, Histories::fuller));
         return byId.values().stream()
                 .filter(attempt -> !outdated(attempt, byId.values()))
                 .sorted(BY_TIME)
                 .toList();
+    }
+
+    /** The later state; of two records of one state, the one that says more, with the measurements of both. */
+    private static Attempt fuller(Attempt first, Attempt second) {
+        boolean secondWins = BY_PROGRESS_THEN_DETAIL.compare(second, first) > 0;
+        Attempt kept = secondWins ? second : first;
+        Attempt other = secondWins ? first : second;
+        if (kept.state() != other.state() || !Objects.equals(kept.runSeconds(), other.runSeconds())) {
+            return kept;
+        }
+        List<Measurement> all = new ArrayList<>(kept.measurements());
+        other.measurements().stream()
+                .filter(found -> kept.measurements().stream()
+                        .noneMatch(own -> own.inputPath() == found.inputPath() && own.basis() == found.basis()))
+                .forEach(all::add);
+        return kept.with(all, kept.gpuModel());
+    }
+
+    private static long detail(Attempt attempt) {
+        return (attempt.placements().isEmpty() ? 0 : 1)
+                + Stream.of(
+                                attempt.rawId(),
+                                attempt.user(),
+                                attempt.account(),
+                                attempt.partition(),
+                                attempt.jobName(),
+                                attempt.submitTime(),
+                                attempt.eligibleTime(),
+                                attempt.endTime(),
+                                attempt.limitSeconds(),
+                                attempt.nodeEnergyJoules())
+                        .filter(Objects::nonNull)
+                        .count();
     }
 
     /** An export caught the job before its end, and a later one shows what became of it. */

@@ -76,7 +76,7 @@ record Measurer(boolean accounted, double idleUtilization, int usualStepMillis) 
         for (SampledUse use : uses) {
             seconds = Math.max(seconds, Duration.between(start, use.end()).toMillis() / 1000.0);
         }
-        return running.withRunSeconds(seconds);
+        return running.extendedTo(seconds);
     }
 
     private Attempt measured(Attempt attempt, List<SampledUse> uses) {

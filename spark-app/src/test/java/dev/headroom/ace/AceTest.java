@@ -29,6 +29,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -243,6 +244,31 @@ class AceTest extends SparkTest {
                 .isZero();
         assertThat(result(part.apply(0).task(), part.apply(1).task()).jobsFlaggedForRightsizing())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void ofTwoRecordsOfOneStateTheFullerStaysWithBothMeasurements() {
+        Supplier<AttemptBuilder> same =
+                () -> Attempt.of("c", "j", "1").gpus(1).runSeconds(60.0).state(JobState.COMPLETED);
+        Ace ace = ace(
+                Settings.defaults(),
+                same.get().measurement(mean(0.2)),
+                same.get().user("u").measurement(peak(0.9)));
+
+        assertThat(ace.scores().collect())
+                .singleElement()
+                .extracting(JobScore::user, JobScore::basis)
+                .containsExactly("u", Basis.MEAN);
+    }
+
+    @Test
+    void aJobWithOnlyAnEndIsCountedBackFromIt() {
+        Settings march = Settings.defaults().with("select.from", "2026-03");
+
+        assertThat(ace(march, job(2, 1, 600).endTime(MARCH.plusSeconds(4 * 3600)))
+                        .result()
+                        .gpuHoursAllocated())
+                .isEqualTo(8);
     }
 
     @Test

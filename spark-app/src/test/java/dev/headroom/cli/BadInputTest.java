@@ -70,6 +70,23 @@ class BadInputTest extends SparkTest {
     }
 
     @Test
+    void aFileNamedTwiceAndAResultAmongTheInputsAreNoFault() {
+        String log = write("cluster_job_log", LOG);
+        for (int run = 0; run < 2; run++) {
+            assertThat(Run.of("analyze", "--input", folder, "--input", log, "--output", folder.resolve("ace.json"))
+                            .assertDone()
+                            .err())
+                    .doesNotContain("Ignored");
+        }
+        Run.of("analyze", "--input", log, "--output", folder.resolve("r.csv"), "--jobs", folder + "/./r.csv")
+                .assertRefused("two results");
+        Run.of("analyze", "--input", log, "--workload", "mixed", "--set", "ace.threshold=0.1")
+                .assertRefused("give one");
+        Run.of("analyze", "--input", log, "--config", write("my.conf", "headroom = 5"))
+                .assertRefused("unknown setting");
+    }
+
+    @Test
     void aSlipInTheArguments() {
         Run.of("analyze").assertRefused("--input");
         Run.of("analyze", "--input", "x", "--set", "ace.nonsense=1").assertRefused("unknown setting 'ace.nonsense'");

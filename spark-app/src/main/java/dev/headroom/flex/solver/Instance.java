@@ -61,11 +61,6 @@ public record Instance(
         return new Instance(steps, stepMinutes, preemptionMinutes, capacity, otherCalls, jobs);
     }
 
-    /** The sum of the running jobs' sizes in each step of the baseline. */
-    public double[] baselineLoad() {
-        return baseline(steps, jobs, Job::size);
-    }
-
     /** The sum of the running jobs' power in each step of the baseline. */
     public double[] baselinePower() {
         return baseline(steps, jobs, Job::power);

@@ -47,11 +47,6 @@ final class RunPlanner {
         return work;
     }
 
-    /** The cost of the latest plan. */
-    double plannedCost() {
-        return plannedCost;
-    }
-
     /** What other runs of the job just planned would cost. */
     double costOf(int[] runs) {
         return costOf(runs, runs.length);

@@ -16,7 +16,7 @@ import dev.headroom.trace.Placement;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code cluster_job_log}: one JSON array of jobs, each with its attempts. */
-record JobLogParser(String cluster, ZoneId zone, boolean passedOnly) implements Parser<Attempt> {
+record JobLogParser(String cluster, boolean passedOnly) implements Parser<Attempt> {
 
     @Override
     public void parse(SplitInput in, Output<Attempt> out) throws IOException {
@@ -113,6 +113,6 @@ record JobLogParser(String cluster, ZoneId zone, boolean passedOnly) implements 
         if (text.isBlank() || text.equals("None")) {
             return null;
         }
-        return Times.parseIso(text, zone).orElseThrow(() -> BadRow.value(field, text, "a time"));
+        return Times.parseIso(text, ZoneOffset.UTC).orElseThrow(() -> BadRow.value(field, text, "a time"));
     }
 }

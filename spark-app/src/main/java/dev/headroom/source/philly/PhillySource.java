@@ -9,7 +9,6 @@ import dev.headroom.source.Parser;
 import dev.headroom.source.Source;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.Role;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 
@@ -64,8 +63,7 @@ public final class PhillySource implements Source {
                     + files.get(0).name() + "; philly is read from " + expects());
         }
         boolean published = intake.recipe() == Intake.Recipe.PUBLISHED;
-        JobLogParser jobLog = new JobLogParser(
-                intake.cluster("philly"), intake.settings().zone().orElse(ZoneOffset.UTC), published);
+        JobLogParser jobLog = new JobLogParser(intake.cluster("philly"), published);
         intake.add(intake.parse(logs, Role.JOBS, Attempt.class, file -> Parser.whole(jobLog)));
         intake.parse(
                 telemetry,

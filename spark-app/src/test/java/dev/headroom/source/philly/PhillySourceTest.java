@@ -41,7 +41,7 @@ class PhillySourceTest extends SparkTest {
 
     @Test
     void joinsPacificSamplesToUtcAttemptsFromTheMinuteOfTheStart() {
-        AceResult result = analyze(headroom(), trace());
+        AceResult result = analyze(headroom().set("input.zone", "Asia/Tokyo"), trace());
 
         assertThat(result.jobsSubmitted()).isEqualTo(3);
         assertThat(result.jobsAnalyzed()).isEqualTo(2);

@@ -1,8 +1,12 @@
 package dev.headroom.trace;
 
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Packed samples of one series within one UTC day: a row of the samples table.
@@ -56,6 +60,35 @@ public record Series(String date, SeriesKey key, byte[] times, byte[] values) {
         if (pieces.size() == 1) {
             return first;
         }
+        List<Series> inOrder = pieces.stream()
+                .sorted(Comparator.comparingInt(Series::firstTime))
+                .toList();
+        if (IntStream.range(1, inOrder.size())
+                .allMatch(i -> inOrder.get(i - 1).lastTime() < inOrder.get(i).firstTime())) {
+            // The usual case: neighbouring splits cut one day in two.
+            return new Series(first.date, first.key, joined(inOrder, Series::times), joined(inOrder, Series::values));
+        }
+        return sorted(pieces);
+    }
+
+    private int firstTime() {
+        return ByteBuffer.wrap(times).getInt();
+    }
+
+    private int lastTime() {
+        ByteBuffer lastRun = ByteBuffer.wrap(times).position(times.length - 3 * Integer.BYTES);
+        return lastRun.getInt() + lastRun.getInt() * (lastRun.getInt() - 1);
+    }
+
+    private static byte[] joined(List<Series> pieces, Function<Series, byte[]> part) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        pieces.forEach(piece -> all.writeBytes(part.apply(piece)));
+        return all.toByteArray();
+    }
+
+    /** From pieces whose samples may be in any order. */
+    static Series sorted(List<Series> pieces) {
+        Series first = pieces.get(0);
         long[] samples = new long
                 [pieces.stream().mapToInt(piece -> piece.values.length / 3).sum()];
         int count = 0;

@@ -66,10 +66,10 @@ final class SeriesPacker {
         valueBytes = 0;
         lastTime = -1;
         ascending = true;
-        return inOrder ? series : Series.merge(List.of(series, new Series(date, key, new byte[0], new byte[0])));
+        return inOrder ? series : Series.sorted(List.of(series));
     }
 
-    /** From samples as {@link Series#merge} spells them. */
+    /** From samples as {@link Series#sorted} spells them. */
     static Series packSorted(String date, SeriesKey key, long[] samples) {
         Arrays.sort(samples);
         SeriesPacker packer = new SeriesPacker();

@@ -7,7 +7,6 @@ import dev.headroom.table.Records;
 import dev.headroom.trace.Job;
 import java.io.Serializable;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -48,31 +47,10 @@ public final class Pseudonyms implements Serializable {
 
     /** Ids go too, since the scheduler maps them back, and so do free-form labels. */
     public Job apply(Job job) {
-        return new Job(
-                job.cluster(),
+        return job.renamed(
                 of("job", job.jobId()),
-                job.occurrence(),
-                null,
                 job.user() == null ? null : of("user", job.user()),
                 job.account() == null ? null : account(job.account()),
-                job.partition(),
-                job.jobName() == null ? null : application(job.jobName()),
-                null,
-                job.gpuModel(),
-                List.of(),
-                job.state(),
-                job.gpuJob(),
-                job.attempts(),
-                job.submitTime(),
-                job.eligibleTime(),
-                job.startTime(),
-                job.endTime(),
-                job.runSeconds(),
-                job.limitSeconds(),
-                job.gpus(),
-                job.gpuHours(),
-                job.utilization(),
-                job.basis(),
-                job.runs());
+                job.jobName() == null ? null : application(job.jobName()));
     }
 }

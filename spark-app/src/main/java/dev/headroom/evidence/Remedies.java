@@ -178,32 +178,7 @@ record Remedies(
                         ? Stream.of(run)
                         : change.apply(run).stream())
                 .toList();
-        return scored(new Job(
-                job.cluster(),
-                job.jobId(),
-                job.occurrence(),
-                job.rawId(),
-                job.user(),
-                job.account(),
-                job.partition(),
-                job.jobName(),
-                job.release(),
-                job.gpuModel(),
-                job.labels(),
-                job.state(),
-                job.gpuJob(),
-                job.attempts(),
-                job.submitTime(),
-                job.eligibleTime(),
-                job.startTime(),
-                job.endTime(),
-                job.runSeconds(),
-                job.limitSeconds(),
-                job.gpus(),
-                job.gpuHours(),
-                job.utilization(),
-                job.basis(),
-                runs));
+        return scored(job.withRuns(runs));
     }
 
     private Scored scored(Job job) {

@@ -58,4 +58,51 @@ public record Job(
         }
         return Duration.between(since, startTime).toMillis() / 1000.0;
     }
+
+    /** For scoring a change to the runs. The job's own totals stay as they were. */
+    public Job withRuns(List<Run> otherRuns) {
+        return copy(jobId, rawId, user, account, jobName, release, labels, otherRuns);
+    }
+
+    /** Known by these names alone: without its raw id, release and labels. */
+    public Job renamed(String id, @Nullable String user, @Nullable String account, @Nullable String name) {
+        return copy(id, null, user, account, name, null, List.of(), runs);
+    }
+
+    private Job copy(
+            String jobId,
+            @Nullable String rawId,
+            @Nullable String user,
+            @Nullable String account,
+            @Nullable String jobName,
+            @Nullable String release,
+            List<Label> labels,
+            List<Run> runs) {
+        return new Job(
+                cluster,
+                jobId,
+                occurrence,
+                rawId,
+                user,
+                account,
+                partition,
+                jobName,
+                release,
+                gpuModel,
+                labels,
+                state,
+                gpuJob,
+                attempts,
+                submitTime,
+                eligibleTime,
+                startTime,
+                endTime,
+                runSeconds,
+                limitSeconds,
+                gpus,
+                gpuHours,
+                utilization,
+                basis,
+                runs);
+    }
 }

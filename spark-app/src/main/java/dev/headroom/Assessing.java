@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One assessment, from the tables to its files. */
-record Assessing(Engine engine, Tables tables, Settings settings) {
+/** One assessment, from the tables to the drafts of its files. */
+record Assessing(Engine engine, Tables tables, Settings settings, Outputs outputs) {
     private static final String RESULT = "assessment.json";
     private static final String REPORT = "report.html";
 
@@ -39,37 +39,33 @@ record Assessing(Engine engine, Tables tables, Settings settings) {
         Site given = siteFile == null ? Site.UNKNOWN : SiteFile.read(storage, siteFile, settings);
         Path studyFile = study == null ? null : StudyFile.find(storage, study);
         FlexResult flexibility = studyFile == null ? null : StudyFile.read(storage, studyFile);
-        try (Outputs outputs = new Outputs(storage).protecting(tables.files())) {
-            Path root = folder == null ? null : storage.path(folder);
-            if (root != null) {
-                outputs.protecting(
-                                Stream.ofNullable(siteFile).map(storage::path).toList())
-                        .protecting(Stream.ofNullable(studyFile).toList());
-                outputs.check(new Path(root, RESULT));
-            }
-            Optional<Pseudonyms> pseudonyms = Pseudonyms.ifWanted(settings, tables.jobs());
-            Site site = pseudonyms
-                    .map(names -> given.renamingNamespaces(names::account))
-                    .orElse(given);
-            Gatherer gatherer =
-                    new Gatherer(tables, settings, pseudonyms, site.cooling().pue());
-            Scheduler scheduler =
-                    Scheduler.of(site, gatherer.ace().sources(), gatherer.ace().inputPath());
-            Evidence evidence = gatherer.gather(
-                    scheduler == Scheduler.KUBERNETES, site.quotas().keySet());
-            Assessment assessment = new Assessor(evidence, site, scheduler, settings).assess(flexibility);
-            if (root != null) {
-                write(gatherer.jobScores(), outputs, root, "job-scores");
-                write(gatherer.jobEnergy(), outputs, root, "job-energy");
-                outputs.write(new Path(root, RESULT), assessment.toJson());
-                outputs.write(new Path(root, REPORT), AssessmentPage.of(assessment));
-                outputs.commit();
-            }
-            return assessment;
+        Path root = folder == null ? null : storage.path(folder);
+        if (root != null) {
+            outputs.protecting(Stream.ofNullable(siteFile).map(storage::path).toList())
+                    .protecting(Stream.ofNullable(studyFile).toList());
+            outputs.check(new Path(root, RESULT));
         }
+        Optional<Pseudonyms> pseudonyms = Pseudonyms.ifWanted(settings, tables.jobs());
+        Site site = pseudonyms
+                .map(names -> given.renamingNamespaces(names::account))
+                .orElse(given);
+        Gatherer gatherer =
+                new Gatherer(tables, settings, pseudonyms, site.cooling().pue());
+        Scheduler scheduler =
+                Scheduler.of(site, gatherer.ace().sources(), gatherer.ace().inputPath());
+        Evidence evidence =
+                gatherer.gather(scheduler == Scheduler.KUBERNETES, site.quotas().keySet());
+        Assessment assessment = new Assessor(evidence, site, scheduler, settings).assess(flexibility);
+        if (root != null) {
+            write(gatherer.jobScores(), root, "job-scores");
+            write(gatherer.jobEnergy(), root, "job-energy");
+            outputs.write(new Path(root, RESULT), assessment.toJson());
+            outputs.write(new Path(root, REPORT), AssessmentPage.of(assessment));
+        }
+        return assessment;
     }
 
-    private <T extends Record> void write(Records<T> table, Outputs outputs, Path folder, String name) {
+    private <T extends Record> void write(Records<T> table, Path folder, String name) {
         switch (settings.choice("assess.table-format", TableFormat.class)) {
             case CSV -> CsvFile.write(table, outputs, new Path(folder, name + ".csv"));
             case PARQUET -> ParquetTable.writeFile(table, outputs, new Path(folder, name + ".parquet"));

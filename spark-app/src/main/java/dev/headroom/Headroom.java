@@ -111,6 +111,7 @@ public final class Headroom {
     }
 
     private Tables tables(Engine engine, List<String> inputs) {
+        requireSome(inputs);
         Path first = engine.storage().path(inputs.get(0));
         if (inputs.size() > 1 || !Store.exists(engine.storage(), first)) {
             return new JoinedTables(Extractor.read(engine, settings, inputs), settings)
@@ -128,6 +129,7 @@ public final class Headroom {
 
     /** Reads several inputs into a store in one commit. */
     public IngestResult ingest(List<String> inputs, String store, WriteMode mode) {
+        requireSome(inputs);
         try (Engine engine = new Engine(spark)) {
             Path root = engine.storage().path(store);
             if (inputs.stream().map(engine.storage()::path).anyMatch(root::equals)) {
@@ -192,8 +194,14 @@ public final class Headroom {
         Settings continued = settings;
         for (String key : KEPT_BY_APPEND) {
             Object value = before.get(key);
-            continued = value == null || settings.isChanged(key) ? continued : continued.with(key, value);
+            continued = value == null || settings.isChosen(key) ? continued : continued.with(key, value);
         }
         return continued;
+    }
+
+    private static void requireSome(List<String> inputs) {
+        if (inputs.isEmpty()) {
+            throw new InputException("the list of inputs is empty");
+        }
     }
 }

@@ -14,6 +14,7 @@ import dev.headroom.result.Assessment;
 import dev.headroom.result.Comparison;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.JobReport;
+import dev.headroom.result.Result;
 import dev.headroom.table.CsvFile;
 import dev.headroom.table.Engine;
 import dev.headroom.table.Frames;
@@ -24,7 +25,7 @@ import dev.headroom.trace.Tables;
 import dev.headroom.trend.Comparer;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -44,7 +45,7 @@ public final class Trace implements AutoCloseable {
 
     /** The same data, without reading it again, under one changed setting. Closing either closes both. */
     public Trace set(String key, Object value) {
-        if (key.startsWith("input.") && !key.equals("input.zone")) {
+        if (key.matches("(headroom\\.)?input\\.(?!zone$).*")) {
             throw new InputException(key + " says how files are read; set it before reading them");
         }
         return new Trace(engine, tables, settings.with(key, value));
@@ -67,30 +68,30 @@ public final class Trace implements AutoCloseable {
      * @param jobsFile for the per-job table: CSV if its name ends in {@code .csv}, else Parquet
      */
     public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
-        try (Outputs outputs = outputs()) {
+        return answer(resultFile, outputs -> {
             Ace ace = ace();
-            AceResult result = ace.result();
             if (jobsFile != null && jobsFile.toLowerCase(Locale.ROOT).endsWith(".csv")) {
                 CsvFile.write(ace.scores(), outputs, path(jobsFile));
             } else if (jobsFile != null) {
                 ParquetTable.writeFile(ace.scores(), outputs, path(jobsFile));
             }
-            if (resultFile != null) {
-                outputs.write(path(resultFile), result.toJson());
-            }
-            outputs.commit();
-            return result;
-        }
+            return ace.result();
+        });
     }
 
     /** Why the job with this id has its score. */
     public JobReport explain(String jobId) {
-        return ace().explain(jobId);
+        return explain(jobId, null);
+    }
+
+    /** Explains, and writes the result as JSON if a file is named. */
+    public JobReport explain(String jobId, @Nullable String resultFile) {
+        return answer(resultFile, outputs -> ace().explain(jobId));
     }
 
     /** How much power could be given back to the grid. The settings are those under {@code flex}. */
     public FlexResult flex() {
-        return new Flex(engine, tables, settings).run(Progress.IGNORED);
+        return answer(null, outputs -> new Flex(engine, tables, settings).run(Progress.IGNORED));
     }
 
     /** Studies flexibility, and writes {@code flex.json}, {@code flex.html} and three Parquet files, all or none. */
@@ -102,16 +103,14 @@ public final class Trace implements AutoCloseable {
     @Internal
     public FlexResult flex(String outputFolder, Progress progress) {
         Path folder = path(outputFolder);
-        try (Outputs outputs = outputs()) {
+        return answer(new Path(folder, Flex.RESULT_FILE).toString(), outputs -> {
             Flex.check(settings, engine.storage(), outputs, folder);
             Flex flex = new Flex(engine, tables, settings);
             FlexResult result = flex.run(progress);
             flex.writeTables(outputs, folder);
             outputs.write(new Path(folder, Flex.PAGE_FILE), FlexPage.of(result));
-            outputs.write(new Path(folder, Flex.RESULT_FILE), result.toJson());
-            outputs.commit();
             return result;
-        }
+        });
     }
 
     /** Grades the cluster from its records alone, and ranks what to do next. */
@@ -127,7 +126,9 @@ public final class Trace implements AutoCloseable {
      * @param flexFolder the output of {@link #flex(String)}, to show in the report
      */
     public Assessment assess(@Nullable String outputFolder, @Nullable String siteFile, @Nullable String flexFolder) {
-        return new Assessing(engine, tables, settings).run(outputFolder, siteFile, flexFolder);
+        return answer(
+                null,
+                outputs -> new Assessing(engine, tables, settings, outputs).run(outputFolder, siteFile, flexFolder));
     }
 
     /** What a job costs in two releases, months or periods of this trace, by the settings under {@code compare}. */
@@ -142,20 +143,16 @@ public final class Trace implements AutoCloseable {
      * @param resultFile for the result as JSON
      */
     public Comparison compare(@Nullable Trace baseline, @Nullable String resultFile) {
-        try (Outputs outputs = outputs().protecting(baseline == null ? List.of() : baseline.tables.files())) {
+        return answer(resultFile, outputs -> {
+            outputs.protecting(baseline == null ? List.of() : baseline.tables.files());
             Comparer.Input earlier = baseline == null ? null : new Comparer.Input(baseline.tables, baseline.settings);
-            Comparison comparison = new Comparer(new Comparer.Input(tables, settings), earlier).compare();
-            if (resultFile != null) {
-                outputs.write(path(resultFile), comparison.toJson());
-            }
-            outputs.commit();
-            return comparison;
-        }
+            return new Comparer(new Comparer.Input(tables, settings), earlier).compare();
+        });
     }
 
     /** The per-job table: a {@link dev.headroom.result.JobScore} for each selected GPU job, with columns in snake_case. */
     public Dataset<Row> scores() {
-        return Frames.of(ace().scores());
+        return Frames.of(InputException.unwrapping(this::ace).scores());
     }
 
     /** Every job, whatever the selection. docs/store.md lists the columns of this and the other tables. */
@@ -175,7 +172,7 @@ public final class Trace implements AutoCloseable {
 
     /** Each cluster's size over time, where the input states it. */
     public Dataset<Row> capacity() {
-        return Frames.of(engine.records(Capacity.class, tables.capacity()));
+        return Frames.of(engine.records(Capacity.class, InputException.unwrapping(tables::capacity)));
     }
 
     /** The rows that could not be read, each with its file, line and reason. */
@@ -194,20 +191,12 @@ public final class Trace implements AutoCloseable {
             throw new InputException(
                     "a prefix for views has only letters, digits and underscores, unlike " + Text.quote(prefix));
         }
-        Map.of(
-                        "scores",
-                        scores(),
-                        "jobs",
-                        jobs(),
-                        "attempts",
-                        attempts(),
-                        "samples",
-                        samples(),
-                        "capacity",
-                        capacity(),
-                        "rejects",
-                        rejects())
-                .forEach((name, table) -> table.createOrReplaceTempView(prefix + name));
+        scores().createOrReplaceTempView(prefix + "scores");
+        jobs().createOrReplaceTempView(prefix + "jobs");
+        attempts().createOrReplaceTempView(prefix + "attempts");
+        samples().createOrReplaceTempView(prefix + "samples");
+        capacity().createOrReplaceTempView(prefix + "capacity");
+        rejects().createOrReplaceTempView(prefix + "rejects");
     }
 
     /** Frees what was cached and unpacked; the trace's DataFrames cannot be used afterwards. */
@@ -216,10 +205,16 @@ public final class Trace implements AutoCloseable {
         engine.close();
     }
 
-    /** For the command line, to check that a file which it writes is no input. */
-    @Internal
-    public Outputs outputs() {
-        return new Outputs(engine.storage()).protecting(tables.files());
+    /** Answers a question, and commits the files that it drafted together with its result. */
+    private <R extends Result> R answer(@Nullable String resultFile, Function<Outputs, R> question) {
+        try (Outputs outputs = new Outputs(engine.storage()).protecting(tables.files())) {
+            R result = InputException.unwrapping(() -> question.apply(outputs));
+            if (resultFile != null) {
+                outputs.write(path(resultFile), result.toJson());
+            }
+            outputs.commit();
+            return result;
+        }
     }
 
     private Ace ace() {

@@ -9,6 +9,9 @@ import dev.headroom.result.AceResult;
 import dev.headroom.result.GroupFigures;
 import dev.headroom.result.JobScore;
 import dev.headroom.result.WriteMode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,6 +19,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 class ApiTest extends SparkTest {
@@ -136,5 +140,43 @@ class ApiTest extends SparkTest {
         assertThat(frame.select("name", "jobs_analyzed", "gpu_hours_requested").collectAsList())
                 .containsExactly(RowFactory.create("default", 3L, 146.0));
         assertThat(headroom().frame(List.of(), GroupFigures.class).columns()).isEqualTo(frame.columns());
+    }
+
+    @Test
+    void aFaultThatATaskFindsIsAnInputException() throws IOException {
+        Path store = folder.resolve("store");
+        headroom().ingest("../datasets/samples/jobs.csv", store.toString(), WriteMode.CREATE);
+        try (Stream<Path> files = Files.walk(store)) {
+            for (Path file :
+                    files.filter(found -> found.toString().endsWith(".parquet")).toList()) {
+                Files.write(file, new byte[(int) Files.size(file)]);
+            }
+        }
+        try (Trace trace = headroom().set("flex.capacity", 8).read(store.toString())) {
+            List<ThrowingCallable> questions = List.of(
+                    trace::analyze,
+                    () -> trace.explain("1042"),
+                    trace::flex,
+                    trace::assess,
+                    trace::compare,
+                    trace::scores);
+            assertThat(questions)
+                    .allSatisfy(question -> assertThatThrownBy(question)
+                            .isInstanceOf(InputException.class)
+                            .hasMessageContaining("may be damaged"));
+        }
+        assertThatThrownBy(() -> headroom().read(List.of())).hasMessage("the list of inputs is empty");
+    }
+
+    @Test
+    void aStoreRefusesARecipeOtherThanItsOwn() {
+        String store = folder.resolve("store").toString();
+        String log = write("cluster_job_log", "[{\"status\": \"Pass\", \"jobid\": \"a\", \"attempts\": []}]");
+        headroom().set("input.recipe", "published").ingest(log, store, WriteMode.CREATE);
+
+        assertThat(analyze(headroom().set("input.recipe", "published"), store).jobsSubmitted())
+                .isOne();
+        assertThatThrownBy(() -> headroom().set("input.recipe", "default").read(store))
+                .hasMessageContaining("input.recipe applies when files are read");
     }
 }

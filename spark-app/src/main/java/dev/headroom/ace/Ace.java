@@ -89,7 +89,12 @@ public final class Ace {
         if (entries.isEmpty()) {
             throw new InputException("no selected GPU job has the id " + Text.quote(jobId));
         }
-        return new JobReport(Scorer.FORMAT_VERSION, scorer.rules().threshold(), provenance.synthetic(), entries);
+        return new JobReport(
+                Scorer.FORMAT_VERSION,
+                scorer.rules().threshold(),
+                provenance.synthetic(),
+                provenance.warnings(),
+                entries);
     }
 
     private static JobReport.AttemptFigures figures(Run run) {
@@ -112,8 +117,8 @@ public final class Ace {
         double analyzed = (double) all.jobsAnalyzed();
         // Jobs are flagged on evidence only, and an outcome is counted only where states are recorded.
         double judged = scorer.basis() == Basis.ASSUMED ? 0 : analyzed;
-        double withState = totals.count(Figure.STATE_KNOWN) == 0 ? 0 : (double) all.jobsSubmitted();
-        Double sampleCoverage = totals.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS);
+        double withState = totals.sums.count(Figure.STATE_KNOWN) == 0 ? 0 : (double) all.jobsSubmitted();
+        Double sampleCoverage = totals.sums.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS);
         List<AceResult.BasisSummary> otherBases = otherBases(totals);
         return new AceResult(
                 Scorer.FORMAT_VERSION,
@@ -123,28 +128,28 @@ public final class Ace {
                 band(all.gpuEfficiencyScore()),
                 all.jobsSubmitted(),
                 all.jobsAnalyzed(),
-                totals.count(Figure.RAN) - all.jobsAnalyzed(),
+                totals.sums.count(Figure.RAN) - all.jobsAnalyzed(),
                 all.gpuHoursRequested(),
                 all.gpuHoursUsed(),
                 all.gpuHoursAllocated(),
                 all.measurementCoverage(),
                 all.flaggedJobsCount(),
                 Numbers.ratio((double) all.flaggedJobsCount(), judged),
-                Numbers.ratio(totals.sum(Figure.NEAR_ZERO), judged),
-                Numbers.ratio(totals.sum(Figure.SHORT), analyzed),
-                totals.count(Figure.ADVISED),
-                totals.ratio(Figure.GPUS_REQUESTED, Figure.GPUS_USED),
-                Numbers.ratio(totals.sum(Figure.FAILED), withState),
-                Numbers.ratio(totals.sum(Figure.NODE_FAILED), withState),
-                Numbers.ratio(totals.sum(Figure.CANCELLED), withState),
-                Numbers.ratio(totals.sum(Figure.TIMED_OUT), withState),
-                Numbers.ratio(totals.sum(Figure.FAILED_EARLY), withState),
-                totals.ratio(Figure.LIMIT_SHARE, Figure.LIMITED),
-                totals.ratio(Figure.PADDED, Figure.LIMITED),
-                totals.ratio(Figure.MEMORY_SHARE, Figure.MEMORY_KNOWN),
+                Numbers.ratio(totals.sums.of(Figure.NEAR_ZERO), judged),
+                Numbers.ratio(totals.sums.of(Figure.SHORT), analyzed),
+                totals.sums.count(Figure.ADVISED),
+                totals.sums.ratio(Figure.GPUS_REQUESTED, Figure.GPUS_USED),
+                Numbers.ratio(totals.sums.of(Figure.FAILED), withState),
+                Numbers.ratio(totals.sums.of(Figure.NODE_FAILED), withState),
+                Numbers.ratio(totals.sums.of(Figure.CANCELLED), withState),
+                Numbers.ratio(totals.sums.of(Figure.TIMED_OUT), withState),
+                Numbers.ratio(totals.sums.of(Figure.FAILED_EARLY), withState),
+                totals.sums.ratio(Figure.LIMIT_SHARE, Figure.LIMITED),
+                totals.sums.ratio(Figure.PADDED, Figure.LIMITED),
+                totals.sums.ratio(Figure.MEMORY_SHARE, Figure.MEMORY_KNOWN),
                 names.names == 0 ? null : names.repeated,
                 names.names == 0 ? null : names.chronic,
-                Numbers.ratio(all.gpuHoursAllocated(), totals.sum(Figure.RAN)),
+                Numbers.ratio(all.gpuHoursAllocated(), totals.sums.of(Figure.RAN)),
                 scorer.basis(),
                 totals.hoursByPath.entrySet().stream()
                         .max(Comparator.comparingDouble(path -> path.getValue().value()))
@@ -156,7 +161,7 @@ public final class Ace {
                 provenance.synthetic(),
                 provenance.sources(),
                 scorer.rules().threshold(),
-                totals.count(Figure.CAPPED),
+                totals.sums.count(Figure.CAPPED),
                 sampleCoverage,
                 waste(totals, judged > 0),
                 otherBases,
@@ -192,11 +197,12 @@ public final class Ace {
     private static AceResult.Waste waste(Totals totals, boolean judged) {
         return new AceResult.Waste(
                 new AceResult.Pattern(
-                        totals.count(Figure.PADDED),
-                        totals.count(Figure.LIMITED) > 0 ? totals.sum(Figure.PADDED_HOURS) : null),
-                new AceResult.Pattern(totals.count(Figure.ADVISED), judged ? totals.sum(Figure.SAVING_HOURS) : null),
-                totals.sum(Figure.FIRM_HOURS),
-                new AceResult.Pattern(totals.count(Figure.NEAR_ZERO), judged ? totals.sum(Figure.IDLE_HOURS) : null),
+                        totals.sums.count(Figure.PADDED), totals.sums.ifAny(Figure.LIMITED, Figure.PADDED_HOURS)),
+                new AceResult.Pattern(
+                        totals.sums.count(Figure.ADVISED), judged ? totals.sums.of(Figure.SAVING_HOURS) : null),
+                totals.sums.of(Figure.FIRM_HOURS),
+                new AceResult.Pattern(
+                        totals.sums.count(Figure.NEAR_ZERO), judged ? totals.sums.of(Figure.IDLE_HOURS) : null),
                 totals.longestIdleSeconds == null ? null : totals.longestIdleSeconds / 3600);
     }
 

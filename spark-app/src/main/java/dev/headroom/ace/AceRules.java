@@ -37,7 +37,7 @@ record AceRules(
     }
 
     private static double threshold(Settings settings) {
-        if (settings.isSet("ace.workload") && settings.isChanged("ace.threshold")) {
+        if (settings.isSet("ace.workload") && settings.isChosen("ace.threshold")) {
             throw new InputException(
                     "both ace.threshold and ace.workload (--workload) are set, and each chooses the threshold; give one");
         }

@@ -35,9 +35,9 @@ record Caveats(Provenance provenance, Settings settings, Survey survey, Scorer s
                 .forEach(other -> warnings.add("Left out of the score, as known only by "
                         + (other.basis() == Basis.PEAK ? "their peak: " : "their time average: ")
                         + Text.count(other.jobs(), "job") + " (see other_bases)."));
-        if (totals.count(Figure.CAPPED) > 0) {
+        if (totals.sums.count(Figure.CAPPED) > 0) {
             warnings.add("Use above the request was capped at 100% for "
-                    + Text.count(totals.count(Figure.CAPPED), "attempt") + ".");
+                    + Text.count(totals.sums.count(Figure.CAPPED), "attempt") + ".");
         }
         return warnings;
     }
@@ -71,7 +71,7 @@ record Caveats(Provenance provenance, Settings settings, Survey survey, Scorer s
             warnings.add("Only " + Text.percent(coverage)
                     + " of the allocated GPU-hours are measured, and the measured jobs may not be typical.");
         }
-        Double present = totals.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS);
+        Double present = totals.sums.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS);
         if (present != null && Numbers.below(present, least)) {
             warnings.add("Only " + Text.percent(present)
                     + " of the expected samples are present; each attempt's mean stands for its whole run.");

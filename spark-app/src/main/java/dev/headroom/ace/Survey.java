@@ -1,13 +1,12 @@
 package dev.headroom.ace;
 
 import dev.headroom.core.ExactSum;
+import dev.headroom.core.FirstNames;
 import dev.headroom.core.InputException;
 import dev.headroom.table.Summary;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Run;
 import dev.headroom.trace.Selection;
-import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** The first pass over the jobs: what the selection finds, and how many hours each basis measures. */
 final class Survey implements Summary<Job, Survey> {
@@ -16,9 +15,9 @@ final class Survey implements Summary<Job, Survey> {
 
     final ExactSum meanHours = new ExactSum();
     final ExactSum peakHours = new ExactSum();
-    final TreeSet<String> clusters = new TreeSet<>();
-    final TreeSet<String> partitions = new TreeSet<>();
-    long inPlace;
+    private final FirstNames clusters = new FirstNames(NAMES_KEPT);
+    private final FirstNames partitions = new FirstNames(NAMES_KEPT);
+    private long inPlace;
     long gpuJobs;
     long withoutTimes;
     long withoutStart;
@@ -30,8 +29,8 @@ final class Survey implements Summary<Job, Survey> {
 
     @Override
     public void add(Job job) {
-        keepFew(clusters, job.cluster());
-        keepFew(partitions, job.partition());
+        clusters.add(job.cluster());
+        partitions.add(job.partition());
         inPlace += selection.inPlace(job) ? 1 : 0;
         if (!job.gpuJob() || !selection.matches(job)) {
             return;
@@ -47,18 +46,12 @@ final class Survey implements Summary<Job, Survey> {
         }
     }
 
-    private static void keepFew(TreeSet<String> names, @Nullable String name) {
-        if (name != null && names.add(name) && names.size() > NAMES_KEPT) {
-            names.pollLast();
-        }
-    }
-
     @Override
     public void merge(Survey other) {
         meanHours.add(other.meanHours);
         peakHours.add(other.peakHours);
-        other.clusters.forEach(name -> keepFew(clusters, name));
-        other.partitions.forEach(name -> keepFew(partitions, name));
+        clusters.merge(other.clusters);
+        partitions.merge(other.partitions);
         inPlace += other.inPlace;
         gpuJobs += other.gpuJobs;
         withoutTimes += other.withoutTimes;
@@ -68,8 +61,8 @@ final class Survey implements Summary<Job, Survey> {
     /** A filter that can match nothing is a slip, and must not read as an idle cluster. */
     void refuseEmptySelection() {
         if (inPlace == 0 && (selection.cluster() != null || selection.partition() != null)) {
-            throw new InputException("no job is in that cluster or partition; the input has the clusters " + clusters
-                    + " and the partitions " + partitions);
+            throw new InputException("no job is in that cluster or partition; the input has the clusters "
+                    + clusters.toList() + " and the partitions " + partitions.toList());
         }
         if (selection.windowed() && gpuJobs > 0 && withoutTimes == gpuJobs) {
             throw new InputException(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
+import dev.headroom.core.Sums;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import dev.headroom.result.JobScore;
@@ -18,7 +19,6 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every sum of the headline, gathered in one pass. */
@@ -68,30 +68,16 @@ final class Totals implements Summary<Job, Totals> {
     @Nullable
     Double longestIdleSeconds;
 
-    private final ExactSum[] sums =
-            Stream.generate(ExactSum::new).limit(Figure.values().length).toArray(ExactSum[]::new);
+    final Sums<Figure> sums = new Sums<>(Figure.class);
     private final transient Scorer scorer;
 
     Totals(Scorer scorer) {
         this.scorer = scorer;
     }
 
-    double sum(Figure figure) {
-        return sums[figure.ordinal()].value();
-    }
-
-    long count(Figure figure) {
-        return Math.round(sum(figure));
-    }
-
-    @Nullable
-    Double ratio(Figure numerator, Figure denominator) {
-        return Numbers.ratio(sum(numerator), sum(denominator));
-    }
-
     private void add(Figure figure, @Nullable Double term) {
         if (term != null) {
-            sums[figure.ordinal()].add(term);
+            sums.add(figure, term);
         }
     }
 
@@ -194,8 +180,6 @@ final class Totals implements Summary<Job, Totals> {
         other.hoursByPath.forEach((path, hours) ->
                 hoursByPath.computeIfAbsent(path, any -> new ExactSum()).add(hours));
         longestIdleSeconds = Numbers.max(longestIdleSeconds, other.longestIdleSeconds);
-        for (int i = 0; i < sums.length; i++) {
-            sums[i].add(other.sums[i]);
-        }
+        sums.merge(other.sums);
     }
 }

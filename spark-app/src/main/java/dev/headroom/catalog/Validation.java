@@ -179,7 +179,7 @@ public final class Validation {
         }
         List<String> reasons = new ArrayList<>();
         STEERING.stream()
-                .filter(settings::isGiven)
+                .filter(settings::isChosen)
                 .forEach(key -> reasons.add("The setting " + key + " is no part of the published recipe."));
         List<String> differing = figures.stream()
                 .filter(figure -> !figure.agrees())

@@ -2,48 +2,36 @@ package dev.headroom.cli;
 
 import dev.headroom.Trace;
 import dev.headroom.core.InputException;
-import dev.headroom.core.Json;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.report.AceSummary;
 import dev.headroom.report.JobSummary;
-import dev.headroom.result.AceResult;
-import dev.headroom.result.JobReport;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "analyze",
         description = "Score how much of the allocated GPU time was used, and show who wastes the rest.")
 final class AnalyzeCommand implements Runnable {
-    private static final String STANDARD_OUTPUT = "-";
 
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Mixin
     private TraceOptions input = new TraceOptions();
 
-    @Option(
-            names = "--output",
-            paramLabel = "FILE",
-            order = 2,
-            description = "Write the result as JSON, and the per-job table beside it; - prints the JSON.")
-    private @Nullable String output;
+    @Mixin
+    private ResultOptions output = new ResultOptions();
 
     @Option(
             names = "--jobs",
             paramLabel = "FILE",
             order = 3,
-            description = "Write the per-job table here instead: CSV for a .csv name, else Parquet.")
+            description = "The per-job table: CSV for a .csv name, else Parquet (default: beside --output).")
     private @Nullable String jobsFile;
 
     @Option(names = "--job", paramLabel = "ID", order = 4, description = "Explain one job instead.")
@@ -68,44 +56,23 @@ final class AnalyzeCommand implements Runnable {
         Settings settings = input.settings()
                 .withIfGiven("ace.assume-util", assumedUtilization)
                 .withIfGiven("ace.workload", workload);
-        String resultFile = STANDARD_OUTPUT.equals(output) ? null : output;
-        String tableFile = jobsFile != null || resultFile == null || jobId != null
-                ? jobsFile
-                : resultFile.replaceFirst("(?i)\\.json$", "") + ".jobs.parquet";
-        if (tableFile != null && (jobId != null || tableFile.equals(resultFile))) {
-            throw new InputException("--jobs needs a file of its own, and does not go with --job");
+        String resultFile = output.checkedFile();
+        if (jobId != null && jobsFile != null) {
+            throw new InputException("give --job or --jobs, not both");
         }
-        List<String> files =
-                Stream.of(resultFile, tableFile).filter(Objects::nonNull).toList();
-        checkWritable(files);
-        Console console = Console.of(command);
+        if (jobsFile != null) {
+            Outputs.checkWritable(Storage.standalone(), jobsFile);
+        }
         try (Trace trace = input.read(settings)) {
-            if (jobId == null) {
-                AceResult result = trace.analyze(resultFile, tableFile);
-                console.warn(result.warnings());
-                console.print(STANDARD_OUTPUT.equals(output) ? result.toJson() : AceSummary.of(result));
-            } else {
-                explain(trace, jobId, resultFile, console);
+            if (jobId != null) {
+                output.show(console, trace.explain(jobId, resultFile), JobSummary::of);
+                return;
             }
+            String tableFile = jobsFile != null || resultFile == null
+                    ? jobsFile
+                    : resultFile.replaceFirst("(?i)\\.json$", "") + ".jobs.parquet";
+            output.show(console, trace.analyze(resultFile, tableFile), AceSummary::of);
+            Optional.ofNullable(tableFile).ifPresent(console::wrote);
         }
-        files.forEach(console::wrote);
-    }
-
-    private static void checkWritable(List<String> files) {
-        Storage storage = Storage.standalone();
-        try (Outputs outputs = new Outputs(storage)) {
-            files.forEach(file -> outputs.check(storage.path(file)));
-        }
-    }
-
-    private void explain(Trace trace, String id, @Nullable String resultFile, Console console) {
-        JobReport report = trace.explain(id);
-        if (resultFile != null) {
-            try (Outputs outputs = trace.outputs()) {
-                outputs.write(Storage.standalone().path(resultFile), Json.pretty(report));
-                outputs.commit();
-            }
-        }
-        console.print(STANDARD_OUTPUT.equals(output) ? Json.pretty(report) : JobSummary.of(report));
     }
 }

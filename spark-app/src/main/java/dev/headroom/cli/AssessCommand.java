@@ -12,14 +12,12 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "assess", description = "Grade the cluster, rank what to do next, and write a report to pass on.")
 final class AssessCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Mixin
     private TraceOptions input = new TraceOptions();
@@ -47,7 +45,7 @@ final class AssessCommand implements Runnable {
     private @Nullable String study;
 
     @Option(
-            names = "--pseudonymise",
+            names = {"--pseudonymise", "--pseudonymize"},
             order = 5,
             description = "Replace users, accounts, job names and job ids in every output.")
     private @Nullable Boolean pseudonymise;
@@ -58,20 +56,16 @@ final class AssessCommand implements Runnable {
         Storage storage = Storage.standalone();
         Path report = new Path(storage.path(output), "report.html");
         // A slip in these should not wait for a large trace to be read.
-        try (Outputs outputs = new Outputs(storage)) {
-            outputs.check(report);
-        }
+        Outputs.checkWritable(storage, report.toString());
         if (site != null) {
             SiteFile.read(storage, site, settings);
         }
         if (study != null) {
             StudyFile.read(storage, StudyFile.find(storage, study));
         }
-        Console console = Console.of(command);
         try (Trace trace = input.read(settings)) {
             Assessment assessment = trace.assess(output, site, study);
-            console.warn(assessment.warnings());
-            console.print(AssessmentSummary.of(assessment));
+            console.show(assessment, AssessmentSummary.of(assessment));
         }
         console.wrote(Storage.display(report));
     }

@@ -5,24 +5,20 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "collect", description = "Gather GPU use and job records on a cluster, into a package to analyze.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class CollectCommand implements Callable<Integer> {
+final class CollectCommand implements Runnable {
     /** How long Ctrl-C waits for the last round. Whatever was written before is safe in any case. */
     private static final int GRACE_SECONDS = 20;
 
-    @Spec
-    private CommandSpec spec;
+    @Mixin
+    private Console console = new Console();
 
     @Option(
             names = "--output",
@@ -30,7 +26,7 @@ final class CollectCommand implements Callable<Integer> {
             paramLabel = "DIR",
             order = 1,
             description = "The package; runs and nodes can share one.")
-    private String output;
+    private String output = "";
 
     @Option(
             names = "--duration",
@@ -110,8 +106,7 @@ final class CollectCommand implements Callable<Integer> {
     private SettingsOptions common = new SettingsOptions();
 
     @Override
-    public Integer call() {
-        Console console = Console.of(spec);
+    public void run() {
         Collector collector = new Collector(
                 settings(), Storage.standalone(), output, line -> console.err().println(Text.printable(line)));
         CountDownLatch done = new CountDownLatch(1);
@@ -124,7 +119,6 @@ final class CollectCommand implements Callable<Integer> {
         } finally {
             done.countDown();
         }
-        return Main.DONE;
     }
 
     private static void finish(Collector collector, CountDownLatch done) {

@@ -5,29 +5,25 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.report.ComparisonSummary;
 import dev.headroom.result.Comparison;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "compare",
         description = "Set hours per job, energy and ACE side by side for two releases, months, periods or stores.")
 final class CompareCommand implements Callable<Integer> {
-    private static final String STANDARD_OUTPUT = "-";
 
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Mixin
     private TraceOptions input = new TraceOptions();
 
-    @Option(names = "--output", paramLabel = "FILE", order = 2, description = "Write the result as JSON; - prints it.")
-    private @Nullable String output;
+    @Mixin
+    private ResultOptions output = new ResultOptions();
 
     @Option(
             names = "--by",
@@ -99,7 +95,10 @@ final class CompareCommand implements Callable<Integer> {
             description = "Apply the limit only where both sides have this many jobs.")
     private @Nullable Integer minJobs;
 
-    @Option(names = "--pseudonymise", order = 13, description = "Replace the applications' names.")
+    @Option(
+            names = {"--pseudonymise", "--pseudonymize"},
+            order = 13,
+            description = "Replace the applications' names.")
     private @Nullable Boolean pseudonymise;
 
     @Override
@@ -118,15 +117,12 @@ final class CompareCommand implements Callable<Integer> {
                 .withIfGiven("compare.limit-percent", limit == null ? null : limit.replaceFirst("\\s*%$", ""))
                 .withIfGiven("compare.min-jobs", minJobs)
                 .withIfGiven("privacy.pseudonymise", pseudonymise);
-        String resultFile = STANDARD_OUTPUT.equals(output) ? null : output;
-        Console console = Console.of(command);
+        String resultFile = output.checkedFile();
         try (Trace trace = input.read(settings);
                 Trace earlier =
                         baseline == null ? null : Sessions.headroom(settings).read(baseline)) {
             Comparison comparison = trace.compare(earlier, resultFile);
-            console.warn(comparison.warnings());
-            console.print(STANDARD_OUTPUT.equals(output) ? comparison.toJson() : ComparisonSummary.of(comparison));
-            Optional.ofNullable(resultFile).ifPresent(console::wrote);
+            output.show(console, comparison, ComparisonSummary::of);
             return comparison.exceeded() ? Main.COMPARISON_FAILED : Main.DONE;
         }
     }

@@ -19,14 +19,12 @@ import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "demo", description = "Generate a small synthetic cluster and run everything on it.")
 final class DemoCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Option(
             names = "--output",
@@ -39,7 +37,6 @@ final class DemoCommand implements Runnable {
 
     @Override
     public void run() {
-        Console console = Console.of(command);
         Settings settings = common.settings().with("flex.capacity", DemoTrace.CAPACITY_GPUS);
         Storage storage = Storage.standalone();
         Path folder = storage.path(output);
@@ -62,8 +59,7 @@ final class DemoCommand implements Runnable {
         try (Trace trace = headroom.read(file.apply("store"))) {
             console.err().println("2/4 Scoring its GPU use");
             AceResult ace = trace.analyze(file.apply("ace.json"), file.apply("ace.jobs.parquet"));
-            console.warn(ace.warnings());
-            console.print("\n" + AceSummary.of(ace) + "\n");
+            console.show(ace, "\n" + AceSummary.of(ace) + "\n");
 
             console.err().println("3/4 Studying its grid flexibility");
             FlexResult flex;

@@ -3,36 +3,29 @@ package dev.headroom.cli;
 import dev.headroom.catalog.Catalog;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "fetch", description = "Download a public trace and check it.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class FetchCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec spec;
+final class FetchCommand implements Runnable {
+    @Mixin
+    private Console console = new Console();
 
     @Parameters(paramLabel = "NAME", description = "mit-supercloud, philly, alibaba-pai or helios.")
-    private String name;
+    private String name = "";
 
     @Option(names = "--output", required = true, paramLabel = "DIR", description = "The folder for its files.")
-    private String output;
+    private String output = "";
 
     @Mixin
-    private DownloadOptions download;
+    private DownloadOptions download = new DownloadOptions();
 
     @Override
-    public Integer call() {
-        CommandLine console = spec.commandLine();
+    public void run() {
         Storage storage = Storage.standalone();
-        download.fetch(Catalog.named(name), storage, storage.path(output), console.getErr())
-                .forEach(file -> console.getOut().println(Text.printable(Storage.display(file))));
-        return Main.DONE;
+        download.fetch(Catalog.named(name), storage, storage.path(output), console.err())
+                .forEach(file -> console.print(Text.printable(Storage.display(file)) + "\n"));
     }
 }

@@ -11,14 +11,12 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "flex", description = "Find how much power could be given back to the grid by pausing jobs.")
 final class FlexCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Mixin
     private TraceOptions input = new TraceOptions();
@@ -107,14 +105,12 @@ final class FlexCommand implements Runnable {
         try (Outputs outputs = new Outputs(storage)) {
             Flex.check(settings, storage, outputs, folder);
         }
-        Console console = Console.of(command);
         FlexResult result;
         try (Trace trace = input.read(settings);
                 StudyProgress progress = new StudyProgress(console.err())) {
             result = trace.flex(output, progress);
         }
-        console.warn(result.warnings());
-        console.print(FlexSummary.of(result));
+        console.show(result, FlexSummary.of(result));
         console.wrote(Storage.display(new Path(folder, Flex.RESULT_FILE)));
         console.wrote(Storage.display(new Path(folder, Flex.PAGE_FILE)));
     }

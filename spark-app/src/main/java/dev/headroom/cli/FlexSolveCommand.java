@@ -14,32 +14,30 @@ import dev.headroom.flex.solver.SolutionJson;
 import dev.headroom.flex.solver.Solver;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "flex-solve", description = "Solve flexibility instances: a schedule and a proven bound for each.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class FlexSolveCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec spec;
+final class FlexSolveCommand implements Runnable {
+    @Mixin
+    private Console console = new Console();
 
     @Parameters(arity = "1..*", paramLabel = "INSTANCE", description = "Instance files, .json or .json.gz.")
-    private List<String> inputs;
+    private List<String> inputs = new ArrayList<>();
 
     @Option(names = "--output", required = true, paramLabel = "DIR", description = "Where to write INSTANCE.json.")
-    private String output;
+    private String output = "";
 
     @Option(names = "--effort", paramLabel = "fast|thorough", description = "How much work to do (default: fast).")
     private Effort effort = Effort.FAST;
@@ -61,7 +59,7 @@ final class FlexSolveCommand implements Callable<Integer> {
     private record Solved(Task task, SolutionJson result, double cpuSeconds) {}
 
     @Override
-    public Integer call() {
+    public void run() {
         if (threads < 1) {
             throw new InputException("--threads must be at least 1, not " + threads);
         }
@@ -81,8 +79,7 @@ final class FlexSolveCommand implements Callable<Integer> {
             solveAll(tasks, folder, outputs);
             outputs.commit();
         }
-        Console.of(spec).wrote(Text.count(tasks.size(), "solution") + " to " + Storage.display(folder));
-        return Main.DONE;
+        console.wrote(Text.count(tasks.size(), "solution") + " to " + Storage.display(folder));
     }
 
     private Map<String, Path> filesByName(Storage storage) {
@@ -113,7 +110,7 @@ final class FlexSolveCommand implements Callable<Integer> {
             for (CompletableFuture<Solved> future : pending) {
                 Solved solved = future.join();
                 outputs.write(fileIn(folder, solved.task(), ".json"), solved.result()::writeTo);
-                Console.of(spec).print(summary(solved));
+                console.print(summary(solved));
             }
         } finally {
             pool.shutdownNow();

@@ -6,21 +6,17 @@ import dev.headroom.core.Text;
 import dev.headroom.synthetic.Generator;
 import dev.headroom.synthetic.Layout;
 import dev.headroom.synthetic.Plan;
-import java.io.PrintWriter;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "generate", description = "Write a synthetic trace in a real layout, with its true answers.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class GenerateCommand implements Callable<Integer> {
+final class GenerateCommand implements Runnable {
     private static final int DEFAULT_JOBS = 2000;
 
     enum Order {
@@ -28,18 +24,18 @@ final class GenerateCommand implements Callable<Integer> {
         TIME
     }
 
-    @Spec
-    private CommandSpec spec;
+    @Mixin
+    private Console console = new Console();
 
     @Option(
             names = "--source",
             required = true,
             paramLabel = "S",
             description = "mit-supercloud, philly, helios, alibaba-pai, swf, titan, job-table or sacct.")
-    private String source;
+    private String source = "";
 
     @Option(names = "--output", required = true, paramLabel = "DIR", description = "A new or empty folder.")
-    private String output;
+    private String output = "";
 
     @Option(names = "--jobs", paramLabel = "N", description = "The number of jobs (default: " + DEFAULT_JOBS + ").")
     private @Nullable Long jobs;
@@ -63,17 +59,15 @@ final class GenerateCommand implements Callable<Integer> {
     private boolean archive;
 
     @Override
-    public Integer call() {
+    public void run() {
         Plan plan = plan();
         Storage storage = Storage.standalone();
         Path folder = storage.path(output);
         List<String> files = Generator.generate(plan, storage, folder);
-        PrintWriter out = spec.commandLine().getOut();
-        out.println("Synthetic " + source + " trace: " + Text.count(plan.jobs(), "job") + " over "
-                + Text.count(plan.days(), "day") + ", in " + Text.printable(Storage.display(folder)));
-        files.forEach(file -> out.println("  " + file));
-        out.println("True answers: " + Generator.TRUTH);
-        return Main.DONE;
+        console.print("Synthetic " + source + " trace: " + Text.count(plan.jobs(), "job") + " over "
+                + Text.count(plan.days(), "day") + ", in " + Text.printable(Storage.display(folder)) + "\n");
+        files.forEach(file -> console.print("  " + file + "\n"));
+        console.print("True answers: " + Generator.TRUTH + "\n");
     }
 
     private Plan plan() {

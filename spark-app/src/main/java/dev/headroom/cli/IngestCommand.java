@@ -8,14 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "ingest", description = "Read raw files into a store of Parquet tables.")
 final class IngestCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Option(
             names = "--input",
@@ -48,11 +46,13 @@ final class IngestCommand implements Runnable {
         WriteMode mode = append ? WriteMode.APPEND : overwrite ? WriteMode.OVERWRITE : WriteMode.CREATE;
         IngestResult result =
                 Sessions.headroom(format.applyTo(common.settings())).ingest(inputs, store, mode);
-        Console console = Console.of(command);
-        console.warn(result.warnings());
-        console.print(Text.printable(result.store()) + " holds " + Text.count(result.jobs(), "job") + " with "
-                + Text.count(result.attempts(), "attempt")
-                + (result.sampleDays() == 0 ? "" : " and " + Text.count(result.sampleDays(), "day") + " of samples")
-                + ", from " + String.join(", ", result.sources()) + ".\n");
+        console.show(
+                result,
+                Text.printable(result.store()) + " holds " + Text.count(result.jobs(), "job") + " with "
+                        + Text.count(result.attempts(), "attempt")
+                        + (result.sampleDays() == 0
+                                ? ""
+                                : " and " + Text.count(result.sampleDays(), "day") + " of samples")
+                        + ", from " + String.join(", ", result.sources()) + ".\n");
     }
 }

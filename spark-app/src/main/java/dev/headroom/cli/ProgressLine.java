@@ -18,6 +18,7 @@ final class ProgressLine implements AutoCloseable {
     private final boolean terminal = System.console() != null;
 
     private @Nullable ProgressBar bar;
+    private String lastDrawn = "";
 
     ProgressLine(PrintWriter err) {
         this.err = err;
@@ -36,8 +37,12 @@ final class ProgressLine implements AutoCloseable {
     }
 
     private void draw(String line) {
-        err.print(terminal ? "\r" + line : line + System.lineSeparator());
-        err.flush();
+        // The library draws a finished bar twice.
+        if (!line.equals(lastDrawn)) {
+            lastDrawn = line;
+            err.print(terminal ? "\r" + line : line + System.lineSeparator());
+            err.flush();
+        }
     }
 
     @Override

@@ -3,22 +3,21 @@ package dev.headroom.cli;
 import dev.headroom.core.DefaultsText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "settings",
         description = "Print the settings with their defaults and meanings, in the form that --config reads.")
 final class SettingsCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Parameters(arity = "0..1", paramLabel = "GROUP", description = "Only the file with this group, such as ace.")
     private @Nullable String group;
 
     @Override
     public void run() {
-        Console.of(command).print(DefaultsText.of(group));
+        console.print(DefaultsText.of(group));
     }
 }

@@ -3,7 +3,6 @@ package dev.headroom.cli;
 import dev.headroom.catalog.Catalog;
 import dev.headroom.catalog.Dataset;
 import dev.headroom.core.InputException;
-import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.report.ValidationSummary;
@@ -12,18 +11,15 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "validate", description = "Set a public trace's published figures against measured ones.")
 final class ValidateCommand implements Callable<Integer> {
     private static final String DOWNLOADS = "headroom-data/";
-    private static final String STANDARD_OUTPUT = "-";
 
-    @Spec
-    private CommandSpec command;
+    @Mixin
+    private Console console = new Console();
 
     @Parameters(paramLabel = "NAME", description = "mit-supercloud, philly, alibaba-pai or helios.")
     private String name = "";
@@ -34,8 +30,8 @@ final class ValidateCommand implements Callable<Integer> {
     @Option(names = "--download", description = "First download it into --input (default: " + DOWNLOADS + "NAME).")
     private boolean download;
 
-    @Option(names = "--output", paramLabel = "FILE", description = "Write the result as JSON; - prints the JSON.")
-    private @Nullable String output;
+    @Mixin
+    private ResultOptions output = new ResultOptions();
 
     @Mixin
     private DownloadOptions downloading = new DownloadOptions();
@@ -51,23 +47,13 @@ final class ValidateCommand implements Callable<Integer> {
         }
         Settings settings = common.settings();
         String trace = input == null ? DOWNLOADS + name : input;
-        String resultFile = STANDARD_OUTPUT.equals(output) ? null : output;
+        String resultFile = output.checkedFile();
         Storage storage = Storage.standalone();
-        Console console = Console.of(command);
-        if (resultFile != null) {
-            try (Outputs outputs = new Outputs(storage)) {
-                outputs.check(storage.path(resultFile));
-            }
-        }
         if (download) {
             downloading.fetch(dataset, storage, storage.path(trace), console.err());
         }
         ValidationResult result = Sessions.headroom(settings).validate(name, trace, resultFile);
-        console.warn(result.warnings());
-        console.print(STANDARD_OUTPUT.equals(output) ? result.toJson() : ValidationSummary.of(result));
-        if (resultFile != null) {
-            console.wrote(resultFile);
-        }
+        output.show(console, result, ValidationSummary::of);
         return result.reproduced() ? Main.DONE : Main.COMPARISON_FAILED;
     }
 }

@@ -140,7 +140,7 @@ public final class Collector {
             return true;
         } catch (Unavailable e) {
             failed.putIfAbsent(part, e.cause());
-            boolean named = ADDRESS_KEYS.containsKey(part) && settings.isGiven(ADDRESS_KEYS.get(part));
+            boolean named = ADDRESS_KEYS.containsKey(part) && settings.isChosen(ADDRESS_KEYS.get(part));
             if (first && e.kind() == Unavailable.Kind.ABSENT && !named) {
                 log.accept("No " + part.label() + ": " + e.cause());
                 return false;

@@ -12,6 +12,10 @@ public final class ExactSum implements Serializable {
     private long fraction;
 
     public void add(double term) {
+        if (!Double.isFinite(term)) {
+            // A cast would make NaN zero.
+            throw new IllegalArgumentException("cannot sum " + term);
+        }
         double floor = Math.floor(term);
         add((long) floor, (long) ((term - floor) * ONE));
     }

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  * The input, a setting or the output place is at fault. The message says what could not be done, where and why.
  * This class is public API.
  */
-public class InputException extends RuntimeException {
+public final class InputException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public InputException(String message) {

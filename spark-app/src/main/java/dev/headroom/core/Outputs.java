@@ -36,6 +36,13 @@ public final class Outputs implements AutoCloseable {
         return this;
     }
 
+    /** {@linkplain #check Checks} a file for a run that has not yet read its input, and leaves nothing behind. */
+    public static void checkWritable(Storage storage, String file) {
+        try (Outputs trial = new Outputs(storage)) {
+            trial.check(storage.path(file));
+        }
+    }
+
     /** Fails now, before any long work, if the file could not be written. */
     public void check(Path file) {
         Path target = resolved(file);

@@ -130,18 +130,14 @@ public final class Settings implements Serializable {
         return config.hasPath(key);
     }
 
-    /** Whether the value comes from the user or a preset, not from the defaults. */
-    public boolean isGiven(String key) {
+    /**
+     * Whether the user chose the value: by a flag or {@link #with}, or in a file or preset that changes the default. A
+     * file that repeats a default, as one made with {@code headroom settings} does, chooses nothing.
+     */
+    public boolean isChosen(String key) {
         return isSet(key)
-                && !(DEFAULTS.hasPath(key)
-                        && DEFAULTS.getValue(key)
-                                .origin()
-                                .equals(config.getValue(key).origin()));
-    }
-
-    /** Whether the value is set and is not the default, which a file of settings may well repeat. */
-    public boolean isChanged(String key) {
-        return isSet(key) && !describe(key).equals(defaults().describe(key));
+                && (place(config.getValue(key)).isEmpty()
+                        || !describe(key).equals(defaults().describe(key)));
     }
 
     public String text(String key) {

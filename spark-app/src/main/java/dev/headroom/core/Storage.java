@@ -13,6 +13,8 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.URI;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
@@ -193,21 +195,21 @@ public final class Storage implements Serializable {
                 Files.createLink(local(to), local(from));
                 Files.delete(local(from));
                 return true;
-            } catch (java.nio.file.FileAlreadyExistsException e) {
+            } catch (FileAlreadyExistsException e) {
                 return false;
-            } catch (java.nio.file.FileSystemException | UnsupportedOperationException e) {
-                return status(to).isEmpty() && fileSystem(to).rename(from, to);
+            } catch (FileSystemException | UnsupportedOperationException e) {
+                // This file system has no links.
             }
         }
         return status(to).isEmpty() && fileSystem(to).rename(from, to);
     }
 
-    /** Removes something that Headroom wrote. A failure is of no consequence to results, so it is only reported. */
-    public boolean discard(Path path) {
+    /** Removes something that Headroom wrote. */
+    public void discard(Path path) {
         try {
-            return fileSystem(path).delete(path, true);
+            fileSystem(path).delete(path, true);
         } catch (IOException e) {
-            return false;
+            // What is left behind changes no result.
         }
     }
 

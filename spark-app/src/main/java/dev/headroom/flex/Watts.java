@@ -38,7 +38,7 @@ sealed interface Watts extends Serializable {
             String assumed = "flex.power.assume-util";
             return new Gpu(
                     new PowerModel(settings),
-                    measured == null || settings.isGiven(assumed) ? settings.fraction(assumed) : measured,
+                    measured == null || settings.isChosen(assumed) ? settings.fraction(assumed) : measured,
                     pue);
         }
         if (!settings.isSet("flex.power.cpu-busy-watts") && !settings.isSet("flex.power.cpu-idle-watts")) {

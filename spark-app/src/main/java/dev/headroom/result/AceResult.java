@@ -1,7 +1,6 @@
 package dev.headroom.result;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.headroom.core.Json;
 import dev.headroom.core.Text;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,8 @@ public record AceResult(
         List<JobScore> topRightsizing,
         Map<String, List<GroupFigures>> topWasters,
         Map<String, List<GroupFigures>> breakdowns,
-        Map<String, Object> settings) {
+        Map<String, Object> settings)
+        implements Result {
 
     /** The bands of the score, the best first. */
     public enum Band {
@@ -100,9 +100,4 @@ public record AceResult(
 
     /** Jobs that show one pattern of waste; the hours are null where the data cannot show it. */
     public record Pattern(long jobs, @Nullable Double gpuHours) {}
-
-    /** The content of the result file. */
-    public String toJson() {
-        return Json.pretty(this);
-    }
 }

@@ -1,6 +1,5 @@
 package dev.headroom.result;
 
-import dev.headroom.core.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,8 @@ public record Assessment(
         Energy energy,
         @Nullable FlexResult flexibility,
         Map<String, Object> site,
-        Map<String, Object> settings) {
+        Map<String, Object> settings)
+        implements Result {
 
     /**
      * How the cluster was used.
@@ -100,9 +100,4 @@ public record Assessment(
             double freedKw,
             double freedFromReservedKw,
             double kwhAboveCap) {}
-
-    /** The content of assessment.json. */
-    public String toJson() {
-        return Json.pretty(this);
-    }
 }

@@ -1,6 +1,5 @@
 package dev.headroom.result;
 
-import dev.headroom.core.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,8 @@ public record Comparison(
         @Nullable Change overall,
         List<Change> applications,
         long applicationsCompared,
-        Map<String, Object> settings) {
+        Map<String, Object> settings)
+        implements Result {
 
     /** Finished jobs under one label. Each mean is over the jobs for which its figure is known. */
     public record Group(
@@ -53,9 +53,4 @@ public record Comparison(
             Group after,
             @Nullable Double change,
             boolean exceeded) {}
-
-    /** The content of the result file. */
-    public String toJson() {
-        return Json.pretty(this);
-    }
 }

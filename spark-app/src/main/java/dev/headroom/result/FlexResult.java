@@ -1,6 +1,5 @@
 package dev.headroom.result;
 
-import dev.headroom.core.Json;
 import java.util.List;
 import java.util.Map;
 
@@ -23,10 +22,5 @@ public record FlexResult(
         boolean relativeTimes,
         List<String> assumptions,
         List<String> warnings,
-        Map<String, Object> settings) {
-
-    /** The content of the result file. */
-    public String toJson() {
-        return Json.pretty(this);
-    }
-}
+        Map<String, Object> settings)
+        implements Result {}

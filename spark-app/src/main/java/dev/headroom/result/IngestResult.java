@@ -17,4 +17,5 @@ public record IngestResult(
         long rowsRejected,
         long samplesDropped,
         boolean synthetic,
-        List<String> warnings) {}
+        List<String> warnings)
+        implements Result {}

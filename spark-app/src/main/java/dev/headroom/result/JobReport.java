@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jobs every GPU job with the id; several where clusters share it or it was used again
  */
-public record JobReport(int formatVersion, double threshold, boolean synthetic, List<Entry> jobs) {
+public record JobReport(int formatVersion, double threshold, boolean synthetic, List<String> warnings, List<Entry> jobs)
+        implements Result {
     /** A job and its attempts that ran. */
     public record Entry(JobScore job, List<AttemptFigures> attempts) {}
 

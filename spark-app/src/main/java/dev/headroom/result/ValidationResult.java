@@ -1,6 +1,5 @@
 package dev.headroom.result;
 
-import dev.headroom.core.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,8 @@ public record ValidationResult(
         List<FileRows> files,
         List<Step> funnel,
         List<Filter> filters,
-        List<String> warnings) {
+        List<String> warnings)
+        implements Result {
 
     /**
      * One field of an {@link AceResult}.
@@ -60,9 +60,4 @@ public record ValidationResult(
             @Nullable Double gpuEfficiencyRate,
             double gpuHoursRequested,
             double gpuHoursUsed) {}
-
-    /** The content of the result file. */
-    public String toJson() {
-        return Json.pretty(this);
-    }
 }

@@ -69,6 +69,7 @@ record ParquetFile(Storage storage, Path path, RecordForm form) implements Input
         private @Nullable RecordReader<Object> group;
         private long leftInGroup;
         private long left;
+        private boolean closed;
 
         Rows(ParquetFileReader file) {
             this.file = file;
@@ -104,8 +105,8 @@ record ParquetFile(Storage storage, Path path, RecordForm form) implements Input
 
         void close() {
             try {
-                if (left >= 0) {
-                    left = -1;
+                if (!closed) {
+                    closed = true;
                     file.close();
                 }
             } catch (IOException e) {

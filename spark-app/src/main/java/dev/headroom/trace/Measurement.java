@@ -53,47 +53,32 @@ public record Measurement(
     }
 
     public Measurement withMemoryShare(@Nullable Double share) {
-        return new Measurement(
-                inputPath,
-                basis,
-                utilization,
-                capped,
-                sampled,
-                share,
-                measuredGpus,
-                idleGpus,
-                longestIdleSeconds,
-                meanWatts,
-                peakWatts,
-                sampleCoverage);
+        return copy(share, measuredGpus, idleGpus, meanWatts, peakWatts);
     }
 
     public Measurement withGpus(int measured, int idle) {
-        return new Measurement(
-                inputPath,
-                basis,
-                utilization,
-                capped,
-                sampled,
-                memoryShare,
-                measured,
-                idle,
-                longestIdleSeconds,
-                meanWatts,
-                peakWatts,
-                sampleCoverage);
+        return copy(memoryShare, measured, idle, meanWatts, peakWatts);
     }
 
     public Measurement withWatts(@Nullable Double mean, @Nullable Double peak) {
+        return copy(memoryShare, measuredGpus, idleGpus, mean, peak);
+    }
+
+    private Measurement copy(
+            @Nullable Double memory,
+            @Nullable Integer measured,
+            @Nullable Integer idle,
+            @Nullable Double mean,
+            @Nullable Double peak) {
         return new Measurement(
                 inputPath,
                 basis,
                 utilization,
                 capped,
                 sampled,
-                memoryShare,
-                measuredGpus,
-                idleGpus,
+                memory,
+                measured,
+                idle,
                 longestIdleSeconds,
                 mean,
                 peak,

@@ -47,7 +47,7 @@ public final class Store implements Tables {
         for (String key :
                 List.of("input.telemetry", "input.recipe", "input.utilization-metric", "input.idle-utilization")) {
             Object wanted = settings.describe(key).get(key);
-            if (settings.isChanged(key)
+            if (settings.isChosen(key)
                     && provenance().ingestions().stream()
                             .noneMatch(ingestion ->
                                     Objects.equals(ingestion.settings().get(key), wanted))) {

@@ -48,7 +48,7 @@ public final class Comparer {
         this.input = input;
         this.baseline = baseline;
         settings = input.settings;
-        by = baseline == null || settings.isGiven("compare.by")
+        by = baseline == null || settings.isChosen("compare.by")
                 ? settings.choice("compare.by", Labeller.By.class)
                 : Labeller.By.STORE;
         if ((by == Labeller.By.STORE) != (baseline != null)) {

@@ -51,7 +51,7 @@ final class Labeller implements Serializable {
         this.by = by;
         this.zone = zone;
         this.store = store;
-        patternGiven = settings.isGiven("compare.release-pattern");
+        patternGiven = settings.isChosen("compare.release-pattern");
         column = settings.optionalText("compare.release-column").orElse(null);
         try {
             pattern = Pattern.compile(settings.text("compare.release-pattern"));

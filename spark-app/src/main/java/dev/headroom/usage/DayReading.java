@@ -5,52 +5,40 @@ import dev.headroom.trace.Metric;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Sums one day of some devices over spans of time. Each span is found by binary search, so no sample is visited for nothing. */
 final class DayReading {
-    private static final int MINUTE_MILLIS = 60_000;
     private static final int DAY_WORDS = 24 * 60 / Long.SIZE + 1;
 
-    private final IdentityHashMap<Series, int[]> unpackedTimes;
+    private final SampleTimes sampleTimes;
     private final double idleUtilization;
     private final List<DeviceUse> uses = new ArrayList<>();
     private final long[] observed = new long[DAY_WORDS];
     private final long[] busy = new long[DAY_WORDS];
     private long midnight;
 
-    /** The readings of one group share {@code unpackedTimes}. */
-    DayReading(IdentityHashMap<Series, int[]> unpackedTimes, double idleUtilization) {
-        this.unpackedTimes = unpackedTimes;
+    DayReading(SampleTimes sampleTimes, double idleUtilization) {
+        this.sampleTimes = sampleTimes;
         this.idleUtilization = idleUtilization;
-    }
-
-    private int[] times(Series series) {
-        return unpackedTimes.computeIfAbsent(series, Series::unpackTimes);
-    }
-
-    private int indexAt(int[] times, long epochMillis) {
-        int found = Arrays.binarySearch(times, (int) Math.max(-1, Math.min(Series.DAY_MILLIS, epochMillis - midnight)));
-        return found >= 0 ? found : -found - 1;
     }
 
     void add(DeviceDay device, Span span) {
         Series series = device.utilization();
         SeriesKey key = series.key();
         midnight = series.midnightMillis();
-        int[] times = times(series);
-        byte[] sharers = device.sharers();
-        int idleUnits = key.metric().toUnits(idleUtilization);
-        int from = indexAt(times, span.from());
-        int end = indexAt(times, span.to());
-        if (from >= end) {
+        SampleTimes.Range inSpan = sampleTimes.within(series, span);
+        if (inSpan.isEmpty()) {
             return;
         }
+        int[] times = inSpan.times();
+        byte[] sharers = device.sharers();
+        int idleUnits = key.metric().toUnits(idleUtilization);
+        int from = inSpan.from();
+        int end = inSpan.to();
         int samples = 0;
         double heldScrapes = 0;
         double held = 0;
@@ -63,14 +51,14 @@ final class DayReading {
                 samples++;
                 held += weight;
                 used += weight * units;
-                int minute = times[i] / MINUTE_MILLIS;
+                int minute = times[i] / Partial.MINUTE_MILLIS;
                 observed[minute >> 6] |= 1L << minute;
                 // The sign bit says "busy" without a branch that noisy data would defeat.
                 busy[minute >> 6] |= (long) ((idleUnits - units) >>> 31) << minute;
             }
         }
-        Range memoryUsed = range(device, Metric.MEMORY_USED_MIB, span);
-        Range power = range(device, Metric.POWER_WATTS, span);
+        Values memoryUsed = values(device, Metric.MEMORY_USED_MIB, span);
+        Values power = values(device, Metric.POWER_WATTS, span);
         uses.add(new DeviceUse(
                 Keys.of(key.host(), DeviceDay.device(key)),
                 key.share(),
@@ -90,27 +78,27 @@ final class DayReading {
                 power.most()));
     }
 
-    private @Nullable Double memoryPresent(DeviceDay device, Range used, Span span) {
-        Double total = range(device, Metric.MEMORY_TOTAL_MIB, span).most();
-        Range free = range(device, Metric.MEMORY_FREE_MIB, span);
+    private @Nullable Double memoryPresent(DeviceDay device, Values used, Span span) {
+        Double total = values(device, Metric.MEMORY_TOTAL_MIB, span).most();
+        Values free = values(device, Metric.MEMORY_FREE_MIB, span);
         if (total != null || free.count() == 0 || used.most() == null) {
             return total;
         }
         return used.most() + free.least();
     }
 
-    private record Range(
+    private record Values(
             long count, double sum, double least, @Nullable Double most) {}
 
-    private Range range(DeviceDay device, Metric metric, Span span) {
+    private Values values(DeviceDay device, Metric metric, Span span) {
         long count = 0;
         long sum = 0;
         int least = Integer.MAX_VALUE;
         int most = 0;
         for (Series series : device.others()) {
             if (series.key().metric() == metric) {
-                int[] times = times(series);
-                for (int i = indexAt(times, span.from()), end = indexAt(times, span.to()); i < end; i++) {
+                SampleTimes.Range inSpan = sampleTimes.within(series, span);
+                for (int i = inSpan.from(); i < inSpan.to(); i++) {
                     int units = series.units(i);
                     if (units != Series.MISSING) {
                         count++;
@@ -121,7 +109,7 @@ final class DayReading {
                 }
             }
         }
-        return new Range(
+        return new Values(
                 count,
                 metric.fromUnits((double) sum),
                 metric.fromUnits(least),

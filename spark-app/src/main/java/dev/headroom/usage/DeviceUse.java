@@ -2,8 +2,9 @@ package dev.headroom.usage;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.trace.Series;
-import java.util.Comparator;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,16 +65,12 @@ record DeviceUse(
     }
 
     private static int medianStep(List<DeviceUse> days, int usualStepMillis) {
-        List<DeviceUse> known = days.stream()
+        SortedMap<Integer, Long> scrapesByStep = new TreeMap<>();
+        days.stream()
                 .filter(day -> day.stepMillis > 0)
-                .sorted(Comparator.comparingInt(DeviceUse::stepMillis))
-                .toList();
-        long remaining = known.stream().mapToLong(DeviceUse::scrapes).sum();
-        for (DeviceUse day : known) {
-            remaining -= 2 * day.scrapes;
-            if (remaining <= 0) {
-                return day.stepMillis;
-            }
+                .forEach(day -> scrapesByStep.merge(day.stepMillis, day.scrapes, Long::sum));
+        if (!scrapesByStep.isEmpty()) {
+            return Steps.median(scrapesByStep);
         }
         if (usualStepMillis > 0) {
             return usualStepMillis;

@@ -6,8 +6,6 @@ import java.util.function.Function;
 
 /** Finds the longest time in which none of an attempt's GPUs worked, to the minute. */
 final class IdleStretch {
-    private static final int MINUTE_MILLIS = 60_000;
-
     /** A loop that sleeps for a minute takes a little longer. */
     private static final int DRIFT_MILLIS = 2_000;
 
@@ -15,7 +13,7 @@ final class IdleStretch {
 
     /** A sample stands for a step. A gap in the samples ends a stretch, since nothing is known of it. */
     static double longestSeconds(List<Partial> partials, int stepMillis) {
-        int step = Math.max(1, (stepMillis - DRIFT_MILLIS + MINUTE_MILLIS - 1) / MINUTE_MILLIS);
+        int step = Math.max(1, (stepMillis - DRIFT_MILLIS + Partial.MINUTE_MILLIS - 1) / Partial.MINUTE_MILLIS);
         BitSet busy = minutes(partials, Partial::busyMinutes, step);
         BitSet idle = minutes(partials, Partial::observedMinutes, step);
         idle.andNot(busy);
@@ -35,7 +33,7 @@ final class IdleStretch {
         long origin = partials.stream().mapToLong(Partial::midnightMillis).min().orElseThrow();
         BitSet all = new BitSet();
         for (Partial partial : partials) {
-            int offset = (int) ((partial.midnightMillis() - origin) / MINUTE_MILLIS);
+            int offset = (int) ((partial.midnightMillis() - origin) / Partial.MINUTE_MILLIS);
             BitSet day = BitSet.valueOf(marks.apply(partial));
             int end = 0;
             for (int from = day.nextSetBit(0); from >= 0; from = day.nextSetBit(end)) {

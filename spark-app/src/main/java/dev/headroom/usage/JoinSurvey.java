@@ -1,5 +1,6 @@
 package dev.headroom.usage;
 
+import dev.headroom.core.FirstNames;
 import dev.headroom.core.Text;
 import dev.headroom.source.dcgm.Exports;
 import dev.headroom.table.Summary;
@@ -8,8 +9,8 @@ import dev.headroom.usage.HostReport.Finding;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -19,9 +20,9 @@ final class JoinSurvey implements Summary<HostReport, JoinSurvey> {
     private static final int HOSTS_SHOWN = 3;
 
     private final Set<Finding> findings = EnumSet.noneOf(Finding.class);
-    private final Map<Integer, Long> hostDaysByStep = new TreeMap<>();
+    private final SortedMap<Integer, Long> hostDaysByStep = new TreeMap<>();
     private final TreeSet<String> dates = new TreeSet<>();
-    private final TreeSet<String> hosts = new TreeSet<>();
+    private final FirstNames hosts = new FirstNames(HOSTS_SHOWN);
 
     @Override
     public void add(HostReport report) {
@@ -30,7 +31,7 @@ final class JoinSurvey implements Summary<HostReport, JoinSurvey> {
             hostDaysByStep.merge(report.stepMillis(), 1L, Long::sum);
         }
         dates.add(report.date());
-        addHost(report.host());
+        hosts.add(report.host());
     }
 
     @Override
@@ -38,14 +39,7 @@ final class JoinSurvey implements Summary<HostReport, JoinSurvey> {
         findings.addAll(other.findings);
         other.hostDaysByStep.forEach((step, count) -> hostDaysByStep.merge(step, count, Long::sum));
         dates.addAll(other.dates);
-        other.hosts.forEach(this::addHost);
-    }
-
-    private void addHost(String host) {
-        hosts.add(host);
-        if (hosts.size() > HOSTS_SHOWN) {
-            hosts.pollLast();
-        }
+        hosts.merge(other.hosts);
     }
 
     boolean hasLabels() {
@@ -58,15 +52,7 @@ final class JoinSurvey implements Summary<HostReport, JoinSurvey> {
 
     /** 0 if no series has two samples in a day. */
     int usualStepMillis() {
-        long remaining =
-                hostDaysByStep.values().stream().mapToLong(Long::longValue).sum();
-        for (Map.Entry<Integer, Long> step : hostDaysByStep.entrySet()) {
-            remaining -= 2 * step.getValue();
-            if (remaining <= 0) {
-                return step.getKey();
-            }
-        }
-        return 0;
+        return Steps.median(hostDaysByStep);
     }
 
     List<String> warnings(Metric measure, boolean accounted) {
@@ -87,7 +73,8 @@ final class JoinSurvey implements Summary<HostReport, JoinSurvey> {
                 && findings.contains(Finding.HAS_VALUES)
                 && !findings.contains(Finding.JOINED_BY_NODE)) {
             warnings.add("The telemetry matches no job. It names none, and the job records show none on its nodes (such"
-                    + " as " + String.join(", ", hosts.stream().map(Text::quote).toList()) + ") at its times ("
+                    + " as "
+                    + String.join(", ", hosts.toList().stream().map(Text::quote).toList()) + ") at its times ("
                     + dates.first() + " to " + dates.last() + " UTC). Check that the records have NodeList and cover"
                     + " that period, and check --zone and the settings input.host and input.cluster-label.");
         }

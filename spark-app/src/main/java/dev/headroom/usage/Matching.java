@@ -10,7 +10,6 @@ import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +68,7 @@ record Matching(Metric measure, double idleUtilization, String defaultCluster) i
         for (DeviceDay device : devices) {
             SeriesKey key = device.key();
             JobTag tag = requireNonNull(key.job());
-            IdentityHashMap<Series, int[]> times = new IdentityHashMap<>();
+            SampleTimes times = new SampleTimes();
             List<Claim> owners = owners(key, claims);
             List<Span> claimed = new ArrayList<>();
             for (Claim claim : owners) {
@@ -90,12 +89,7 @@ record Matching(Metric measure, double idleUtilization, String defaultCluster) i
     }
 
     private Optional<Partial> read(
-            DeviceDay device,
-            Span span,
-            IdentityHashMap<Series, int[]> times,
-            String cluster,
-            String jobId,
-            @Nullable String attemptId) {
+            DeviceDay device, Span span, SampleTimes times, String cluster, String jobId, @Nullable String attemptId) {
         DayReading reading = new DayReading(times, idleUtilization);
         reading.add(device, span);
         return reading.toPartial(cluster, jobId, attemptId, device.key());

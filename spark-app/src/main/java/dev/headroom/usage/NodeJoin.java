@@ -2,14 +2,12 @@ package dev.headroom.usage;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.result.InputPath;
-import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
 import dev.headroom.usage.HostReport.Finding;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -21,7 +19,7 @@ final class NodeJoin {
     private final Matching matching;
     private final HostDay host;
     private final List<Claim> claims;
-    private final IdentityHashMap<Series, int[]> times = new IdentityHashMap<>();
+    private final SampleTimes times = new SampleTimes();
 
     NodeJoin(Matching matching, HostDay host, List<Claim> claims) {
         this.matching = matching;
@@ -93,11 +91,7 @@ final class NodeJoin {
     }
 
     private boolean sampled(DeviceDay device, Span span) {
-        long midnight = device.utilization().midnightMillis();
-        int[] all = times.computeIfAbsent(device.utilization(), Series::unpackTimes);
-        int found = Arrays.binarySearch(all, (int) Math.max(-1, Math.min(Series.DAY_MILLIS, span.from() - midnight)));
-        int next = found >= 0 ? found : -found - 1;
-        return next < all.length && midnight + all[next] < span.to();
+        return !times.within(device.utilization(), span).isEmpty();
     }
 
     /** A GPU numbered 3 shows that there are others, even if they have no series. */

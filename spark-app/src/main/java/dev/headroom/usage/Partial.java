@@ -22,4 +22,6 @@ record Partial(
         long midnightMillis,
         List<DeviceUse> devices,
         byte[] observedMinutes,
-        byte[] busyMinutes) {}
+        byte[] busyMinutes) {
+    static final int MINUTE_MILLIS = 60_000;
+}

@@ -1,6 +1,8 @@
 package dev.headroom.usage;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.SortedMap;
 
 /** The time that one sample of a series stands for. */
 final class Steps {
@@ -27,6 +29,19 @@ final class Steps {
         }
         Arrays.sort(gaps);
         return gaps.length == 0 ? 0 : gaps[(gaps.length - 1) / 2];
+    }
+
+    /** The median of steps, given how often each was seen; 0 for none. */
+    static int median(SortedMap<Integer, Long> countsByStep) {
+        long remaining =
+                countsByStep.values().stream().mapToLong(Long::longValue).sum();
+        for (Map.Entry<Integer, Long> step : countsByStep.entrySet()) {
+            remaining -= 2 * step.getValue();
+            if (remaining <= 0) {
+                return step.getKey();
+            }
+        }
+        return 0;
     }
 
     private static boolean similar(int gap, int other) {

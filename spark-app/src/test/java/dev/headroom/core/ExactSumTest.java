@@ -1,6 +1,7 @@
 package dev.headroom.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.math.BigDecimal;
@@ -36,5 +37,10 @@ class ExactSumTest {
         assertThat(totals)
                 .singleElement()
                 .satisfies(total -> assertThat(total).isCloseTo(exact, within(Math.ulp(exact))));
+    }
+
+    @Test
+    void whatIsNotANumberIsNotTakenForZero() {
+        assertThatThrownBy(() -> new ExactSum().add(Double.NaN)).hasMessage("cannot sum NaN");
     }
 }

@@ -33,8 +33,21 @@ class SettingsTest {
         assertThat(settings.describe("ace"))
                 .containsEntry("ace.short-minutes", 2)
                 .containsEntry("ace.top", 4L);
-        assertThat(settings.isGiven("ace.top")).isTrue();
-        assertThat(settings.isGiven("ace.early-fail-minutes")).isFalse();
+    }
+
+    @Test
+    void aDefaultIsChosenByAFlagButNotByAFileThatRepeatsIt() throws IOException {
+        Settings settings = withFile(DefaultsText.of(null) + "\nace.short-minutes = 2");
+
+        assertThat(
+                        Settings.defaults()
+                                .describe("input", "select", "ace", "flex", "compare", "collect")
+                                .keySet()
+                                .stream()
+                                .filter(settings::isChosen))
+                .containsExactly("ace.short-minutes");
+        assertThat(settings.with("ace.top", settings.text("ace.top")).isChosen("ace.top"))
+                .isTrue();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.headroom.core;
 
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -54,6 +55,23 @@ public final class Json {
 
     public static ObjectMapper mapper() {
         return MAPPER;
+    }
+
+    /** Reads the object at whose start a parser stands, up to its end. */
+    @FunctionalInterface
+    public interface ObjectVisitor {
+        void visit() throws IOException;
+    }
+
+    /** Visits the value at which the parser stands if it is an object, and if it is an array, the objects in it. */
+    public static void forEachObject(JsonParser json, ObjectVisitor visitor) throws IOException {
+        if (json.currentToken() == JsonToken.START_ARRAY) {
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                forEachObject(json, visitor);
+            }
+        } else if (json.currentToken() == JsonToken.START_OBJECT) {
+            visitor.visit();
+        }
     }
 
     /** Indented text that ends in a newline. */

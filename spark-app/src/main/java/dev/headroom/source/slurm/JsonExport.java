@@ -1,5 +1,7 @@
 package dev.headroom.source.slurm;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import java.util.Map;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,9 +19,21 @@ import java.util.regex.Pattern;
 
 /** Reads {@code sacct --json}, one job at a time. Later versions wrap numbers in objects and states in lists. */
 record JsonExport(Rules rules, String export) implements Parser<Entry> {
-    private static final long NOT_SET = 0xFFFF_FFFEL;
+    private static final List<Place> TIMES = List.of(
+        new Place(Column.START, "/time/start"), new Place(Column.END, "/time/end"), new Place(Column.ELAPSED_RAW, "/time/elapsed"));
+    /** Of two places for one column, the first with a value counts. */
+    private static final List<Place> OF_JOB = List.of(new Place(Column.JOB_ID_RAW, "/job_id"),new Place(Column.CLUSTER, "/cluster"),new Place(Column.USER, "/user"),new Place(Column.USER, "/association/user"),new Place(Column.ACCOUNT, "/account"),new Place(Column.PARTITION, "/partition"),new Place(Column.JOB_NAME, "/name"),new Place(Column.NODE_LIST, "/nodes"),new Place(Column.SUBMIT, "/time/submission"),new Place(Column.ELIGIBLE, "/time/eligible"),new Place(Column.LIMIT_RAW, "/time/limit"),new Place(Column.ALLOC_TRES, "/tres/allocated"),new Place(Column.REQ_TRES, "/tres/requested"),new Place(Column.ADMIN_COMMENT, "/comment/administrator"));
+
     private static final Pattern MARKS = Pattern.compile(
             "\"(allocation_nodes|derived_exit_code|kill_request_user)\"\\s*:|openapi/(dbv|slurmdbd)|\"sacct\"");
+
+    /** Where a record keeps a column's value. */
+    private record Place(Column column, String pointer) {
+        void copy(JsonNode record, Fields fields) {
+            JsonNode value = record.at(pointer);
+            fields.put(column, column.shape() == Shape.TRES ? tres(value) : text(value));
+        }
+    }
 
     static boolean recognises(InputFile file) {
         String head = file.head();
@@ -90,34 +104,19 @@ record JsonExport(Rules rules, String export) implements Parser<Entry> {
     }
 
     private static Fields common(JsonNode record, JsonNode state) {
-        Fields fields = new Fields()
-                .put(Column.START, number(record.at("/time/start")))
-                .put(Column.END, number(record.at("/time/end")))
-                .put(Column.ELAPSED_RAW, number(record.at("/time/elapsed")));
+        Fields fields = new Fields();
+TIMES.forEach(place -> place.copy(record, fields));
         return state.isMissingNode() ? fields : fields.put(Column.STATE, state(state));
     }
 
     private static Fields jobFields(JsonNode job, String id) {
         JsonNode state = job.path("state");
         Fields fields = common(job, state.isObject() ? state.path("current") : state)
-                .put(Column.JOB_ID, id)
-                .put(Column.JOB_ID_RAW, number(job.path("job_id")))
-                .put(Column.CLUSTER, text(job.path("cluster")))
-                .put(Column.USER, text(job.path("user")))
-                .put(Column.USER, text(job.at("/association/user")))
-                .put(Column.ACCOUNT, text(job.path("account")))
-                .put(Column.PARTITION, text(job.path("partition")))
-                .put(Column.JOB_NAME, text(job.path("name")))
-                .put(Column.NODE_LIST, text(job.path("nodes")))
-                .put(Column.SUBMIT, number(job.at("/time/submission")))
-                .put(Column.ELIGIBLE, number(job.at("/time/eligible")))
-                .put(Column.LIMIT_RAW, number(job.at("/time/limit")))
-                .put(Column.ALLOC_TRES, tres(job.at("/tres/allocated")))
-                .put(Column.REQ_TRES, tres(job.at("/tres/requested")))
-                .put(Column.ADMIN_COMMENT, text(job.at("/comment/administrator")));
+                .put(Column.JOB_ID, id);
+OF_JOB.forEach(place -> place.copy(job, fields));
         for (JsonNode resource : job.at("/tres/allocated")) {
             if (text(resource.path("type")).equals("energy")) {
-                fields.put(Column.ENERGY, number(resource.path("count")));
+                fields.put(Column.ENERGY, text(resource.path("count")));
             }
         }
         return fields;
@@ -125,21 +124,21 @@ record JsonExport(Rules rules, String export) implements Parser<Entry> {
 
     /** The id as the text forms spell it, so that exports of both kinds can meet in a store. */
     private static String id(JsonNode job) {
-        String array = number(job.at("/array/job_id"));
-        String task = number(job.at("/array/task_id"));
+        String array = text(job.at("/array/job_id"));
+        String task = text(job.at("/array/task_id"));
         String range = text(job.at("/array/task"));
-        String leader = number(job.at("/het/job_id"));
-        String offset = number(job.at("/het/job_offset"));
+        String leader = text(job.at("/het/job_id"));
+        String offset = text(job.at("/het/job_offset"));
         if (isSet(array) && !array.equals("0") && (isSet(task) || !range.isEmpty())) {
             return array + "_" + (range.isEmpty() ? task : "[" + range + "]");
         }
         return isSet(leader) && !leader.equals("0") && isSet(offset)
                 ? leader + "+" + offset
-                : number(job.path("job_id"));
+                : text(job.path("job_id"));
     }
 
     private static boolean isSet(String number) {
-        return number.matches("\\d{1,10}") && Long.parseLong(number) < NOT_SET;
+        return number.matches("\\d{1,10}") && Long.parseLong(number) < SlurmTimes.NOT_SET;
     }
 
     /** The id is a number, a word, {@code 7.batch} or an object, depending on the version. */
@@ -164,23 +163,16 @@ record JsonExport(Rules rules, String export) implements Parser<Entry> {
         for (JsonNode resource : resources) {
             String name = text(resource.path("name"));
             items.add(text(resource.path("type")) + (name.isEmpty() ? "" : "/" + name) + "="
-                    + number(resource.path("count")));
+                    + text(resource.path("count")));
         }
         return String.join(",", items);
     }
 
-    private static String number(JsonNode value) {
-        if (!value.isObject()) {
-            return value.isDouble() && value.canConvertToExactIntegral()
-                    ? Long.toString(value.longValue())
-                    : text(value);
-        }
-        return value.path("set").asBoolean(true) && !value.path("infinite").asBoolean()
-                ? number(value.path("number"))
-                : "";
-    }
-
+    /** Empty for what is absent or not set. */
     private static String text(JsonNode value) {
-        return value.isNull() ? "" : value.asText();
+        if (value.isObject()) {
+            return value.path("set").asBoolean(true) && !value.path("infinite").asBoolean() ? text(value.path("number")) : "";
+        }
+        return value.isDouble() && value.canConvertToExactIntegral() ? Long.toString(value.longValue()) : value.asText("");
     }
 }

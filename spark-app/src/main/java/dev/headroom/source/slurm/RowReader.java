@@ -1,5 +1,6 @@
 package dev.headroom.source.slurm;
 
+import dev.headroom.source.delimited.Cells;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.source.BadRow;
@@ -156,10 +157,7 @@ final class RowReader {
 
     /** Zero is what a cluster without energy accounting reports. */
     private static @Nullable Double joules(String text) {
-        if (text.length() < 2 || !text.chars().allMatch(digit -> digit >= '0' && digit <= '9')) {
-            return null;
-        }
-        double joules = Double.parseDouble(text);
+        double joules = Cells.number(text);
         return joules > 0 && joules < MOST_JOULES ? joules : null;
     }
 

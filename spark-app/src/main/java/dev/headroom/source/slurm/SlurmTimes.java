@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Slurm's times and durations. Null is one of its words for "none". */
 final class SlurmTimes {
     /** Slurm keeps these in 32 bits, and the two highest values mean "not set" and "infinite". */
-    private static final long NOT_SET = 0xFFFF_FFFEL;
+    static final long NOT_SET = 0xFFFF_FFFEL;
 
     private static final Pattern DURATION =
             Pattern.compile("(?:(?:(\\d{1,7})-)?(\\d{1,7}):)?(\\d\\d?):([0-5]\\d)(?:\\.\\d+)?");

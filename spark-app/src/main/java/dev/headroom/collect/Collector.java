@@ -121,6 +121,7 @@ public final class Collector {
                 last = await(stopped, Math.min(due, end) - System.nanoTime()) || due >= end;
                 present.forEach(probe -> take(probe, false));
             }
+            present.forEach(probe -> probe.finish(out));
             sound = true;
         } finally {
             if (!sound) {

@@ -1,23 +1,26 @@
 package dev.headroom.collect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.source.claw.Part;
+import dev.headroom.source.dcgm.Field;
+import dev.headroom.source.dcgm.LabelKind;
+import dev.headroom.source.dcgm.Labels;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Scrapes dcgm-exporter, and adds the Slurm job where the exporter names none. */
 final class DcgmProbe implements Probe {
-    static final String METRICS = "DCGM_FI_DEV_GPU_UTIL|DCGM_FI_PROF_GR_ENGINE_ACTIVE|DCGM_FI_PROF_SM_ACTIVE"
-            + "|DCGM_FI_DEV_FB_USED|DCGM_FI_DEV_FB_FREE|DCGM_FI_DEV_FB_TOTAL|DCGM_FI_DEV_POWER_USAGE";
-    private static final Pattern WANTED = Pattern.compile("(" + METRICS + ")\\b");
+
+    private static final Pattern WANTED = Pattern.compile("(" + Field.anyDcgmName() + ")\\b");
     private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
 
     private final Endpoint endpoint;
     private final String host;
-    private final List<String> ownerLabels;
+    private final List<String> jobLabels;
     private final GpuOwners owners;
     private final Privacy privacy;
     private final Set<String> covered = new HashSet<>();
@@ -27,8 +30,7 @@ final class DcgmProbe implements Probe {
         this.owners = owners;
         this.privacy = privacy;
         host = LOOPBACK.contains(endpoint.host()) ? ownHost : endpoint.host();
-        ownerLabels = Stream.concat(jobLabels.stream().map(Privacy::plain), Stream.of("pod", "gpuiid"))
-                .toList();
+        this.jobLabels = jobLabels.stream().map(Labels::plain).toList();
     }
 
     @Override
@@ -41,13 +43,18 @@ final class DcgmProbe implements Probe {
         covered.clear();
         StringBuilder lines = new StringBuilder();
         for (Scrape found : Scrape.of(endpoint, WANTED, "DCGM")) {
-            Scrape sample = found.label(List.of("hostname")).isPresent() ? found : found.with("Hostname", host);
-            String uuid = sample.label(List.of("uuid")).orElse("");
+            Labels labels = Labels.of(found.labels());
+            Scrape sample =
+                    labels.all(List.of("hostname")).findAny().isPresent() ? found : found.with("Hostname", host);
+            String uuid = requireNonNullElse(labels.first(LabelKind.UUID), "");
             if (sample.metric().endsWith("GPU_UTIL") || sample.metric().endsWith("GR_ENGINE_ACTIVE")) {
                 covered.add(uuid);
             }
             // A process names its GPU but not its MIG slice, so slices keep the labels that they have.
-            Set<String> jobs = sample.label(ownerLabels).isPresent() ? Set.of() : owners.jobsOn(uuid);
+            boolean settled = labels.all(jobLabels).findAny().isPresent()
+                    || labels.first(LabelKind.POD) != null
+                    || labels.first(LabelKind.SLICE_ID) != null;
+            Set<String> jobs = settled ? Set.of() : owners.jobsOn(uuid);
             if (jobs.isEmpty()) {
                 lines.append(sample.line(now, privacy));
             } else {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.core.Json;
 import dev.headroom.core.Text;
 import dev.headroom.source.claw.Part;
+import dev.headroom.source.kubernetes.KubernetesSource;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -20,8 +21,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Lists the pods that ask for GPUs, and keeps those that have changed. Only named fields are copied: a pod's
- * environment, arguments, annotations and messages can hold secrets.
+ * Lists the pods that ask for GPUs, and keeps each state of one when it is first seen and, if it runs, when it is last
+ * seen. Only named fields are copied: a pod's environment, arguments, annotations and messages can hold secrets.
  */
 final class PodProbe implements Probe {
     private static final Set<String> STATUS_FIELDS = Set.of(
@@ -46,6 +47,8 @@ final class PodProbe implements Probe {
     private final Program kubectl;
     private final Privacy privacy;
     private Set<JsonNode> lastSeen = Set.of();
+    private Instant lastTime = Instant.EPOCH;
+    private Set<JsonNode> lastWritten = Set.of();
 
     PodProbe(Program kubectl, Privacy privacy) {
         this.kubectl = kubectl;
@@ -59,15 +62,38 @@ final class PodProbe implements Probe {
 
     @Override
     public void take(Instant now, PackageWriter out) throws Unavailable {
-        Set<JsonNode> pods = gpuPods(kubectl.run(Map.of(), "get", "pods", "--all-namespaces", "-o", "json"));
-        ObjectNode list =
-                Json.mapper().createObjectNode().put("apiVersion", "v1").put("kind", "PodList");
-        ArrayNode changed = list.putArray("items");
-        pods.stream().filter(pod -> !lastSeen.contains(pod)).forEach(changed::add);
-        if (!changed.isEmpty()) {
-            out.add(part(), (list + "\n").getBytes(UTF_8));
+        advanceTo(gpuPods(kubectl.run(Map.of(), "get", "pods", "--all-namespaces", "-o", "json")), now, out);
+    }
+
+    @Override
+    public void finish(PackageWriter out) {
+        advanceTo(Set.of(), lastTime, out);
+    }
+
+    private void advanceTo(Set<JsonNode> pods, Instant now, PackageWriter out) {
+        List<JsonNode> gone = lastSeen.stream()
+                .filter(pod -> !pods.contains(pod) && !lastWritten.contains(pod))
+                .filter(pod -> pod.at("/status/phase").asText().equals("Running"))
+                .toList();
+        List<JsonNode> fresh =
+                pods.stream().filter(pod -> !lastSeen.contains(pod)).toList();
+        String lists = list(gone, lastTime) + list(fresh, now);
+        if (!lists.isEmpty()) {
+            out.add(part(), lists.getBytes(UTF_8));
         }
         lastSeen = pods;
+        lastWritten = Set.copyOf(fresh);
+        lastTime = now;
+    }
+
+    private static String list(List<JsonNode> pods, Instant time) {
+        ObjectNode list = Json.mapper()
+                .createObjectNode()
+                .put("apiVersion", "v1")
+                .put("kind", "PodList")
+                .put(KubernetesSource.LISTED_AT, time.toString());
+        list.putArray("items").addAll(pods);
+        return pods.isEmpty() ? "" : list + "\n";
     }
 
     private Set<JsonNode> gpuPods(byte[] answer) throws Unavailable {

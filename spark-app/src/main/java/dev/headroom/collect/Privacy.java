@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.source.dcgm.LabelKind;
+import dev.headroom.source.dcgm.Labels;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -13,7 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
@@ -25,11 +26,11 @@ final class Privacy {
     private static final String HASH = "HmacSHA256";
     private static final int LEAST_KEY_LENGTH = 16;
     private static final int PSEUDONYM_BYTES = 8;
-    private static final Pattern OF_DEVICE = Pattern.compile(
-            "name|gpu|uuid|device|modelname|hostname|host|node|nodename|kubernetesnode|(exported)?instance|pcibusid|gpui(d|id|profile)|engine");
-    private static final Pattern OF_PERSON =
-            Pattern.compile("(exported|pod)?namespace|(exported)?pod(name)?|user(name|id)?|account|jobname");
-    private static final Pattern EXPORTER = Pattern.compile("(?i)(nvidia-)?dcgm-?exporter(-[a-z0-9]{5})?");
+
+    /** In vLLM's and NIM's series these hold what users serve, not the GPU's model. */
+    private static final Set<String> SERVED_MODEL = Set.of("name", "model", "model_name");
+    /** Tells apart the series of one vLLM server. */
+    private static final String ENGINE = "engine";
 
     private final @Nullable SecretKeySpec key;
     private final Set<String> joiningLabels;
@@ -49,7 +50,7 @@ final class Privacy {
         joiningLabels = Stream.concat(
                         settings.texts("input.job-labels").stream(),
                         settings.optionalText("input.cluster-label").stream())
-                .map(Privacy::plain)
+                .map(Labels::plain)
                 .collect(Collectors.toSet());
     }
 
@@ -73,22 +74,30 @@ final class Privacy {
 
     /** Sites add labels of their own, so one that is not known to be harmless is left out. */
     Map<String, String> labels(Map<String, String> labels) {
+        if (key == null) {
+            return labels;
+        }
+        // Under a pseudonym, the exporter's pod would pass for a job.
+        boolean ofExporter = Labels.of(labels).podIsExporter();
         Map<String, String> kept = new LinkedHashMap<>();
         labels.forEach((label, value) -> {
-            String plain = plain(label);
-            boolean ownName = label.equals("name") || label.equals("model_name");
-            if (key == null
-                    || joiningLabels.contains(plain)
-                    || (OF_DEVICE.matcher(plain).matches() && !ownName)) {
+            String plain = Labels.plain(label);
+            if (joiningLabels.contains(plain) || plain.equals(ENGINE)) {
                 kept.put(label, value);
-            } else if (ownName || OF_PERSON.matcher(plain).matches()) {
-                kept.put(label, EXPORTER.matcher(value).matches() ? value : name(value));
+            } else {
+                LabelKind.of(plain)
+                        .filter(kind -> kind != LabelKind.POD || !ofExporter)
+                        .ifPresent(kind -> kept.put(label, isPersonal(kind, label) ? name(value) : value));
             }
         });
         return kept;
     }
 
-    static String plain(String label) {
-        return label.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+    private static boolean isPersonal(LabelKind kind, String label) {
+        return switch (kind) {
+            case METRIC, HOST, INDEX, UUID, DEVICE, SLICE_ID, SLICE_PROFILE -> false;
+            case MODEL -> SERVED_MODEL.contains(label.toLowerCase(Locale.ROOT));
+            case JOB_NAME, USER, ACCOUNT, EXPORTED_POD, EXPORTED_NAMESPACE, POD, NAMESPACE, CONTAINER -> true;
+        };
     }
 }

@@ -8,4 +8,7 @@ interface Probe {
     Part part();
 
     void take(Instant now, PackageWriter out) throws Unavailable;
+
+    /** Writes what it has held back, after its last turn. */
+    default void finish(PackageWriter out) {}
 }

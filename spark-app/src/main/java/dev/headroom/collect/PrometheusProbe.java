@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.Json;
 import dev.headroom.core.Settings;
 import dev.headroom.source.claw.Part;
+import dev.headroom.source.dcgm.Field;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -20,7 +21,7 @@ import java.util.Map;
 /** Copies DCGM's series out of Prometheus in pages of time, from where it left off. */
 final class PrometheusProbe implements Probe {
     /** Prometheus refuses more points than this in a series. */
-    static final int MOST_POINTS = 11_000;
+    private static final int MOST_POINTS = 11_000;
 
     private final Endpoint server;
     private final long stepSeconds;
@@ -39,7 +40,7 @@ final class PrometheusProbe implements Probe {
         // On a fixed grid, overlapping runs give the same samples, which then count once.
         nextSecond = Math.floorDiv(from.getEpochSecond(), stepSeconds) * stepSeconds;
         // A bare selector would repeat a series' last value for five minutes into every gap.
-        query = "last_over_time({__name__=~\"" + DcgmProbe.METRICS + "\""
+        query = "last_over_time({__name__=~\"" + Field.anyDcgmName() + "\""
                 + settings.optionalText("collect.prometheus.matchers")
                         .map(matchers -> "," + matchers)
                         .orElse("")

@@ -4,11 +4,9 @@ import dev.headroom.source.BadRow;
 import dev.headroom.source.dcgm.ExpositionLine;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -32,15 +30,6 @@ record Scrape(String metric, Map<String, String> labels, String value) {
             throw new Unavailable(Unavailable.Kind.ABSENT, endpoint + " has no " + kind + " metrics");
         }
         return samples;
-    }
-
-    /** The value of the first label whose {@linkplain Privacy#plain plain} name is one of these. */
-    Optional<String> label(Collection<String> names) {
-        return labels.entrySet().stream()
-                .filter(label -> names.contains(Privacy.plain(label.getKey()))
-                        && !label.getValue().isEmpty())
-                .map(Map.Entry::getValue)
-                .findFirst();
     }
 
     Scrape with(String label, String labelValue) {

@@ -88,18 +88,31 @@ class PackageTest extends SparkTest {
                 {"apiVersion":"v1","items":[
                  {"metadata":{"name":"alice-0","namespace":"physics","uid":"u1","annotations":{"a":"s3cret"},"labels":{"app":"alice"}},
                   "spec":{"nodeName":"g01","containers":[{"env":[{"value":"s3cret"}],"resources":{"limits":{"nvidia.com/gpu":"1"}}}]},
-                  "status":{"phase":"Running","message":"s3cret","startTime":"%s","conditions":[{"lastTransitionTime":"%s"}]}},
+                  "status":{"phase":"Running","message":"s3cret","startTime":"%s"}},
                  {"metadata":{"name":"web","uid":"u2"},"spec":{"containers":[{"resources":{}}]}}]}
-                """.formatted(
-                        Instant.now().minusSeconds(60), Instant.now().plusSeconds(600)));
+                """.formatted(Instant.now().minusSeconds(60)));
         node.serve(
                 "/dcgm",
                 request -> new StandIns.Answer(
-                        200, "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",namespace=\"physics\",pod=\"alice-0\"} 30\n"));
+                        200,
+                        "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",namespace=\"physics\",pod=\"alice-0\"} 30\n"
+                                + "DCGM_FI_DEV_GPU_UTIL{gpu=\"1\",pod=\"alice-dcgm-exporter-x7k2p\"} 0\n"));
         sample("--pseudonymise");
         assertThat(node.text("")).doesNotContain("s3cret", "alice", "physics", "u2");
-        assertThat(node.files("claw-kubectl")).hasSize(1);
+        assertThat(node.files("claw-kubectl")).hasSize(2);
         assertThat(assertScore(0.3).jobsSubmitted()).isEqualTo(1);
+    }
+
+    @Test
+    void aPodThatDoesNotChangeCountsUntilItIsLastListed() throws IOException {
+        Instant start = Instant.now().minusSeconds(3600);
+        node.installPrinting("kubectl", """
+                {"items":[{"metadata":{"name":"a"},"spec":{"containers":[{"resources":{"limits":{"amd.com/gpu":"1"}}}]},
+                 "status":{"phase":"Running","startTime":"%s"}}]}""".formatted(start));
+        sample();
+
+        assertThat(analyze(headroom(), node.output).gpuHoursAllocated())
+                .isBetween(3601 / 3600.0, Duration.between(start, Instant.now()).toMillis() / 3.6e6);
     }
 
     @Test

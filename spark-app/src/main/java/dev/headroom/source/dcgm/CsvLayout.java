@@ -97,8 +97,8 @@ final class CsvLayout {
     }
 
     private static boolean namesGpu(List<String> names) {
-        return Stream.of(Naming.INDEX_LABELS, Naming.UUID_LABELS, Naming.DEVICE_LABELS)
-                .anyMatch(labels -> first(names, labels) >= 0);
+        return Stream.of(LabelKind.INDEX, LabelKind.UUID, LabelKind.DEVICE)
+                .anyMatch(kind -> first(names, kind.names()) >= 0);
     }
 
     private static List<CsvParser.FieldColumn> fieldColumns(List<String> names) {

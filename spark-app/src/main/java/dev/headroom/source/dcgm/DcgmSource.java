@@ -16,6 +16,7 @@ import dev.headroom.trace.SeriesKey;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** GPU time series: Prometheus's JSON, exposition text, CSV and nvidia-smi logs. */
@@ -82,11 +83,12 @@ public final class DcgmSource implements Source {
 
     /** Where Prometheus renamed the workload's label to exported_pod, an idle GPU's only pod is the exporter. */
     private static void forgetExporters(Records<PodSighting> pods, Intake intake, @Nullable InputPath inputPath) {
-        if (pods.filter(PodSighting::exported).count() == 0) {
+        List<PodSighting> seen = pods.collect();
+        if (seen.stream().noneMatch(PodSighting::exported)) {
             return;
         }
-        Set<String> exporters = new HashSet<>();
-        pods.filter(pod -> !pod.exported()).collect().forEach(pod -> exporters.add(pod.id()));
+        Set<String> exporters = seen.stream().map(PodSighting::id).collect(Collectors.toCollection(HashSet::new));
+        seen.stream().filter(PodSighting::exported).forEach(workload -> exporters.remove(workload.id()));
         InputPath unlabelled = inputPath != null ? inputPath : InputPath.DCGM;
         intake.relabel(key -> {
             JobTag job = key.job();

@@ -91,11 +91,6 @@ public record ExpositionLine(
         return end > 0 ? series.substring(0, end) : labels().getOrDefault("__name__", "");
     }
 
-    /** NaN for what is not a finite number. */
-    public double number() {
-        return Values.number(value);
-    }
-
     /** In the order written; a {@link BadRow} if they are malformed. */
     public Map<String, String> labels() {
         Map<String, String> labels = new LinkedHashMap<>();

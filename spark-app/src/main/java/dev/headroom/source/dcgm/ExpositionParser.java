@@ -53,7 +53,7 @@ record ExpositionParser(Naming naming) implements Parser<PodSighting> {
         if (timestamp == null) {
             out.skip(Feeds.NO_TIME);
         } else {
-            feed.add(Values.epochMillis(timestamp), line.number());
+            feed.add(Values.epochMillis(timestamp), Values.number(line.value()));
             out.countRow();
         }
     }

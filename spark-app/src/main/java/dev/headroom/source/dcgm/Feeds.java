@@ -53,7 +53,7 @@ final class Feeds {
         SeriesKey key = naming.key(field, labels);
         JobTag job = key.job();
         if (job != null && job.pod()) {
-            PodSighting sighting = new PodSighting(job.id(), labels.first("exportedpod") != null);
+            PodSighting sighting = new PodSighting(job.id(), labels.first(LabelKind.EXPORTED_POD) != null);
             if (sightings.add(sighting)) {
                 out.emit(sighting);
             }

@@ -5,9 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The DCGM fields that are read, with the names of their twins in nvidia-smi. */
-enum Field {
+public enum Field {
     GPU_UTIL("DCGM_FI_DEV_", Metric.GPU_UTIL, 100),
     GR_ENGINE_ACTIVE("DCGM_FI_PROF_", Metric.GR_ENGINE_ACTIVE, 1),
     SM_ACTIVE("DCGM_FI_PROF_", Metric.SM_ACTIVE, 1),
@@ -41,6 +42,11 @@ enum Field {
                 .filter(field -> words.contains("_" + field.name() + "_"))
                 .toList();
         return mentioned.size() == 1 ? Optional.of(mentioned.get(0)) : Optional.empty();
+    }
+
+    /** A regular expression, in Java and in PromQL, for the names of them all. */
+    public static String anyDcgmName() {
+        return Arrays.stream(values()).map(Field::dcgmName).collect(Collectors.joining("|"));
     }
 
     String dcgmName() {

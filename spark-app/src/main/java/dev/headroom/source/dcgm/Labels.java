@@ -4,21 +4,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A series' labels, found whatever their case and punctuation. As in Prometheus, an empty label is an absent one. */
-final class Labels {
+public final class Labels {
+    private static final Pattern EXPORTER = Pattern.compile("(?i)dcgm-?exporter|nvidia-dcgm");
+
     private final Map<String, String> values = new HashMap<>();
 
-    static Labels of(Map<String, String> given) {
+    public static Labels of(Map<String, String> given) {
         Labels labels = new Labels();
         given.forEach(labels::put);
         return labels;
     }
 
     /** Leading underscores stay, since {@code __name__} is not {@code name}. */
-    static String plain(String name) {
+    public static String plain(String name) {
         StringBuilder plain = new StringBuilder(name.startsWith("__") ? "_" : "");
         name.toLowerCase(Locale.ROOT).chars().filter(Character::isLetterOrDigit).forEach(c -> plain.append((char) c));
         return plain.toString();
@@ -31,17 +34,26 @@ final class Labels {
     }
 
     /** The values of those that are present; the names are {@linkplain #plain plain}. */
-    Stream<String> all(List<String> names) {
+    public Stream<String> all(List<String> names) {
         return names.stream().filter(values::containsKey).map(values::get);
     }
 
-    @Nullable
-    String first(String... names) {
-        return first(List.of(names));
+    public @Nullable String first(LabelKind kind) {
+        return all(kind.names()).findFirst().orElse(null);
     }
 
-    @Nullable
-    String first(List<String> names) {
-        return all(names).findFirst().orElse(null);
+    /** An exporter in Kubernetes may give its pod's name as the host. */
+    Stream<String> hosts() {
+        return all(LabelKind.HOST.names())
+                .filter(name -> !EXPORTER.matcher(name).find());
+    }
+
+    /** Whether the series shows by itself that its {@code pod} is the exporter, which is no job. */
+    public boolean podIsExporter() {
+        String pod = first(LabelKind.POD);
+        return pod != null
+                && (pod.equals(values.get("hostname"))
+                        || Stream.concat(Stream.of(pod), all(LabelKind.CONTAINER.names()))
+                                .anyMatch(EXPORTER.asPredicate()));
     }
 }

@@ -13,7 +13,6 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,29 +30,7 @@ record Naming(
         @Nullable String host,
         @Nullable Field namelessField)
         implements Serializable {
-    static final List<String> HOST_LABELS =
-            List.of("hostname", "host", "node", "nodename", "kubernetesnode", "exportedinstance", "instance");
-    static final List<String> INDEX_LABELS = List.of("gpu", "index", "gpuindex", "gpuid", "minornumber");
-    static final List<String> UUID_LABELS = List.of("uuid", "gpuuuid");
-    static final List<String> DEVICE_LABELS = List.of("device", "pcibusid", "gpubusid", "serial", "gpuserial");
-    static final String UNKNOWN_HOST = "unknown";
-
-    private static final List<String> MODEL_LABELS = List.of("modelname", "gpuname", "gpumodel", "model", "name");
-    private static final List<String> OTHER_LABELS = List.of(
-            "gpuiprofile",
-            "gpuiid",
-            "jobname",
-            "user",
-            "username",
-            "userid",
-            "account",
-            "exportedpod",
-            "exportednamespace",
-            "pod",
-            "podname",
-            "namespace",
-            "podnamespace");
-    private static final Pattern EXPORTER = Pattern.compile("(?i)dcgm-?exporter|nvidia-dcgm");
+    private static final String UNKNOWN_HOST = "unknown";
     private static final Set<String> NO_JOB = Set.of("0", "0.0", "-", "none", "null", "n/a", "nan");
     private static final Set<String> NO_HOST = Set.of("", "localhost", "127.0.0.1", "0.0.0.0");
 
@@ -78,31 +55,23 @@ record Naming(
     /** Whether a label of this {@linkplain Labels#plain plain} name can change a key. */
     boolean reads(String label) {
         return label.equals(clusterLabel)
-                || Stream.of(
-                                HOST_LABELS,
-                                INDEX_LABELS,
-                                UUID_LABELS,
-                                DEVICE_LABELS,
-                                MODEL_LABELS,
-                                OTHER_LABELS,
-                                jobLabels)
-                        .anyMatch(names -> names.contains(label));
+                || jobLabels.contains(label)
+                || LabelKind.of(label).isPresent();
     }
 
     SeriesKey key(Field field, Labels labels) {
-        String hostName = Stream.concat(labels.all(HOST_LABELS), Stream.ofNullable(host))
-                .filter(name -> !EXPORTER.matcher(name).find())
+        String hostName = Stream.concat(labels.hosts(), Stream.ofNullable(host))
                 .map(SeriesKey::hostName)
                 .filter(name -> !NO_HOST.contains(name))
                 .findFirst()
                 .orElse(UNKNOWN_HOST);
-        String model = labels.first(MODEL_LABELS);
-        String profile = labels.first("gpuiprofile");
-        String instance = labels.first("gpuiid");
+        String model = labels.first(LabelKind.MODEL);
+        String profile = labels.first(LabelKind.SLICE_PROFILE);
+        String instance = labels.first(LabelKind.SLICE_ID);
         JobTag job = job(labels);
         return new SeriesKey(
                 inputPath != null ? inputPath : job != null && job.pod() ? InputPath.K8S_METRICS : InputPath.DCGM,
-                labels.first(clusterLabel),
+                labels.all(List.of(clusterLabel)).findFirst().orElse(null),
                 hostName,
                 gpu(labels, hostName),
                 instance != null ? instance : profile,
@@ -121,12 +90,12 @@ record Naming(
 
     /** Every node has a GPU 0, so without a node only the UUID tells GPUs apart. */
     private static String gpu(Labels labels, String hostName) {
-        String uuid = labels.first(UUID_LABELS);
-        String index = labels.first(INDEX_LABELS);
+        String uuid = labels.first(LabelKind.UUID);
+        String index = labels.first(LabelKind.INDEX);
         if (uuid != null && (index == null || hostName.equals(UNKNOWN_HOST))) {
             return uuid;
         }
-        String name = index != null ? index : labels.first(DEVICE_LABELS);
+        String name = index != null ? index : labels.first(LabelKind.DEVICE);
         if (name == null) {
             throw new BadRow("the series names no GPU (gpu, index or UUID); export it without sum() or avg()");
         }
@@ -141,17 +110,15 @@ record Naming(
         if (id != null) {
             return new JobTag(
                     id.replaceFirst("^(\\d+)\\.0$", "$1"),
-                    labels.first("jobname"),
-                    labels.first("user", "username", "userid"),
-                    labels.first("account"));
+                    labels.first(LabelKind.JOB_NAME),
+                    labels.first(LabelKind.USER),
+                    labels.first(LabelKind.ACCOUNT));
         }
-        String workload = labels.first("exportedpod");
+        String workload = labels.first(LabelKind.EXPORTED_POD);
         if (workload != null) {
-            return JobTag.ofPod(labels.first("exportednamespace", "namespace"), workload);
+            return JobTag.ofPod(labels.first(LabelKind.EXPORTED_NAMESPACE), workload);
         }
-        String pod = labels.first("podname", "pod");
-        return pod == null || EXPORTER.matcher(pod).find()
-                ? null
-                : JobTag.ofPod(labels.first("podnamespace", "namespace"), pod);
+        String pod = labels.first(LabelKind.POD);
+        return pod == null || labels.podIsExporter() ? null : JobTag.ofPod(labels.first(LabelKind.NAMESPACE), pod);
     }
 }

@@ -3,6 +3,7 @@ package dev.headroom.source.dcgm;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Json;
 import dev.headroom.core.Text;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Output;
@@ -49,23 +50,13 @@ final class RangeParser {
             try (JsonParser json = in.json()) {
                 RangeParser parser = new RangeParser(in.split().file(), json, naming, out);
                 while (json.nextToken() != null) {
-                    parser.readValue();
+                    Json.forEachObject(json, parser::readObject);
                 }
             }
         });
     }
 
-    /** A response, a series, or a list of either, as jq and promtool write them. */
-    private void readValue() throws IOException {
-        if (json.currentToken() == JsonToken.START_ARRAY) {
-            while (json.nextToken() != JsonToken.END_ARRAY) {
-                readValue();
-            }
-        } else if (json.currentToken() == JsonToken.START_OBJECT) {
-            readObject();
-        }
-    }
-
+    /** A response, or a bare series, as jq and promtool write them. */
     private void readObject() throws IOException {
         long line = json.currentLocation().getLineNr();
         Map<String, String> labels = null;
@@ -74,7 +65,7 @@ final class RangeParser {
             String name = json.currentName().toLowerCase(Locale.ROOT);
             json.nextToken();
             switch (name) {
-                case "data", "result" -> readValue();
+                case "data", "result" -> Json.forEachObject(json, this::readObject);
                 case "metric" -> labels = readLabels();
                 case "values", "value" -> {
                     readPoints(name.equals("values"));
@@ -170,7 +161,7 @@ final class RangeParser {
 
     private void addSeries(long line, Map<String, String> given) {
         Labels labels = Labels.of(given);
-        Optional<Field> field = feeds.field(labels.first("_name"));
+        Optional<Field> field = feeds.field(labels.first(LabelKind.METRIC));
         if (field.isEmpty()) {
             out.skip(Feeds.OTHER_METRIC);
             return;

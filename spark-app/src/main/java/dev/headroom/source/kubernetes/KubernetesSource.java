@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
 
 /** Lists of pods, and what else people export from Kubernetes in the hope of a GPU figure. */
 public final class KubernetesSource implements Source {
+    /** The field in which the collector says when it made a list. */
+    public static final String LISTED_AT = "listedAt";
+
     private static final String LIST_PODS = "\n  kubectl get pods --all-namespaces -o json > pods.json";
     private static final Pattern PODS = Pattern.compile("\"kind\"\\s*:\\s*\"Pod(List)?\"|\"containers\"\\s*:\\s*\\[");
     private static final Pattern API_LIST = Pattern.compile("\"apiVersion\"\\s*:\\s*\"v1\"\\s*,\\s*\"items\"");

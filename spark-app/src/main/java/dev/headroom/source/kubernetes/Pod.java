@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +42,26 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
         return !spec.path("resourceClaims").isEmpty();
     }
 
-    /** The latest moment that it mentions. */
+    /** Tells apart pods of one name. */
+    private String uid() {
+        return requireNonNullElse(text(metadata.path("uid")), String.valueOf(time(metadata.path("creationTimestamp"))));
+    }
+
+    /** The same in every record of this pod. */
+    String identity() {
+        return metadata.path("namespace").asText() + "/" + metadata.path("name").asText() + "/" + uid();
+    }
+
+    /** When it is to be gone, if its deletion was asked for. */
+    Optional<Instant> deletion() {
+        return Optional.ofNullable(time(metadata.path("deletionTimestamp")));
+    }
+
+    /** The latest moment in its past that it mentions. */
     Instant lastChange() {
         return Stream.concat(
-                        TIME_FIELDS.stream().flatMap(field -> status.findValues(field).stream()),
-                        Stream.of(metadata.path("creationTimestamp")))
-                .map(Pod::time)
-                .filter(Objects::nonNull)
+                        TIME_FIELDS.stream().flatMap(this::times),
+                        Stream.ofNullable(time(metadata.path("creationTimestamp"))))
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
     }
@@ -59,12 +73,11 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
             throw new BadRow("the pod has no metadata.name");
         }
         JobTag tag = JobTag.ofPod(text(metadata.path("namespace")), name);
-        Instant created = time(metadata.path("creationTimestamp"));
+
         Instant start = start();
         String node = text(spec.path("nodeName"));
         JsonNode deadline = spec.path("activeDeadlineSeconds");
-        AttemptBuilder attempt = Attempt.of(
-                        cluster, tag.id(), requireNonNullElse(text(metadata.path("uid")), String.valueOf(created)))
+        AttemptBuilder attempt = Attempt.of(cluster, tag.id(), uid())
                 .rawId(tag.id())
                 .idReusable()
                 .account(tag.account())
@@ -72,7 +85,7 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
                 .partition(text(metadata.path("labels").path("kueue.x-k8s.io/queue-name")))
                 .gpuModel(text(spec.path("nodeSelector").path("nvidia.com/gpu.product")))
                 .state(state())
-                .submitTime(created)
+                .submitTime(time(metadata.path("creationTimestamp")))
                 .startTime(start)
                 .limitSeconds(deadline.asDouble() > 0 ? Double.valueOf(deadline.asDouble()) : null)
                 .gpus(GpuRequest.of(spec));
@@ -102,12 +115,17 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
                 : times("startedAt").min(Comparator.naturalOrder()).orElse(null);
     }
 
-    /** An evicted pod may have lost its containers' times. */
+    /** An evicted pod may have lost its containers' times; those of init containers and earlier restarts are no end. */
     private Instant end(Instant start) {
-        return times("finishedAt")
-                .filter(time -> !time.isBefore(start))
-                .max(Comparator.naturalOrder())
-                .orElseGet(this::lastChange);
+        Instant end = Instant.MIN;
+        for (JsonNode container : status.path("containerStatuses")) {
+            Instant finished = time(container.at("/state/terminated/finishedAt"));
+            if (finished == null) {
+                return lastChange();
+            }
+            end = finished.isAfter(end) ? finished : end;
+        }
+        return end.isBefore(start) ? lastChange() : end;
     }
 
     private Stream<Instant> times(String field) {

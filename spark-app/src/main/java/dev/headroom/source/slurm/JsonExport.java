@@ -1,7 +1,5 @@
 package dev.headroom.source.slurm;
 
-import com.fasterxml.jackson.core.JsonPointer;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,9 +18,25 @@ import java.util.regex.Pattern;
 /** Reads {@code sacct --json}, one job at a time. Later versions wrap numbers in objects and states in lists. */
 record JsonExport(Rules rules, String export) implements Parser<Entry> {
     private static final List<Place> TIMES = List.of(
-        new Place(Column.START, "/time/start"), new Place(Column.END, "/time/end"), new Place(Column.ELAPSED_RAW, "/time/elapsed"));
+            new Place(Column.START, "/time/start"),
+            new Place(Column.END, "/time/end"),
+            new Place(Column.ELAPSED_RAW, "/time/elapsed"));
     /** Of two places for one column, the first with a value counts. */
-    private static final List<Place> OF_JOB = List.of(new Place(Column.JOB_ID_RAW, "/job_id"),new Place(Column.CLUSTER, "/cluster"),new Place(Column.USER, "/user"),new Place(Column.USER, "/association/user"),new Place(Column.ACCOUNT, "/account"),new Place(Column.PARTITION, "/partition"),new Place(Column.JOB_NAME, "/name"),new Place(Column.NODE_LIST, "/nodes"),new Place(Column.SUBMIT, "/time/submission"),new Place(Column.ELIGIBLE, "/time/eligible"),new Place(Column.LIMIT_RAW, "/time/limit"),new Place(Column.ALLOC_TRES, "/tres/allocated"),new Place(Column.REQ_TRES, "/tres/requested"),new Place(Column.ADMIN_COMMENT, "/comment/administrator"));
+    private static final List<Place> OF_JOB = List.of(
+            new Place(Column.JOB_ID_RAW, "/job_id"),
+            new Place(Column.CLUSTER, "/cluster"),
+            new Place(Column.USER, "/user"),
+            new Place(Column.USER, "/association/user"),
+            new Place(Column.ACCOUNT, "/account"),
+            new Place(Column.PARTITION, "/partition"),
+            new Place(Column.JOB_NAME, "/name"),
+            new Place(Column.NODE_LIST, "/nodes"),
+            new Place(Column.SUBMIT, "/time/submission"),
+            new Place(Column.ELIGIBLE, "/time/eligible"),
+            new Place(Column.LIMIT_RAW, "/time/limit"),
+            new Place(Column.ALLOC_TRES, "/tres/allocated"),
+            new Place(Column.REQ_TRES, "/tres/requested"),
+            new Place(Column.ADMIN_COMMENT, "/comment/administrator"));
 
     private static final Pattern MARKS = Pattern.compile(
             "\"(allocation_nodes|derived_exit_code|kill_request_user)\"\\s*:|openapi/(dbv|slurmdbd)|\"sacct\"");
@@ -105,15 +119,15 @@ record JsonExport(Rules rules, String export) implements Parser<Entry> {
 
     private static Fields common(JsonNode record, JsonNode state) {
         Fields fields = new Fields();
-TIMES.forEach(place -> place.copy(record, fields));
+        TIMES.forEach(place -> place.copy(record, fields));
         return state.isMissingNode() ? fields : fields.put(Column.STATE, state(state));
     }
 
     private static Fields jobFields(JsonNode job, String id) {
         JsonNode state = job.path("state");
-        Fields fields = common(job, state.isObject() ? state.path("current") : state)
-                .put(Column.JOB_ID, id);
-OF_JOB.forEach(place -> place.copy(job, fields));
+        Fields fields =
+                common(job, state.isObject() ? state.path("current") : state).put(Column.JOB_ID, id);
+        OF_JOB.forEach(place -> place.copy(job, fields));
         for (JsonNode resource : job.at("/tres/allocated")) {
             if (text(resource.path("type")).equals("energy")) {
                 fields.put(Column.ENERGY, text(resource.path("count")));
@@ -132,9 +146,7 @@ OF_JOB.forEach(place -> place.copy(job, fields));
         if (isSet(array) && !array.equals("0") && (isSet(task) || !range.isEmpty())) {
             return array + "_" + (range.isEmpty() ? task : "[" + range + "]");
         }
-        return isSet(leader) && !leader.equals("0") && isSet(offset)
-                ? leader + "+" + offset
-                : text(job.path("job_id"));
+        return isSet(leader) && !leader.equals("0") && isSet(offset) ? leader + "+" + offset : text(job.path("job_id"));
     }
 
     private static boolean isSet(String number) {
@@ -171,8 +183,12 @@ OF_JOB.forEach(place -> place.copy(job, fields));
     /** Empty for what is absent or not set. */
     private static String text(JsonNode value) {
         if (value.isObject()) {
-            return value.path("set").asBoolean(true) && !value.path("infinite").asBoolean() ? text(value.path("number")) : "";
+            return value.path("set").asBoolean(true) && !value.path("infinite").asBoolean()
+                    ? text(value.path("number"))
+                    : "";
         }
-        return value.isDouble() && value.canConvertToExactIntegral() ? Long.toString(value.longValue()) : value.asText("");
+        return value.isDouble() && value.canConvertToExactIntegral()
+                ? Long.toString(value.longValue())
+                : value.asText("");
     }
 }

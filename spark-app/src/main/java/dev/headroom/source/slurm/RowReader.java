@@ -1,10 +1,10 @@
 package dev.headroom.source.slurm;
 
-import dev.headroom.source.delimited.Cells;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Output;
+import dev.headroom.source.delimited.Cells;
 import dev.headroom.table.Keys;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.AttemptBuilder;

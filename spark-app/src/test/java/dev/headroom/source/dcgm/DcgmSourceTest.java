@@ -62,7 +62,10 @@ class DcgmSourceTest extends SparkTest {
     void exportedPodInAnyFileMakesEveryPodAnExporter() {
         String exporter = "'pod':'metrics-x1','namespace':'monitoring',";
         String workload = exporter + "'gpu':'0','exported_namespace':'ml','exported_pod':";
-        answer("a", series(UTIL, exporter + "'gpu':'1'", 0, "0 ".repeat(24)));
+        answer(
+                "a",
+                series(UTIL, exporter + "'gpu':'1'", 0, "0 ".repeat(24)),
+                series(UTIL, "'gpu':'0','namespace':'ml','pod':'a'", 0, "80 80"));
         answer(
                 "b",
                 series(UTIL, workload + "'a'", 0, "80 ".repeat(12)),

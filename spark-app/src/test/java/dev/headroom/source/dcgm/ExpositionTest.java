@@ -76,7 +76,7 @@ class ExpositionTest {
 
             ExpositionLine line = ExpositionLine.parse(written).orElseThrow();
             assertThat(line.labels()).isEqualTo(labels);
-            assertThat(line.name() + line.number()).isEqualTo("vllm:requests1.5");
+            assertThat(line.name() + line.value()).isEqualTo("vllm:requests1.5");
         }
     }
 

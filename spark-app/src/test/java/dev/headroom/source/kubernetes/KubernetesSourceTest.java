@@ -1,6 +1,7 @@
 package dev.headroom.source.kubernetes;
 
 import static dev.headroom.source.kubernetes.PodListParserTest.ONE_GPU;
+import static dev.headroom.source.kubernetes.PodListParserTest.RUNNING;
 import static dev.headroom.source.kubernetes.PodListParserTest.SUCCEEDED;
 import static dev.headroom.source.kubernetes.PodListParserTest.list;
 import static dev.headroom.source.kubernetes.PodListParserTest.pod;
@@ -12,6 +13,8 @@ import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.InputPath;
+import dev.headroom.result.WriteMode;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +39,28 @@ class KubernetesSourceTest extends SparkTest {
         assertThat(result.gpuEfficiencyScore()).isCloseTo(0.5, within(1e-9));
         assertThat(result.gpuHoursAllocated()).isCloseTo(3, within(1e-9));
         assertThat(result.inputPath()).isEqualTo(InputPath.K8S_METRICS);
+    }
+
+    @Test
+    void anAppendUndoesWhatSamplesAddedToARunningPod() {
+        String header = "timestamp,Hostname,gpu,namespace,pod,DCGM_FI_DEV_GPU_UTIL\n";
+        write("first/pods.json", list(pod("a", ONE_GPU, RUNNING)));
+        write(
+                "first/dcgm.csv",
+                header
+                        + "1772438400,n1,0,ml,a,10\n1772440200,n1,0,ml,a,10\n1772442000,n1,0,ml,a,70\n1772443800,n1,0,ml,a,70\n");
+        String store = folder.resolve("store").toString();
+        headroom().ingest(folder.resolve("first").toString(), store, WriteMode.APPEND);
+        assertThat(analyze(headroom(), store).jobsSubmitted()).isOne();
+
+        // The second hour turns out to be that of another pod of the same name.
+        String successor =
+                pod("a", ONE_GPU, RUNNING).replace("T08:00", "T09:00").replace("T07:50", "T09:00");
+        headroom().ingest(write("second.json", list(successor)), store, WriteMode.APPEND);
+
+        AceResult result = analyze(headroom(), store);
+        assertThat(List.of(result.jobsAnalyzed(), result.gpuHoursAllocated())).containsExactly(2L, 2.0);
+        assertThat(result.gpuHoursUsed()).isCloseTo(0.8, within(1e-9));
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import dev.headroom.source.Parsed;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.JobState;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +19,8 @@ class PodListParserTest {
     static final String FINISHED =
             "'containerStatuses':[{'state':{'terminated':{'reason':'Error','finishedAt':'2026-03-02T09:00:00Z'}}}]";
     static final String SUCCEEDED = "'phase':'Succeeded'," + STARTED + "," + FINISHED;
+
+    static final String RUNNING = "'phase':'Running'," + STARTED;
 
     static String pod(String name, String spec, String status) {
         return ("{'kind':'Pod','metadata':{'name':'" + name + "','namespace':'ml','labels':{'job-name':'train'},"
@@ -95,6 +98,11 @@ class PodListParserTest {
                         + "'finishedAt':'2026-03-02T08:01:00Z'}}}] | OUT_OF_MEMORY | 60",
                 "'phase':'Failed','reason':'Evicted'," + STARTED + ",'conditions':[{'lastTransitionTime':"
                         + "'2026-03-02T08:10:00Z'}],'containerStatuses':[{'state':{'terminated':{'finishedAt':null}}}]"
+                        + "| PREEMPTED | 600",
+                "'phase':'Failed','reason':'Evicted'," + STARTED
+                        + ",'conditions':[{'lastTransitionTime':'2026-03-02T08:10:00Z'}],"
+                        + "'initContainerStatuses':[{'state':{'terminated':{'finishedAt':'2026-03-02T08:01:00Z'}}}],"
+                        + "'containerStatuses':[{'state':{'terminated':{}},'lastState':{'terminated':{'finishedAt':'2026-03-02T08:02:00Z'}}}]"
                         + "| PREEMPTED | 600"
             })
     void readsHowAndWhenAPodEnded(String status, JobState state, Double seconds) {
@@ -104,6 +112,27 @@ class PodListParserTest {
                 .singleElement()
                 .extracting(Attempt::state, Attempt::runSeconds)
                 .containsExactly(state, seconds);
+    }
+
+    private static List<Double> secondsRunning(String json) {
+        return parse(json).records().stream()
+                .filter(attempt -> attempt.state() == JobState.RUNNING)
+                .map(Attempt::runSeconds)
+                .toList();
+    }
+
+    @Test
+    void aRunningPodLastsAsLongAsItsOwnListShows() {
+        String running = pod("a", ONE_GPU, RUNNING);
+        String later = pod("later", ONE_GPU, SUCCEEDED);
+        String deleted = running.replace("\"labels\"", "\"deletionTimestamp\":\"2026-03-02T08:10:00Z\",\"labels\"");
+
+        assertThat(secondsRunning(running + "\n" + later)).containsExactly(3600.0);
+        assertThat(secondsRunning(later + "\n" + running)).containsExactly(3600.0);
+        assertThat(secondsRunning(running + deleted + later)).containsExactly(600.0, 600.0);
+        assertThat(secondsRunning(list(later) + list(running))).containsExactly(0.0);
+        assertThat(secondsRunning("[" + list(running) + "," + list(later) + "]"))
+                .containsExactly(0.0);
     }
 
     @Test
@@ -119,7 +148,7 @@ class PodListParserTest {
 
     @Test
     void survivesDamage() {
-        String sound = list(pod("a", ONE_GPU, SUCCEEDED), pod("b", ONE_GPU, "'phase':'Running'," + STARTED));
+        String sound = list(pod("a", ONE_GPU, SUCCEEDED), pod("b", ONE_GPU, RUNNING));
 
         Mutations.check(sound, 1000, damaged -> {
             Parsed<Attempt> parsed = Parsed.of("pods", damaged, damaged.length, file -> PodListParser.of("default"));

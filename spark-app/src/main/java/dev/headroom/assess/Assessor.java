@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts an assessment together. It reads no clock and no path, so the same inputs give the same bytes. */
 public final class Assessor {
     private static final int FORMAT_VERSION = 1;
+    private static final int CLUSTERS_NAMED = 20;
 
     private final Evidence evidence;
     private final Site site;
@@ -44,6 +45,8 @@ public final class Assessor {
     }
 
     public Assessment assess(@Nullable FlexResult flexibility) {
+        boolean pseudonymised = settings.flag("privacy.pseudonymise");
+        ShownStudy study = flexibility == null ? null : ShownStudy.of(flexibility, evidence, pseudonymised);
         Scorecard scores = grader.score();
         List<Action> actions = new Atlas(grader).actions();
         Map<String, Object> used = settings.describe("assess", "energy");
@@ -53,15 +56,13 @@ public final class Assessor {
                 hash,
                 evidence.inputSha256(),
                 evidence.ace().synthetic(),
-                settings.flag("privacy.pseudonymise"),
-                warnings(scores, flexibility),
+                pseudonymised, warnings(scores, study),
                 profile(scores),
                 scores,
                 actions,
                 evidence.ace(),
                 evidence.usage(),
-                energy(),
-                flexibility,
+                energy(), study == null ? null : study.result(),
                 site.equals(Site.UNKNOWN)
                         ? Map.of()
                         : Json.mapper().convertValue(site, new TypeReference<Map<String, Object>>() {}),
@@ -77,7 +78,7 @@ public final class Assessor {
                 site.name(),
                 grader.scheduler() == Scheduler.OTHER ? null : Text.label(grader.scheduler()),
                 ace.sources(),
-                evidence.clusters(),
+                evidence.clusters().stream().limit(CLUSTERS_NAMED).toList(),
                 period == null ? null : Instant.ofEpochMilli(period.from()),
                 period == null ? null : Instant.ofEpochMilli(period.to()),
                 evidence.zone().equals(ZoneOffset.UTC) ? "UTC" : evidence.zone().getId(),
@@ -115,10 +116,9 @@ public final class Assessor {
                 evidence.applications());
     }
 
-    private List<String> warnings(Scorecard scores, @Nullable FlexResult flexibility) {
+    private List<String> warnings(Scorecard scores, @Nullable ShownStudy study) {
         List<String> warnings = new ArrayList<>(evidence.ace().warnings());
-        if (flexibility != null && flexibility.synthetic() && !evidence.ace().synthetic()) {
-            warnings.add("The flexibility study is of synthetic data, not of this cluster.");
+        if (study != null) { warnings.addAll(study.doubts());
         }
         if (scores.flux() != null && Boolean.TRUE.equals(scores.flux().untraceable())) {
             warnings.add(

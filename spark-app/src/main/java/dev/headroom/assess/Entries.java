@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One group of the site file. Every complaint names the line, and what would be accepted there. */
 final class Entries {
+    private static final String UNDECODABLE = "\ufffd";
+
     private final ConfigObject values;
     private final String prefix;
 
@@ -78,7 +80,7 @@ final class Entries {
 
     @Nullable
     String text(String key) {
-        return read(key, "text", config -> config.getString("value"), text -> !text.isBlank());
+        return read(key, "text in UTF-8", config -> config.getString("value"), text -> !text.isBlank() && !text.contains(UNDECODABLE));
     }
 
     /** In any letter case, and with spaces or underscores for hyphens. */
@@ -95,11 +97,12 @@ final class Entries {
     }
 
     private static String plain(String name) {
-        return name.strip().toLowerCase(Locale.ROOT).replaceAll("[ _]", "-");
+        return name.strip().toLowerCase(Locale.ROOT).replaceAll("[\\h_]", "-");
     }
 
     boolean flag(String key) {
-        return Boolean.TRUE.equals(read(key, "true or false", config -> config.getBoolean("value"), any -> true));
+        String given = read(key, "true or false", config -> plain(config.getString("value")), word -> word.matches("true|yes|on|false|no|off"));
+        return given != null && given.matches("true|yes|on");
     }
 
     @Nullable

@@ -152,8 +152,8 @@ final class SiteActions {
         List<Site.Gpus> fleet = new ArrayList<>(site.hardware().gpus());
         fleet.set(fleet.indexOf(worst), new Site.Gpus(best, worst.count(), grader.year(), null, null, null));
         Grader changed = grader.with(site.cooling(), new Site.Hardware(workload, fleet), site.carbon(), site.quotas());
-        // A purchase is worth naming only if it earns a better letter.
-        if (core.listed(worst.model()).isEmpty()
+        // A purchase is worth naming only if a better model earns a better letter.
+        if (core.listed(worst.model()).isEmpty() || core.fit(best, workload) <= core.fit(worst.model(), workload)
                 || requireNonNull(changed.score().core())
                                 .letter()
                                 .compareTo(before.core().letter())

@@ -23,7 +23,7 @@ public final class StudyFile {
         return storage.isFolder(given) ? new Path(given, "flex.json") : given;
     }
 
-    /** Without its settings, which hold paths and users' names. */
+    
     public static FlexResult read(Storage storage, Path file) {
         String name = Storage.display(file);
         JsonNode tree;
@@ -33,17 +33,16 @@ public final class StudyFile {
             throw Json.fault(name, e);
         }
         String refusal = name + " is not the result of `headroom flex`, in format " + FORMAT_VERSION;
-        if (!(tree instanceof ObjectNode study)
-                || tree.path("format_version").asInt() != FORMAT_VERSION
-                || tree.path("studies").isEmpty()) {
+        if ( tree.path("format_version").asInt() != FORMAT_VERSION
+                || tree.path("studies").isEmpty() || !tree.path("settings").isObject()) {
             throw new InputException(refusal);
         }
-        study.putObject("settings");
+        
         try {
             return Json.mapper()
                     .readerFor(FlexResult.class)
                     .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-                    .readValue(study);
+                    .readValue(tree);
         } catch (IOException e) {
             throw new InputException(refusal, e);
         }

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** A stretch of time {@code [from, to)} in Unix milliseconds. */
 public record Stretch(long from, long to) implements Serializable {
 
-    /** The part of a run inside the window. A run without a recorded start is taken to start at its submission. */
+    /** The part of a run inside the window, placed as the window places its hours. */
     public static Optional<Stretch> of(Run run, Selection selection) {
-        Instant start = run.startTime() != null ? run.startTime() : run.submitTime();
+        Instant start = Selection.startOf(run);
         if (start == null) {
             return Optional.empty();
         }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One pass over the selected jobs for everything that needs no shuffle. */
 final class Census implements Summary<Job, Census> {
     private static final long serialVersionUID = 1L;
-    private static final int CLUSTERS_KEPT = 20;
+    
 
     private record Source(InputPath path, Basis basis) implements Serializable {}
 
@@ -50,7 +50,7 @@ final class Census implements Summary<Job, Census> {
     @Override
     public void add(Job job) {
         digest.add(job);
-        keep(job.cluster());
+        clusters.add(job.cluster());
         JobScore score = scorer.score(job);
         if (score.utilization() != null && score.basis() != Basis.ASSUMED) {
             utilization.add(score.utilization(), score.counted(), score.gpuHoursRequested());
@@ -71,11 +71,7 @@ final class Census implements Summary<Job, Census> {
         }
     }
 
-    private void keep(String cluster) {
-        if (clusters.add(cluster) && clusters.size() > CLUSTERS_KEPT) {
-            clusters.pollLast();
-        }
-    }
+    
 
     private ExactSum hours(Source source) {
         return hoursBySource.computeIfAbsent(source, any -> new ExactSum());
@@ -86,7 +82,7 @@ final class Census implements Summary<Job, Census> {
         digest.merge(other.digest);
         waits.merge(other.waits);
         utilization.merge(other.utilization);
-        other.clusters.forEach(this::keep);
+        clusters.addAll(other.clusters);
         period = other.period == null ? period : other.period.spanning(period);
         partialGpuJobs += other.partialGpuJobs;
         startsRecorded &= other.startsRecorded;

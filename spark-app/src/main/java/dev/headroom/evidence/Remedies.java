@@ -1,5 +1,6 @@
 package dev.headroom.evidence;
 
+import dev.headroom.trace.Selection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -61,7 +62,7 @@ record Remedies(
                 settings.number("ace.rightsizing.target-utilization", 0.01, 1),
                 60 * settings.nonNegative("ace.early-fail-minutes"),
                 settings.fraction("ace.rightsizing.memory-limit"),
-                settings.fraction("ace.coverage-warning"),
+                settings.fraction("ace.rightsizing.firm-sample-coverage"),
                 kubernetes,
                 namespaces);
     }
@@ -153,15 +154,13 @@ record Remedies(
         Measurement after = Measurement.reported(
                         requireNonNull(run.measurement(basis)).inputPath(), basis, utilization(run) / kept)
                 .withWatts(watts, null);
-        Instant start = run.startTime() != null ? run.startTime() : run.submitTime();
+        Instant start = Selection.startOf(run);
         Instant end = run.endTime() != null || start == null
                 ? run.endTime()
                 : start.plusMillis(Math.round(1000 * run.seconds()));
         return new Run(
                 run.state(),
-                run.submitTime(),
-                run.startTime(),
-                end,
+                run.submitTime(), start, end,
                 run.seconds() * timeShare,
                 run.gpus() * gpuShare,
                 run.cpus(),

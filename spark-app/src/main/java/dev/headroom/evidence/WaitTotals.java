@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** QueueTimes waits by job size. */
+/** Waits in the queue, by job size. */
 final class WaitTotals implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int MOST_GPUS_OF_SMALL = 2;

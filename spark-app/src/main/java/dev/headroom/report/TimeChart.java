@@ -35,7 +35,7 @@ final class TimeChart {
                         (double) Duration.between(first.start(), first.end()).toSeconds()) + "."
                 + (profile.startsRecorded()
                         ? ""
-                        : " Runs without a recorded start are placed as if they never waited, so the load may pass the cluster's size.");
+                        : " Runs without a recorded start are counted back from their end, or else placed as if they never waited, so the load may pass the cluster's size.");
     }
 
     Html gpus(boolean measured) {

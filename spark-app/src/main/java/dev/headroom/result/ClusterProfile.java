@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clusters the first twenty names
  * @param calendar false where times count from an arbitrary origin
- * @param startsRecorded false where some runs are placed in time as if they never waited
+ * @param startsRecorded false where some runs have no start, and are placed by their end or their submission
  * @param partialGpuJobs jobs on a MIG slice or another part of a GPU
  * @param gaps what each part lacks to run, or to be whole
  */

@@ -26,6 +26,10 @@ record Limit(Metric metric, @Nullable Double rise, int leastJobs) {
                 case KWH -> group.kwhPerJob();
             };
         }
+
+        long jobs(Comparison.Group group) {
+            return this == KWH ? group.jobsWithEnergy() : group.jobs();
+        }
     }
 
     static Limit of(Settings settings, boolean anyGpuJob) {
@@ -41,7 +45,7 @@ record Limit(Metric metric, @Nullable Double rise, int leastJobs) {
     /** Whether the pair could fail. */
     boolean appliesTo(Sides.Pair pair) {
         return change(pair) != null
-                && Math.min(pair.before().jobs(), pair.after().jobs()) >= leastJobs;
+                && Math.min(metric.jobs(pair.before()), metric.jobs(pair.after())) >= leastJobs;
     }
 
     Comparison.Change judge(Sides.Pair pair) {

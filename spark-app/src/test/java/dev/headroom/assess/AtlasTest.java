@@ -160,6 +160,31 @@ class AtlasTest extends SparkTest {
         assertThat(glimpsed.actions().get(0).firm()).isNull();
         assertThat(glimpsed.ace().waste().firmGpuHours()).isZero();
         assertThat(glimpsed.scores().grade().confidence()).isEqualTo(Scorecard.Confidence.LOW);
+
+        try (Trace trace = headroom().read(jobOnSixWorkingGpusOf(8, 5))) {
+            Assessment lenient = trace.set("ace.rightsizing.firm-sample-coverage", 0.05).assess();
+            assertThat(lenient.ace().waste().firmGpuHours()).isCloseTo(2, within(1e-9));
+            assertThat(lenient.actions().get(0).firm().gpuHours()).isCloseTo(2, within(1e-9));
+        }
+    }
+
+    @Test
+    void aRunKnownOnlyByItsEndIsInTheTimelineAndKeepsItsShareOfAWindow() {
+        String input = write("jobs.csv", """
+                job_id,job_name,requested_gpus,used_gpus,duration_minutes,state,end_time
+                1,starved,1,0.2,480,COMPLETED,2026-03-02T04:00:00
+                """);
+        try (Trace trace = headroom().read(input)) {
+            Assessment half = trace.set("select.from", "2026-03-02").assess();
+            assertThat(half.usage().timeline()).isNotEmpty().allMatch(interval -> interval.gpusAllocated() == 1);
+            assertThat(half.actions().get(0).upperBound().gpuHours()).isCloseTo(4 * (1 - 0.2 / 0.8), within(1e-9));
+        }
+    }
+
+    @Test
+    void noPurchaseIsAdvisedOfTheModelThatTheSiteHas() {
+        String site = SITE + "hardware.gpus = [{ model = B200, count = 8, year = 2026, mig-configured = 7, mig-active = 1 }]";
+        assertThat(assess(JOBS, site).actions()).extracting(Action::kind).doesNotContain(Action.Kind.HARDWARE);
     }
 
     private String jobOnSixWorkingGpusOf(int gpus, int minutesSampled) {

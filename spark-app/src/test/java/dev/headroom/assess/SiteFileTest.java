@@ -45,6 +45,9 @@ class SiteFileTest {
             carbon.grid-region = Mars | must be one of AKGD, CA_ON,
             carbon.ppa-documented = maybe | must be true or false
             prices.per-kwh = 0.2 | needs prices.currency
+            prices.currency = \ufffd | must be text in UTF-8
+            prices.currency = $ | in double quotes
+            cooling { pue = 1,45 } | numbers as in 1100.5
             quotas.research = -1 | quotas.research must be a number from
             """)
     void aMistakeNamesItsLineAndWhatIsAllowed(String line, String complaint) {
@@ -65,9 +68,10 @@ class SiteFileTest {
     @Test
     void readsFactsAsPeopleWriteThem() throws IOException {
         Site site = read(
-                "\ufeffcooling { type = Air, climate-zone = 6a, facility-mwh = 150, it-mwh = 100 }\nhardware.workload = Large training\ncarbon.grid-region = ca-on");
+                "\ufeffcooling { type = Air, climate-zone = 6a, facility-mwh = 150, it-mwh = 100 }\nhardware.workload = Large\u00a0training\ncarbon { grid-region = ca-on, recs-same-year = True }");
         assertThat(site.cooling()).isEqualTo(new Site.Cooling("air", null, "6A", 1.5, 150.0));
         assertThat(site.hardware().workload()).isEqualTo("large-training");
         assertThat(site.carbon().gridKgPerMwh()).isEqualTo(29);
+ assertThat(site.carbon().recsSameYear()).isTrue();
     }
 }

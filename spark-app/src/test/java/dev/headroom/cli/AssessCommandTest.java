@@ -1,5 +1,6 @@
 package dev.headroom.cli;
 
+import dev.headroom.trace.Ingestion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,7 +79,11 @@ class AssessCommandTest extends SparkTest {
     void pseudonymsCoverEveryOutputAndChangeNoFigure() throws IOException {
         String site = write("site.conf", "scheduler = kubernetes\nquotas { biology-lab = 999, chemistry-lab = 4 }");
         String table = JobRow.csv(JOBS) + "9,secret-model-9,ada-lovelace,a,a100,secret-count,1,1,COMPLETED,1,,\n";
-        Path hidden = assess("a", table, "--site", site, "--pseudonymise", "--set", "privacy.key=open-sesame");
+        Path input = Path.of(write("a/jobs.csv", table)).getParent();
+        write("a/secret-model-1-7000002.out", "a log\n");
+        Path hidden = folder.resolve("hidden");
+        Run.of("assess", "--input", input, "--output", hidden, "--site", site, "--pseudonymise", "--set", "privacy.key=open-sesame").assertDone();
+        assertThat(result(hidden).path("warnings").toString()).contains("Ignored 1 file");
         for (String file : FILES) {
             assertThat(Files.readString(hidden.resolve(file)))
                     .contains("user-")
@@ -114,6 +119,8 @@ class AssessCommandTest extends SparkTest {
         }
         assertThat(peak.at("/actions/0/evidence").asText()).contains("at most 20.0%");
         assertThat(assumed.path("actions")).isEmpty();
+        assertThat(peak.at("/profile/gaps").toString()).doesNotContain("scheduler");
+        assertThat(result(assess("table", JobRow.csv(JOBS))).at("/profile/gaps").toString()).contains("scheduler in the site file");
     }
 
     @Test
@@ -131,32 +138,46 @@ class AssessCommandTest extends SparkTest {
         assertThat(Files.size(output.resolve("report.html"))).isLessThan(300_000);
     }
 
+    private Path study(String name, String table, Object... options) {
+        Path output = folder.resolve(name + "-study");
+        Stream<Object> arguments = Stream.of("flex", "--input", write(name + "/jobs.csv", table), "--config",
+                write("small.conf", SteadyJobs.SETTINGS), "--output", output);
+        Run.of(Stream.concat(arguments, Arrays.stream(options)).toArray()).assertDone();
+        return output;
+    }
+
     @Test
-    void showsAFlexibilityStudyWithoutItsSettings() throws IOException {
-        String table = new SteadyJobs().every("a", 12, 36).toString();
-        Path study = folder.resolve("study");
-        Run.of(
-                        "flex",
-                        "--input",
-                        write("steady.csv", table),
-                        "--config",
-                        write("small.conf", SteadyJobs.SETTINGS),
-                        "--output",
-                        study)
-                .assertDone();
-        Path output = assess("a", table, "--flex", study);
+    void showsOnlyTheAssessedClustersStudyAndNoneOfItsPathsOrRows() throws IOException {
+        String table = new SteadyJobs().every("big", 6, 36).every("small", 12, 36)
+                + "99,small,train,H100,secret-count,1,1,60,COMPLETED,,\n";
+        Path study = study("a", table, "--capacity", write("sizes.csv", "cluster,gpus\nbig,32\nsmall,16\n"));
+        Path output = assess("a", table, "--flex", study, "--cluster", "small", "--pseudonymise");
+        JsonNode small = Json.mapper().readTree(study.resolve("flex.json").toFile()).at("/studies/1");
         JsonNode shown = result(output).path("flexibility");
-        assertThat(shown.path("studies"))
-                .isEqualTo(Json.mapper()
-                        .readTree(study.resolve("flex.json").toFile())
-                        .path("studies"));
-        assertThat(shown.path("settings")).isEmpty();
+        assertThat(shown.path("studies")).containsExactly(small);
+        assertThat(shown.path("single_call")).isEqualTo(small.path("single_call"));
+        assertThat(result(output).path("warnings").toString()).doesNotContain("flexibility study");
+        assertThat(shown.toString()).doesNotContain("secret-", "big", "flex.seed", folder.toString());
         assertThat(output.resolve("report.html"))
                 .content(UTF_8)
-                .contains(
-                        "id='flexibility'",
-                        Text.number(shown.at("/single_call/median_size").asDouble()) + " kW",
-                        "known in advance");
+                .contains("id='flexibility'", Text.number(small.at("/single_call/median_size").asDouble()) + " kW", "known in advance")
+                .doesNotContain("secret-", folder.toString());
+
+        String other = write("other/jobs.csv", new SteadyJobs().every("other", 12, 36).toString());
+        Run.of("assess", "--input", other, "--flex", study, "--output", folder.resolve("refused"))
+                .assertRefused("'big', 'small'", "'other'");
+        write("a/" + Ingestion.SYNTHETIC_MARKER, "");
+        Run.of("assess", "--input", folder.resolve("a"), "--flex", study, "--output", folder.resolve("refused"))
+                .assertRefused("synthetic");
+        assertThat(folder.resolve("refused")).doesNotExist();
+    }
+
+    @Test
+    void saysWhenAStudyMayBeOfOtherJobs() throws IOException {
+        String unnamed = new SteadyJobs().every("", 12, 36).toString();
+        Path study = study("a", unnamed, "--set", "select.states=completed");
+        assertThat(result(assess("a", unnamed, "--flex", study)).path("warnings").toString())
+                .contains("name no cluster", "other job states");
     }
 
     @Test

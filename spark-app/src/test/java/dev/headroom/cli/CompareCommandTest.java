@@ -100,6 +100,14 @@ class CompareCommandTest extends SparkTest {
     }
 
     @Test
+    void theLeastJobsOfAnEnergyLimitAreJobsWithEnergy() {
+        String unmeasured = runs(1, "train-v1.9", "old", 2, 1, "COMPLETED", "2026-01-05T00:00:00")
+                + runs(1, "train-v1.10", "new", 2, 1, "COMPLETED", "2026-02-05T00:00:00");
+        Run.of("compare", "--input", training(unmeasured.replace(",1.0,", ",,")), "--metric", "kwh", "--limit", "5", "--min-jobs", "13")
+                .assertRefused("the limit cannot be checked");
+    }
+
+    @Test
     void storesOfCpuJobsAreComparedInCpuHours() throws IOException {
         String baseline = write("old.csv", HEADER + runs(2, "sim", "", 0, 4, "COMPLETED", ""));
         JsonNode result = compare(

@@ -56,13 +56,15 @@ public final class Assessor {
                 hash,
                 evidence.inputSha256(),
                 evidence.ace().synthetic(),
-                pseudonymised, warnings(scores, study),
+                pseudonymised,
+                warnings(scores, study),
                 profile(scores),
                 scores,
                 actions,
                 evidence.ace(),
                 evidence.usage(),
-                energy(), study == null ? null : study.result(),
+                energy(),
+                study == null ? null : study.result(),
                 site.equals(Site.UNKNOWN)
                         ? Map.of()
                         : Json.mapper().convertValue(site, new TypeReference<Map<String, Object>>() {}),
@@ -118,7 +120,8 @@ public final class Assessor {
 
     private List<String> warnings(Scorecard scores, @Nullable ShownStudy study) {
         List<String> warnings = new ArrayList<>(evidence.ace().warnings());
-        if (study != null) { warnings.addAll(study.doubts());
+        if (study != null) {
+            warnings.addAll(study.doubts());
         }
         if (scores.flux() != null && Boolean.TRUE.equals(scores.flux().untraceable())) {
             warnings.add(

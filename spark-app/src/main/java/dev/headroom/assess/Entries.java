@@ -80,7 +80,11 @@ final class Entries {
 
     @Nullable
     String text(String key) {
-        return read(key, "text in UTF-8", config -> config.getString("value"), text -> !text.isBlank() && !text.contains(UNDECODABLE));
+        return read(
+                key,
+                "text in UTF-8",
+                config -> config.getString("value"),
+                text -> !text.isBlank() && !text.contains(UNDECODABLE));
     }
 
     /** In any letter case, and with spaces or underscores for hyphens. */
@@ -101,7 +105,11 @@ final class Entries {
     }
 
     boolean flag(String key) {
-        String given = read(key, "true or false", config -> plain(config.getString("value")), word -> word.matches("true|yes|on|false|no|off"));
+        String given = read(
+                key,
+                "true or false",
+                config -> plain(config.getString("value")),
+                word -> word.matches("true|yes|on|false|no|off"));
         return given != null && given.matches("true|yes|on");
     }
 

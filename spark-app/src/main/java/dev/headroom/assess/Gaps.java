@@ -90,7 +90,9 @@ final class Gaps {
                 scores.flux() != null && scores.flux().untraceable() == null,
                 "FLUX",
                 "carbon.claimed-tonnes, carbon.annual-mwh and the grid's intensity in the site file, to check the claim of renewables");
-add(grader.scheduler() == Scheduler.OTHER && site.scheduler() == null, "ATLAS",
+        add(
+                grader.scheduler() == Scheduler.OTHER && site.scheduler() == null,
+                "ATLAS",
                 "scheduler in the site file, for advice in Slurm's or Kubernetes' terms");
     }
 

@@ -49,7 +49,8 @@ record ShownStudy(FlexResult result, List<String> doubts) {
                         .map(warning -> Redaction.warning(warning, hideNames))
                         .toList(),
                 Map.of());
-        return new ShownStudy(shown, doubts(own.get(0), whole.settings(), evidence.ace().settings()));
+        return new ShownStudy(
+                shown, doubts(own.get(0), whole.settings(), evidence.ace().settings()));
     }
 
     private static List<String> doubts(FlexStudy study, Map<String, Object> studied, Map<String, Object> assessed) {
@@ -72,11 +73,14 @@ record ShownStudy(FlexResult result, List<String> doubts) {
     }
 
     private static String named(Stream<String> clusters) {
-        return clusters.distinct().limit(CLUSTERS_NAMED).map(Text::quote).collect(Collectors.joining(", ", "cluster ", ""));
+        return clusters.distinct()
+                .limit(CLUSTERS_NAMED)
+                .map(Text::quote)
+                .collect(Collectors.joining(", ", "cluster ", ""));
     }
 
     private static InputException refusal(String studied, String assessed) {
-        return new InputException("the flexibility study is of " + studied + ", and the jobs to assess are of " + assessed
-                + "; run `headroom flex` on this input, or leave out --flex");
+        return new InputException("the flexibility study is of " + studied + ", and the jobs to assess are of "
+                + assessed + "; run `headroom flex` on this input, or leave out --flex");
     }
 }

@@ -153,7 +153,8 @@ final class SiteActions {
         fleet.set(fleet.indexOf(worst), new Site.Gpus(best, worst.count(), grader.year(), null, null, null));
         Grader changed = grader.with(site.cooling(), new Site.Hardware(workload, fleet), site.carbon(), site.quotas());
         // A purchase is worth naming only if a better model earns a better letter.
-        if (core.listed(worst.model()).isEmpty() || core.fit(best, workload) <= core.fit(worst.model(), workload)
+        if (core.listed(worst.model()).isEmpty()
+                || core.fit(best, workload) <= core.fit(worst.model(), workload)
                 || requireNonNull(changed.score().core())
                                 .letter()
                                 .compareTo(before.core().letter())

@@ -1,10 +1,10 @@
 package dev.headroom.assess;
 
-import com.typesafe.config.ConfigObject;
-import com.typesafe.config.ConfigException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigObject;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
@@ -60,10 +60,14 @@ public final class SiteFile {
         try {
             return Settings.parse(storage, file).root();
         } catch (InputException e) {
-            if (e.getCause() instanceof ConfigException fault && fault.origin() != null && fault.origin().lineNumber() > 0) {
-                throw new InputException(file + ", line " + fault.origin().lineNumber()
-                        + ": this line, or one before it, cannot be read. Give each key a value, close each bracket,"
-                        + " write numbers as in 1100.5, and put text with symbols such as $ or & in double quotes", e);
+            if (e.getCause() instanceof ConfigException fault
+                    && fault.origin() != null
+                    && fault.origin().lineNumber() > 0) {
+                throw new InputException(
+                        file + ", line " + fault.origin().lineNumber()
+                                + ": this line, or one before it, cannot be read. Give each key a value, close each bracket,"
+                                + " write numbers as in 1100.5, and put text with symbols such as $ or & in double quotes",
+                        e);
             }
             throw e;
         }

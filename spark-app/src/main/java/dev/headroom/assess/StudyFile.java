@@ -3,7 +3,6 @@ package dev.headroom.assess;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Storage;
@@ -23,7 +22,6 @@ public final class StudyFile {
         return storage.isFolder(given) ? new Path(given, "flex.json") : given;
     }
 
-    
     public static FlexResult read(Storage storage, Path file) {
         String name = Storage.display(file);
         JsonNode tree;
@@ -33,11 +31,12 @@ public final class StudyFile {
             throw Json.fault(name, e);
         }
         String refusal = name + " is not the result of `headroom flex`, in format " + FORMAT_VERSION;
-        if ( tree.path("format_version").asInt() != FORMAT_VERSION
-                || tree.path("studies").isEmpty() || !tree.path("settings").isObject()) {
+        if (tree.path("format_version").asInt() != FORMAT_VERSION
+                || tree.path("studies").isEmpty()
+                || !tree.path("settings").isObject()) {
             throw new InputException(refusal);
         }
-        
+
         try {
             return Json.mapper()
                     .readerFor(FlexResult.class)

@@ -67,7 +67,7 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
     }
 
     String advice(Finding finding) {
-        String target = Text.number(100 * settings.fraction("ace.rightsizing.target-utilization")) + "%";
+        String target = Text.number(Numbers.tidy(100 * settings.fraction("ace.rightsizing.target-utilization"))) + "%";
         return switch (finding.kind()) {
             case RELEASE_IDLE -> "Run this work without a GPU, or end it once it goes idle.";
             case FEWER_GPUS ->

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** One pass over the selected jobs for everything that needs no shuffle. */
 final class Census implements Summary<Job, Census> {
     private static final long serialVersionUID = 1L;
-    
 
     private record Source(InputPath path, Basis basis) implements Serializable {}
 
@@ -70,8 +69,6 @@ final class Census implements Summary<Job, Census> {
             }
         }
     }
-
-    
 
     private ExactSum hours(Source source) {
         return hoursBySource.computeIfAbsent(source, any -> new ExactSum());

@@ -28,7 +28,8 @@ public final class Pseudonyms implements Serializable {
         if (!settings.flag("privacy.pseudonymise")) {
             return Optional.empty();
         }
-        return Optional.of(new Pseudonyms(settings.optionalText("privacy.key").filter(key -> !key.isBlank())
+        return Optional.of(new Pseudonyms(settings.optionalText("privacy.key")
+                .filter(key -> !key.isBlank())
                 .orElseGet(() -> jobs.summarize(Digest::new).hex("pseudonyms"))));
     }
 

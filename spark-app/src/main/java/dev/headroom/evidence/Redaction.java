@@ -85,7 +85,8 @@ public final class Redaction {
     public static String warning(String warning, boolean hideNames) {
         String text = FOLDERS.matcher(ROWS.matcher(warning).replaceFirst(".")).replaceAll("");
         return hideNames
-                ? QUOTED.matcher(IGNORED_FILES.matcher(text).replaceFirst("$1.")).replaceAll("(hidden)")
+                ? QUOTED.matcher(IGNORED_FILES.matcher(text).replaceFirst("$1."))
+                        .replaceAll("(hidden)")
                 : text;
     }
 }

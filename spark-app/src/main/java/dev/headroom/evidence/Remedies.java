@@ -1,6 +1,5 @@
 package dev.headroom.evidence;
 
-import dev.headroom.trace.Selection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,6 +14,7 @@ import dev.headroom.result.JobScore;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Measurement;
 import dev.headroom.trace.Run;
+import dev.headroom.trace.Selection;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -160,7 +160,9 @@ record Remedies(
                 : start.plusMillis(Math.round(1000 * run.seconds()));
         return new Run(
                 run.state(),
-                run.submitTime(), start, end,
+                run.submitTime(),
+                start,
+                end,
                 run.seconds() * timeShare,
                 run.gpus() * gpuShare,
                 run.cpus(),

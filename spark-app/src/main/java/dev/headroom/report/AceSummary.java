@@ -2,14 +2,12 @@ package dev.headroom.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Advice;
 import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
 import java.util.List;
-import java.util.Locale;
 
 /** An efficiency result as an operator reads it in ten seconds. */
 public final class AceSummary {
@@ -18,16 +16,12 @@ public final class AceSummary {
     private static final int NAME_WIDTH = 32;
 
     private final AceResult result;
-    private final StringBuilder text = new StringBuilder();
+    private final Terminal text = new Terminal();
     private final String atMost;
-    private final String atLeast;
 
     private AceSummary(AceResult result) {
         this.result = result;
-        atMost = result.utilizationBasis() == Basis.PEAK
-                ? "at most "
-                : result.utilizationBasis() == Basis.ASSUMED ? "assumed " : "";
-        atLeast = result.utilizationBasis() == Basis.PEAK ? "at least " : "";
+        atMost = Words.qualifier(result.utilizationBasis());
     }
 
     public static String of(AceResult result) {
@@ -40,46 +34,37 @@ public final class AceSummary {
         return summary.text.toString();
     }
 
-    private void line(String label, String value) {
-        text.append(String.format(Locale.ROOT, "  %-15s %s%n", label, value));
-    }
-
     private void headline() {
         Double score = result.gpuEfficiencyScore();
-        text.append("GPU efficiency")
-                .append(result.synthetic() ? " (synthetic data)" : "")
-                .append(": ");
-        text.append(
+        text.line(
+                        "GPU efficiency%s: %s",
+                        Terminal.synthetic(result.synthetic()),
                         score == null
                                 ? "no score"
-                                : String.format(
-                                        Locale.ROOT,
-                                        "%s%.3f, %s",
-                                        atMost,
-                                        score,
-                                        requireNonNull(result.scoreBand()).label()))
-                .append("\n\n");
-        line(
+                                : atMost + Words.score(score) + ", "
+                                        + requireNonNull(result.scoreBand()).label())
+                .line("");
+        text.field(
                 "GPU jobs",
                 Text.number((double) result.jobsSubmitted()) + " submitted, "
                         + Text.number((double) result.jobsAnalyzed()) + " scored, "
                         + Text.number((double) result.jobsUnmeasured()) + " ran unmeasured");
-        line("Allocated", Text.number(result.gpuHoursAllocated()) + " GPU-hours" + coverage());
+        text.field("Allocated", Text.number(result.gpuHoursAllocated()) + " GPU-hours" + coverage());
         if (result.gpuEfficiencyRate() != null) {
-            line(
+            text.field(
                     "Used",
                     atMost + Text.number(result.gpuHoursUsed()) + " of " + Text.number(result.gpuHoursRequested())
                             + " GPU-hours (" + Text.percent(result.gpuEfficiencyRate()) + ")");
         }
         if (result.flaggedJobsPct() != null) {
-            line(
+            text.field(
                     "Flagged",
-                    atLeast + Text.count(result.flaggedJobsCount(), "job") + " ("
-                            + Text.percent(result.flaggedJobsPct()) + ") below " + Text.number(100 * result.threshold())
-                            + "% utilization");
+                    Words.wasteQualifier(result.utilizationBasis()) + Text.count(result.flaggedJobsCount(), "job")
+                            + " (" + Text.percent(result.flaggedJobsPct()) + ") below "
+                            + Words.plainPercent(result.threshold()) + " utilization");
         }
         if (result.jobFailureRate() != null && result.jobCancelRate() != null && result.jobTimeoutRate() != null) {
-            line(
+            text.field(
                     "Outcomes",
                     Text.percent(result.jobFailureRate()) + " failed, " + Text.percent(result.jobCancelRate())
                             + " cancelled, " + Text.percent(result.jobTimeoutRate()) + " timed out");
@@ -91,9 +76,7 @@ public final class AceSummary {
         if (coverage == null || result.utilizationBasis() == null || result.inputPath() == null) {
             return coverage == null ? "" : ", none measured";
         }
-        // Rounding must not say that everything was measured.
-        double shown = Numbers.below(coverage, 1) ? Math.min(coverage, 0.999) : 1;
-        return ", " + Text.percent(shown) + " measured ("
+        return ", " + Words.share(coverage) + " measured ("
                 + result.utilizationBasis().label() + ", from "
                 + result.inputPath().label() + ")";
     }
@@ -104,7 +87,7 @@ public final class AceSummary {
                         + waste.tooManyGpus().jobs()
                         + waste.paddedLimits().jobs()
                 > 0) {
-            text.append("\nWaste\n");
+            text.line("\nWaste");
         }
         pattern("Idle jobs", waste.idleJobs(), "", " unused");
         pattern(
@@ -118,7 +101,7 @@ public final class AceSummary {
 
     private void pattern(String label, AceResult.Pattern pattern, String before, String after) {
         if (pattern.jobs() > 0 && pattern.gpuHours() != null) {
-            line(
+            text.field(
                     label,
                     Text.count(pattern.jobs(), "job") + ", " + before + Text.number(pattern.gpuHours()) + " GPU-hours"
                             + after);
@@ -127,12 +110,12 @@ public final class AceSummary {
 
     private void advice() {
         if (!result.topRightsizing().isEmpty()) {
-            text.append("\nAsk for fewer GPUs\n");
+            text.line("\nAsk for fewer GPUs");
         }
         result.topRightsizing().stream()
                 .limit(ADVICE_SHOWN)
-                .forEach(job -> line(
-                        "Job " + Text.printable(Text.shorten(job.jobId(), NAME_WIDTH)),
+                .forEach(job -> text.field(
+                        "Job " + Text.shorten(job.jobId(), NAME_WIDTH),
                         "used " + atMost + Text.number(requireNonNull(job.usedGpus())) + " of "
                                 + Text.number(job.requestedGpus()) + ": request " + job.advisedGpus() + " to save "
                                 + (job.advice() == Advice.FIRM ? "" : "up to ")
@@ -144,17 +127,15 @@ public final class AceSummary {
         if (groups.isEmpty() || result.utilizationBasis() == Basis.ASSUMED) {
             return;
         }
-        String row = "%-" + (NAME_WIDTH + 2) + "s %14s %8s %8s%n";
-        text.append('\n')
-                .append(String.format(Locale.ROOT, row, "Most waste by " + title, "GPU-hours lost", "used", "jobs"));
+        String row = "%-" + (NAME_WIDTH + 2) + "s %14s %8s %8s";
+        text.line("\n" + row, "Most waste by " + title, "GPU-hours lost", "used", "jobs");
         groups.stream()
                 .limit(WASTERS_SHOWN)
-                .forEach(group -> text.append(String.format(
-                        Locale.ROOT,
+                .forEach(group -> text.line(
                         row,
-                        "  " + Text.printable(Text.shorten(group.name(), NAME_WIDTH)),
+                        "  " + Text.shorten(group.name(), NAME_WIDTH),
                         Text.number(group.gpuHoursWasted()),
                         Text.percent(requireNonNull(group.gpuEfficiencyRate())),
-                        Text.number((double) group.jobsAnalyzed()))));
+                        Text.number((double) group.jobsAnalyzed())));
     }
 }

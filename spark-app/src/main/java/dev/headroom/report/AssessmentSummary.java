@@ -1,11 +1,7 @@
 package dev.headroom.report;
 
-import dev.headroom.core.Text;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
 
 /** An assessment for the terminal: the grade, the first actions, and what would complete it. */
 public final class AssessmentSummary {
@@ -14,36 +10,39 @@ public final class AssessmentSummary {
     public static String of(Assessment assessment) {
         Words words = new Words(assessment);
         Double composite = assessment.scores().grade().composite();
-        List<String> lines = new ArrayList<>();
-        lines.add("Grade" + (assessment.synthetic() ? " (synthetic data): " : ": ")
-                + (composite == null ? "" : Words.score(composite) + ", ") + words.tier() + " (" + words.standing()
-                + ")\n");
-        for (Words.Part part : words.parts()) {
-            lines.add(String.format(
-                            Locale.ROOT,
-                            "  %-5s %-16s %s  %s",
-                            part.code(),
-                            part.subject(),
-                            part.score() == null ? "left out" : Words.score(part.score()),
-                            part.remark())
-                    .stripTrailing());
+        Terminal text = new Terminal()
+                .line(
+                        "Grade%s: %s%s (%s)",
+                        Terminal.synthetic(assessment.synthetic()),
+                        composite == null ? "" : Words.score(composite) + ", ",
+                        words.tier(),
+                        words.standing())
+                .line("");
+        for (Part part : Part.all(assessment)) {
+            text.line(
+                    "  %-5s %-16s %s  %s",
+                    part.code(),
+                    part.subject(),
+                    part.score() == null ? "left out" : Words.score(part.score()),
+                    part.remark());
         }
-        List<Action> first =
-                assessment.actions().stream().limit(Opening.ACTIONS).toList();
-        for (int i = 0; i < first.size(); i++) {
-            Action action = first.get(i);
-            lines.add((i == 0 ? "\nDo first\n" : "") + "  " + (i + 1) + ". " + action.title());
+        if (!assessment.actions().isEmpty()) {
+            text.line("\nDo first");
+        }
+        for (int i = 0; i < Math.min(Opening.ACTIONS, assessment.actions().size()); i++) {
+            Action action = assessment.actions().get(i);
+            text.line("  %d. %s", i + 1, action.title());
             if (action.firm() != null) {
-                lines.add("     firm:    " + String.join(", ", words.gain(action.firm())));
+                text.line("     firm:    %s", String.join(", ", words.gain(action.firm())));
             }
             if (action.upperBound() != null) {
-                lines.add("     at most: " + String.join(", ", words.gain(action.upperBound())));
+                text.line("     at most: %s", String.join(", ", words.gain(action.upperBound())));
             }
         }
         if (!words.gaps().isEmpty()) {
-            lines.add("\nTo complete it");
-            words.gaps().forEach((part, needs) -> lines.add(String.format(Locale.ROOT, "  %-10s %s", part, needs)));
+            text.line("\nTo complete it");
+            words.gaps().forEach((part, needs) -> text.line("  %-10s %s", part, needs));
         }
-        return Text.printableLines(String.join("\n", lines)) + "\n";
+        return text.toString();
     }
 }

@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.DoubleFunction;
-import org.jspecify.annotations.Nullable;
 
 /** A comparison for the terminal or a CI log. */
 public final class ComparisonSummary {
@@ -18,7 +16,7 @@ public final class ComparisonSummary {
     private static final String ROW = "%-22s %8s %11s %11s %10s %7s %7s  %s";
 
     private final Comparison comparison;
-    private final StringBuilder text = new StringBuilder();
+    private final Terminal text = new Terminal();
     private final Set<String> footnotes = new TreeSet<>();
 
     private ComparisonSummary(Comparison comparison) {
@@ -30,11 +28,8 @@ public final class ComparisonSummary {
     }
 
     private String write() {
-        text.append("Cost per job by ")
-                .append(comparison.by())
-                .append(comparison.synthetic() ? " (synthetic data)" : "")
-                .append("\n\n");
-        row("", "jobs", "GPU-h/job", "CPU-h/job", "kWh/job", "ACE", "failed", "change");
+        text.line("Cost per job by %s%s", comparison.by(), Terminal.synthetic(comparison.synthetic()));
+        text.line("\n" + ROW, "", "jobs", "GPU-h/job", "CPU-h/job", "kWh/job", "ACE", "failed", "change");
         List<Comparison.Group> groups = comparison.groups();
         if (comparison.overall() != null) {
             change(
@@ -48,29 +43,25 @@ public final class ComparisonSummary {
         long shown = Math.min(comparison.applications().size(), Math.max(APPLICATIONS_SHOWN, exceeded));
         comparison.applications().stream().limit(shown).forEach(change -> change(change.name(), change, List.of()));
         if (comparison.applicationsCompared() > shown) {
-            text.append("and ")
-                    .append(Text.count(comparison.applicationsCompared() - shown, "smaller application"))
-                    .append('\n');
+            text.line("and %s", Text.count(comparison.applicationsCompared() - shown, "smaller application"));
         }
         String metric = comparison
                         .metric()
                         .replace("gpu_", "GPU-")
                         .replace("cpu_", "CPU-")
                         .replace("kwh", "kWh") + " per job";
-        text.append("\nThe change is in ").append(metric).append('.');
-        footnotes.forEach(note -> text.append(' ').append(note));
+        text.line("\nThe change is in %s. %s", metric, String.join(" ", footnotes));
         if (comparison.limit() != null) {
-            text.append('\n')
-                    .append(comparison.exceeded() ? "FAILED: a rise is past" : "Passed: no rise is past")
-                    .append(" the limit of ")
-                    .append(Text.percent(comparison.limit()))
-                    .append('.');
+            text.line(
+                    "%s the limit of %s.",
+                    comparison.exceeded() ? "FAILED: a rise is past" : "Passed: no rise is past",
+                    Text.percent(comparison.limit()));
         }
-        return text.append('\n').toString();
+        return text.toString();
     }
 
     private void change(String name, Comparison.Change change, List<Comparison.Group> history) {
-        text.append(Text.printable(Text.shorten(name, 80))).append('\n');
+        text.line("%s", Text.shorten(name, 80));
         history.stream()
                 .filter(group -> !group.equals(change.before()) && !group.equals(change.after()))
                 .forEach(group -> group(group, ""));
@@ -87,14 +78,15 @@ public final class ComparisonSummary {
                 "~",
                 "Modelled, in part or whole.");
         String peak = marked(group.utilizationBasis() == Basis.PEAK, "<", "An upper bound, from peaks.");
-        row(
-                "  " + Text.printable(Text.shorten(group.label(), 20)),
+        text.line(
+                ROW,
+                "  " + Text.shorten(group.label(), 20),
                 Text.number((double) group.jobs()),
-                shown(group.gpuHoursPerJob(), Text::number),
-                shown(group.cpuHoursPerJob(), Text::number),
-                modelled + shown(group.kwhPerJob(), Text::number),
-                peak + shown(group.gpuEfficiencyScore(), Words::score),
-                shown(group.failureRate(), Text::percent),
+                Words.orDash(group.gpuHoursPerJob(), Text::number),
+                Words.orDash(group.cpuHoursPerJob(), Text::number),
+                modelled + Words.orDash(group.kwhPerJob(), Text::number),
+                peak + Words.orDash(group.gpuEfficiencyScore(), Words::score),
+                Words.orDash(group.failureRate(), Text::percent),
                 change);
     }
 
@@ -103,13 +95,5 @@ public final class ComparisonSummary {
             footnotes.add(mark + " " + footnote);
         }
         return applies ? mark : "";
-    }
-
-    private static String shown(@Nullable Double value, DoubleFunction<String> format) {
-        return value == null ? "-" : format.apply(value);
-    }
-
-    private void row(Object... cells) {
-        text.append(String.format(Locale.ROOT, ROW, cells).stripTrailing()).append('\n');
     }
 }

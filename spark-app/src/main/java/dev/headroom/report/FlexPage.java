@@ -27,7 +27,7 @@ public final class FlexPage {
                         + (studies.size() > 1 || first.cluster().equals("default") ? "" : ": " + first.cluster()),
                 (result.synthetic() ? "Synthetic data. " : "") + "The power that pausing jobs gives back for "
                         + Text.number(first.callMinutes()) + " minutes, if a job may take "
-                        + FlexWords.setting(first.maxDelay()) + " longer and the calls are known in advance.");
+                        + Words.plainPercent(first.maxDelay()) + " longer and the calls are known in advance.");
     }
 
     public static String of(FlexResult result) {
@@ -195,7 +195,7 @@ public final class FlexPage {
                         .number("Largest growth", many -> many.cost().largestRelativeDelay(), Text::percent)
                         .html(),
                 "Delays are those of the jobs that end late; the schedules do not seek the least cost. Rounding to whole"
-                        + " steps can let a short job's time grow by more than " + FlexWords.setting(study.maxDelay())
+                        + " steps can let a short job's time grow by more than " + Words.plainPercent(study.maxDelay())
                         + ".");
     }
 
@@ -204,7 +204,7 @@ public final class FlexPage {
     }
 
     private static String duration(double minutes) {
-        return minutes < 120 ? Text.number(minutes) + " min" : Text.number(minutes / 60) + " h";
+        return Text.duration(60 * minutes);
     }
 
     private void day() {

@@ -33,12 +33,7 @@ final class FlexWords {
     }
 
     static String percent(@Nullable Double fraction) {
-        return fraction == null ? "-" : Text.percent(fraction);
-    }
-
-    /** Without a needless decimal, for a setting such as 5%. */
-    static String setting(double fraction) {
-        return Text.percent(fraction).replace(".0%", "%");
+        return Words.orDash(fraction, Text::percent);
     }
 
     static String time(FlexStudy study, String pattern, Instant time) {
@@ -46,6 +41,7 @@ final class FlexWords {
     }
 
     static String scope(FlexResult result, FlexStudy study) {
+        // The end is midnight, give or take a change of the clocks; the day before it is the last one studied.
         String period = result.relativeTimes()
                 ? ""
                 : ", " + time(study, "d MMM yyyy", study.from()) + " to "
@@ -78,13 +74,13 @@ final class FlexWords {
     }
 
     static String promise(FlexStudy.Firm firm) {
-        return "at each of " + Text.number(firm.callsPerYear()) + " calls a year, in " + setting(firm.reliability())
-                + " of " + Text.count(firm.draws(), "draw");
+        return "at each of " + Text.number(firm.callsPerYear()) + " calls a year, in "
+                + Words.plainPercent(firm.reliability()) + " of " + Text.count(firm.draws(), "draw");
     }
 
     static String sweptValue(FlexStudy.SweepPoint point) {
         return point.parameter() == FlexStudy.Parameter.DELAY
-                ? setting(point.value())
+                ? Words.plainPercent(point.value())
                 : Text.number(point.value()).replaceFirst("(\\.\\d)0$", "$1") + " min";
     }
 

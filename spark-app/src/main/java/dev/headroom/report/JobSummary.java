@@ -6,9 +6,6 @@ import dev.headroom.core.Text;
 import dev.headroom.result.Basis;
 import dev.headroom.result.JobReport;
 import dev.headroom.result.JobScore;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,54 +21,58 @@ public final class JobSummary {
 
     private static String describe(JobReport.Entry entry, JobReport report) {
         JobScore job = entry.job();
-        Map<String, String> lines = new LinkedHashMap<>();
-        lines.put(
+        Terminal text = new Terminal()
+                .line(
+                        "Job %s%s on cluster %s: %s%s",
+                        job.jobId(),
+                        job.jobName() == null ? "" : " (" + job.jobName() + ")",
+                        job.cluster(),
+                        job.state(),
+                        Terminal.synthetic(report.synthetic()))
+                .line("");
+        text.field(
                 "Owner",
                 Stream.of(job.user(), job.account(), job.partition())
                         .filter(Objects::nonNull)
                         .collect(Collectors.joining(", ")));
-        lines.put(
+        text.field(
                 "Allocated",
-                Text.number(job.requestedGpus()) + " GPUs for " + Text.duration(job.runSeconds())
+                gpus(job.requestedGpus()) + " for " + Text.duration(job.runSeconds())
                         + (job.limitSeconds() == null ? "" : " of a limit of " + Text.duration(job.limitSeconds()))
                         + ": "
                         + Text.number(job.gpuHoursAllocated()) + " GPU-hours");
         for (int i = 0; i < entry.attempts().size(); i++) {
-            lines.put("Attempt " + (i + 1), attempt(entry.attempts().get(i)));
+            text.field("Attempt " + (i + 1), attempt(entry.attempts().get(i)));
         }
         if (job.utilization() == null || job.gpuHoursWasted() == null) {
-            lines.put(
+            text.field(
                     "Utilization",
                     entry.attempts().isEmpty() ? "none: the job never ran" : "unknown: no measurement covers this job");
         } else {
-            lines.put(
+            text.field(
                     "Utilization",
                     utilization(job.utilization(), job.basis()) + "; " + Text.number(job.gpuHoursWasted())
                             + " GPU-hours unused"
                             + (job.flagged() ? "; flagged, as below " + Text.percent(report.threshold()) : ""));
         }
-        lines.put(
+        text.field(
                 "Idle GPUs",
                 job.idleGpus() == null ? "" : job.idleGpus() + " of " + job.measuredGpus() + " measured did no work");
-        lines.put("Longest idle", job.longestIdleSeconds() == null ? "" : Text.duration(job.longestIdleSeconds()));
-        lines.put("Memory", job.memoryShare() == null ? "" : Text.percent(job.memoryShare()) + " at its peak");
-        lines.put(
+        text.field("Longest idle", job.longestIdleSeconds() == null ? "" : Text.duration(job.longestIdleSeconds()));
+        text.field("Memory", job.memoryShare() == null ? "" : Text.percent(job.memoryShare()) + " at its peak");
+        text.field(
                 "Samples",
                 job.sampleCoverage() == null ? "" : Text.percent(job.sampleCoverage()) + " of those expected");
-        lines.put("Advice", advice(job));
-        String title = "Job " + job.jobId() + (job.jobName() == null ? "" : " (" + job.jobName() + ")") + " on cluster "
-                + job.cluster() + ": " + job.state() + (report.synthetic() ? " (synthetic data)" : "");
-        return Text.printable(title) + "\n\n"
-                + lines.entrySet().stream()
-                        .filter(line -> !line.getValue().isEmpty())
-                        .map(line -> String.format(
-                                Locale.ROOT, "  %-15s %s%n", line.getKey(), Text.printable(line.getValue())))
-                        .collect(Collectors.joining());
+        text.field("Advice", advice(job));
+        return text.toString();
     }
 
     private static String utilization(double utilization, @Nullable Basis basis) {
-        return (basis == Basis.PEAK ? "at most " : basis == Basis.ASSUMED ? "assumed " : "")
-                + Text.percent(utilization);
+        return Words.qualifier(basis) + Text.percent(utilization);
+    }
+
+    private static String gpus(double count) {
+        return Text.number(count) + (count == 1 ? " GPU" : " GPUs");
     }
 
     private static String attempt(JobReport.AttemptFigures attempt) {
@@ -79,7 +80,7 @@ public final class JobSummary {
                 ? "unmeasured"
                 : utilization(attempt.utilization(), attempt.basis()) + " used, from "
                         + attempt.inputPath().label();
-        return (attempt.startTime() == null ? "" : attempt.startTime() + ", ") + Text.number(attempt.gpus()) + " GPUs, "
+        return (attempt.startTime() == null ? "" : attempt.startTime() + ", ") + gpus(attempt.gpus()) + ", "
                 + Text.duration(attempt.runSeconds()) + ", " + attempt.state() + ", " + use;
     }
 

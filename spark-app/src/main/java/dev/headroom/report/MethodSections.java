@@ -7,7 +7,6 @@ import dev.headroom.result.AceResult;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.Basis;
 import dev.headroom.result.ClusterProfile;
-import dev.headroom.result.Scorecard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,17 +17,6 @@ import java.util.stream.Stream;
 /** The report's closing sections: how each score came about, the cluster's profile, and every assumption. */
 final class MethodSections {
     private static final int MODELS_SHOWN = 20;
-    private static final Map<String, String> SIGNALS = Map.of(
-            "pressure", "Median wait / median run time",
-            "small_job", "Small jobs' wait / large jobs' wait",
-            "spread", "Long waits / short waits",
-            "calibration", "Share of jobs not flagged",
-            "requests", "GPU time used / requested",
-            "pending", "Mean minutes pending",
-            "quota", "Quota used / granted",
-            "fit", "fit to the work",
-            "age", "age",
-            "embodied", "embodied carbon");
 
     private final Page page;
     private final Assessment assessment;
@@ -41,30 +29,12 @@ final class MethodSections {
     }
 
     void scores() {
-        Map<String, Double> weights = assessment.scores().grade().weights();
+
         Section section = page.section("Scores", "How the grade is made")
                 .text(
                         "The grade is a weighted mean of the parts that have data; a part without data is left out, not scored zero. GPU use and scheduling come from the job records,"
                                 + " and the other three from what the operator states. The higher tiers take more parts.")
-                .add(Html.of(
-                        "<div class='findings'>{}</div>",
-                        Html.each(
-                                words.parts(),
-                                part -> Html.of(
-                                        "<div><h3>{} <small>{}</small></h3><b>{}</b><span class='note'>{}</span>{}</div>",
-                                        part.subject(),
-                                        part.code(),
-                                        part.score() == null ? "–" : Words.score(part.score()),
-                                        part.score() == null
-                                                ? "left out"
-                                                : (part.remark().isEmpty() ? "" : part.remark() + "; ") + "weight "
-                                                        + Math.round(100
-                                                                * weights.getOrDefault(
-                                                                        part.code()
-                                                                                .toLowerCase(Locale.ROOT),
-                                                                        0.0))
-                                                        + "%",
-                                        Blocks.list(details(part.code()))))));
+                .add(Html.of("<div class='findings'>{}</div>", Html.each(Part.all(assessment), this::part)));
         List<Map.Entry<String, String>> gaps = List.copyOf(words.gaps().entrySet());
         if (!gaps.isEmpty()) {
             section.add(Blocks.figure(
@@ -77,54 +47,16 @@ final class MethodSections {
         }
     }
 
-    private List<String> details(String part) {
-        Scorecard scores = assessment.scores();
-        return switch (part) {
-            case "ACE" ->
-                scores.ace() == null
-                        ? List.of()
-                        : List.of(Text.number(assessment.ace().gpuHoursUsed()) + " of "
-                                + Text.number(assessment.ace().gpuHoursRequested()) + " measured GPU-hours were used");
-            case "PACE" ->
-                scores.pace() == null ? List.of() : signals(scores.pace().signals());
-            case "CORE" ->
-                scores.core() == null ? List.of() : signals(scores.core().signals());
-            case "COOL" ->
-                scores.cool() == null
-                        ? List.of()
-                        : List.of(String.format(
-                                Locale.ROOT,
-                                "A PUE of %.2f, against %.2f for such a plant in this climate",
-                                scores.cool().pue(),
-                                scores.cool().benchmark() + scores.cool().climate()));
-            default -> scores.flux() == null ? List.of() : carbon(scores.flux());
-        };
-    }
-
-    private static List<String> signals(List<Scorecard.Signal> signals) {
-        return signals.stream()
-                .map(signal -> Words.capitalised(SIGNALS.getOrDefault(signal.name(), signal.name()))
-                        + (signal.value() == null
-                                ? ""
-                                : " is "
-                                        + (signal.value() > 0 && signal.value() < 0.01
-                                                ? "under 0.01"
-                                                : Text.number(signal.value()))
-                                        + ", which")
-                        + String.format(Locale.ROOT, " scores %.2f", signal.score()))
-                .toList();
-    }
-
-    private static List<String> carbon(Scorecard.Flux flux) {
-        return Stream.of(
-                        Optional.of("The method is " + flux.method()),
-                        Optional.ofNullable(flux.gridImpliedKg())
-                                .map(kg -> "The grid implies " + Words.carbon(kg) + " a year"),
-                        Optional.ofNullable(flux.claimedKg())
-                                .map(kg -> "The site claims " + Words.carbon(kg)
-                                        + (Boolean.TRUE.equals(flux.untraceable()) ? ", which cannot be traced" : "")))
-                .flatMap(Optional::stream)
-                .toList();
+    private Html part(Part part) {
+        Double weight = assessment.scores().grade().weights().get(part.code().toLowerCase(Locale.ROOT));
+        String remark = part.remark().isEmpty() ? "" : part.remark() + "; ";
+        return Html.of(
+                "<div><h3>{} <small>{}</small></h3><b>{}</b><span class='note'>{}</span>{}</div>",
+                part.subject(),
+                part.code(),
+                part.score() == null ? "–" : Words.score(part.score()),
+                weight == null ? "left out" : remark + "weight " + Math.round(100 * weight) + "%",
+                Blocks.list(part.details()));
     }
 
     void method() {
@@ -170,7 +102,8 @@ final class MethodSections {
                         .filter(value -> !value.equals(List.of()))
                         .ifPresent(value -> facts.add("Only the " + filter + " " + value + ".")));
         if (assessment.pseudonymised()) {
-            facts.add("Users, accounts, job names and job ids are pseudonyms.");
+            facts.add(
+                    "Users, accounts, job names and job ids are pseudonyms. Clusters, partitions and times are real.");
         }
         return facts;
     }
@@ -182,21 +115,22 @@ final class MethodSections {
                                 + " Their table of grid intensities has not been checked against its sources.",
                         "Utilization is the share of time in which a GPU worked. It does not say that the work was efficient or useful. Unmeasured jobs count as allocated, and are neither scored nor flagged."
                                 + " A peak or an assumed figure never enters the grade.",
-                        "A job is flagged below " + percent(assessment.ace().threshold())
-                                + " utilization, and idle below " + percent(words.setting("ace.near-zero-threshold"))
+                        "A job is flagged below "
+                                + Words.plainPercent(assessment.ace().threshold())
+                                + " utilization, and idle below " + percent("ace.near-zero-threshold")
                                 + ". Advice aims at "
-                                + percent(words.setting("ace.rightsizing.target-utilization"))
+                                + percent("ace.rightsizing.target-utilization")
                                 + "; no smaller request is advised above "
-                                + percent(words.setting("ace.rightsizing.memory-limit"))
+                                + percent("ace.rightsizing.memory-limit")
                                 + " of GPU memory, or for a job name that usually runs well.",
                         "Each gain is found by changing the jobs, or the site's facts, and scoring this period again. Waits are taken as unchanged. Gains overlap and do not add up."
                                 + " In the ranking, an hour that is only an upper bound counts as "
-                                + percent(words.setting("assess.atlas.upper-bound-weight")) + " of a firm one.",
+                                + percent("assess.atlas.upper-bound-weight") + " of a firm one.",
                         "Waits under " + Text.duration(words.setting("assess.pace.wait-floor-seconds"))
                                 + " count as that long in the scheduler's ratios. Small jobs have up to 2 GPUs, and large ones 8 or more;"
                                 + " long and short waits are the 90th and the 10th percentile.",
                         "Energy is that of allocated GPUs, without hosts, networks or storage. Where power is not measured, it is modelled as a line from idle to rated watts. Rated watts are nominal, and idle watts are taken as "
-                                + percent(words.setting("energy.idle-share"))
+                                + percent("energy.idle-share")
                                 + " of them where the settings have no figure.",
                         "Unused time is charged only its idle draw. A freed GPU saves that energy if it is powered down, and its price if other work takes it. Carbon and money are at the site's own rates, and include its PUE if it gives one."));
         if (assessment.flexibility() != null) {
@@ -205,7 +139,7 @@ final class MethodSections {
         return assumptions;
     }
 
-    private static String percent(double fraction) {
-        return FlexWords.setting(fraction);
+    private String percent(String setting) {
+        return Words.plainPercent(words.setting(setting));
     }
 }

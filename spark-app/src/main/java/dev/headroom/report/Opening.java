@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A report's first screen: the grade, what it rests on, and the best actions. */
 final class Opening {
     static final int ACTIONS = 3;
+    private static final int TILES = 3;
 
     private final Assessment assessment;
     private final AceResult ace;
@@ -62,15 +63,12 @@ final class Opening {
                         : Html.of(
                                 " · <a href='#cautions'>{}</a>",
                                 Text.count(assessment.warnings().size(), "caution")),
-                Html.each(words.parts(), Opening::part));
+                Html.each(Part.all(assessment), Opening::part));
     }
 
-    private static Html part(Words.Part part) {
+    private static Html part(Part part) {
         Html name = Html.of(
-                "<span>{} <small>{}{}</small></span>",
-                part.subject(),
-                part.code(),
-                part.remark().contains("partial") ? ", partial" : "");
+                "<span>{} <small>{}{}</small></span>", part.subject(), part.code(), part.partial() ? ", partial" : "");
         return part.score() == null
                 ? Html.of("{}<em><a href='#scores'>left out</a></em>", name)
                 : Html.of(
@@ -86,7 +84,7 @@ final class Opening {
         }
         boolean whole = !Numbers.below(ace.gpuHoursRequested(), ace.gpuHoursAllocated())
                 || ace.utilizationBasis() == Basis.ASSUMED;
-        return "Jobs used " + words.qualifier() + Text.percent(rate) + " of the "
+        return "Jobs used " + Words.qualifier(ace.utilizationBasis()) + Text.percent(rate) + " of the "
                 + (whole ? "GPU time that they held." : "GPU time that was measured.");
     }
 
@@ -126,7 +124,7 @@ final class Opening {
         if (score != null && ace.scoreBand() != null) {
             tiles.add(Blocks.tile(
                     "Efficiency score",
-                    words.qualifier() + Words.score(score),
+                    Words.qualifier(ace.utilizationBasis()) + Words.score(score),
                     "the mean job's utilization\nband: " + ace.scoreBand().label()));
         }
         tiles.add(
@@ -136,20 +134,20 @@ final class Opening {
                                 "Coverage",
                                 Words.share(requireNonNull(ace.measurementCoverage())),
                                 "of GPU-hours measured\n" + Text.count(ace.jobsAnalyzed(), "job") + " scored"));
-        List<String> amounts = waste == null ? List.of() : words.amounts(waste.kwh(), waste.co2Kg(), waste.money());
-        if (waste != null && !amounts.isEmpty()) {
-            String priced = (words.pricesGpuHours() ? "at the site's prices" : "electricity alone")
-                    + (waste.kwh() == null ? "" : "\n" + Words.energy(waste.kwh()) + " idle, modelled");
+        if (waste != null && waste.money() != null) {
             tiles.add(Blocks.tile(
                     "Cost of unused time",
-                    (ace.utilizationBasis() == Basis.PEAK ? "at least " : "") + amounts.get(0),
-                    waste.money() == null ? "idle draw, modelled" : priced));
+                    Words.wasteQualifier(ace.utilizationBasis()) + words.money(waste.money()),
+                    (words.pricesGpuHours() ? "at the site's prices" : "electricity alone")
+                            + (waste.kwh() == null ? "" : "\n" + Words.energy(waste.kwh()) + " idle, modelled")));
+        } else if (waste != null && waste.kwh() != null) {
+            tiles.add(Blocks.tile("Cost of unused time", Words.energy(waste.kwh()), "idle draw, modelled"));
         }
-        if (tiles.size() < ACTIONS && ace.computeHoursPerJob() != null) {
+        if (tiles.size() < TILES && ace.computeHoursPerJob() != null) {
             tiles.add(
                     Blocks.tile("GPU-hours per job", Text.number(ace.computeHoursPerJob()), "over the jobs that ran"));
         }
-        if (tiles.size() < ACTIONS && ace.jobFailureRate() != null) {
+        if (tiles.size() < TILES && ace.jobFailureRate() != null) {
             tiles.add(Blocks.tile(
                     "Failed", Text.percent(ace.jobFailureRate()), "of " + Text.count(ace.jobsSubmitted(), "job")));
         }

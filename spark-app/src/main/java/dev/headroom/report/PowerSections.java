@@ -74,7 +74,7 @@ record PowerSections(Page page, Assessment assessment) {
                 "GPU energy",
                 Words.energy(gpuKwh),
                 listed(Words.origin(energy.total().origin()), facility == null ? priced : List.of())));
-        if (facility != null) {
+        if (facility != null && gpuKwh > 0) {
             tiles.add(Blocks.tile(
                     "With the facility",
                     Words.energy(facility),
@@ -92,7 +92,8 @@ record PowerSections(Page page, Assessment assessment) {
             tiles.add(Blocks.tile(
                     "Peak load",
                     kilowatts(cap.peakKw()),
-                    kilowatts(cap.meanKw()) + " on average\n" + kilowatts(cap.reservedPeakKw()) + " reserved"));
+                    Words.origin(energy.total().origin()) + "\n" + kilowatts(cap.meanKw()) + " on average\n"
+                            + kilowatts(cap.reservedPeakKw()) + " reserved"));
             tiles.add(Blocks.tile(
                     "Cap at " + kilowatts(cap.capKw()) + " frees",
                     kilowatts(cap.freedFromReservedKw()),
@@ -128,6 +129,7 @@ record PowerSections(Page page, Assessment assessment) {
             return;
         }
         FlexStudy study = result.studies().get(0);
+        boolean obvious = assessment.profile().clusters().size() == 1 && study.sizeUnit() == FlexStudy.Unit.GPUS;
         FlexCharts charts = new FlexCharts(result, study);
         List<Html> figures = new ArrayList<>(List.of(Blocks.figure(
                 "One call, by time of day", charts.normalizedByHour(), "Boxes span the quartiles of the draws.")));
@@ -137,9 +139,9 @@ record PowerSections(Page page, Assessment assessment) {
         }
         page.section("Flexibility", "What could be given back to the grid")
                 .text("Pausing jobs sheds this much for " + Text.number(study.callMinutes())
-                        + " minutes, if a job may take " + FlexWords.setting(study.maxDelay())
+                        + " minutes, if a job may take " + Words.plainPercent(study.maxDelay())
                         + " longer and the calls are known in advance. The study covers "
-                        + (result.studies().size() > 1 ? study.title() + ", " : "") + FlexWords.scope(result, study)
+                        + (obvious ? "" : study.title() + ", ") + FlexWords.scope(result, study)
                         + ".")
                 .add(FlexPage.tiles(study))
                 .add(Blocks.warnings(result.warnings().stream()

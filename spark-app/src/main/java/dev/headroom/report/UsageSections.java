@@ -44,7 +44,7 @@ final class UsageSections {
         if (ace.flaggedJobsPct() != null && ace.nearZeroJobsPct() != null) {
             section.text((ace.utilizationBasis() == Basis.PEAK ? "Even at their peak, " : "")
                     + Text.percent(ace.flaggedJobsPct()) + " of the measured jobs were below "
-                    + Text.number(100 * ace.threshold()) + "% utilization, and " + Text.percent(ace.nearZeroJobsPct())
+                    + Words.plainPercent(ace.threshold()) + " utilization, and " + Text.percent(ace.nearZeroJobsPct())
                     + " did next to nothing on their GPUs.");
         }
         if (!bins.isEmpty()) {
@@ -86,7 +86,9 @@ final class UsageSections {
                 bin -> Math.round(10 * bin) + " to " + Math.round(10 * bin + 10) + "%");
         return new Chart(unit + " at each utilization", x, Axis.percents(unit, largest))
                 .bars(List.of(new Chart.Bars(
-                        "Under " + FlexWords.setting(flagged / 10.0), Tone.WASTE, only(shares, 0, flagged))))
+                        flagged == 0 ? "" : "Under " + Words.plainPercent(flagged / 10.0),
+                        Tone.WASTE,
+                        only(shares, 0, flagged))))
                 .bars(List.of(new Chart.Bars("", Tone.MAIN, only(shares, flagged, shares.length))))
                 .html();
     }

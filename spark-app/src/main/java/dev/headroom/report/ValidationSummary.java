@@ -1,6 +1,5 @@
 package dev.headroom.report;
 
-import dev.headroom.core.Text;
 import dev.headroom.result.ValidationResult;
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -11,7 +10,7 @@ public final class ValidationSummary {
     private static final String NOT_AVAILABLE = "-";
 
     private final ValidationResult result;
-    private final StringBuilder text = new StringBuilder();
+    private final Terminal text = new Terminal();
 
     private ValidationSummary(ValidationResult result) {
         this.result = result;
@@ -19,9 +18,10 @@ public final class ValidationSummary {
 
     public static String of(ValidationResult result) {
         ValidationSummary summary = new ValidationSummary(result);
-        summary.row("%s%s", result.title(), result.synthetic() ? " (synthetic data)" : "");
-        summary.row("Published by %s.", result.publishedBy());
-        summary.row("%s", result.recipe());
+        summary.text
+                .line("%s%s", result.title(), Terminal.synthetic(result.synthetic()))
+                .line("Published by %s.", result.publishedBy())
+                .line("%s", result.recipe());
         summary.figures();
         summary.funnel();
         summary.filters();
@@ -29,18 +29,14 @@ public final class ValidationSummary {
         return summary.text.toString();
     }
 
-    private void row(String format, Object... cells) {
-        text.append(String.format(Locale.ROOT, format, cells).stripTrailing()).append('\n');
-    }
-
     private void figures() {
         String format = "%-30s %12s %17s %15s  %s";
-        row("\n" + format, "Figure", "published", "published recipe", "default recipe", "");
+        text.line("\n" + format, "Figure", "published", "published recipe", "default recipe", "");
         for (ValidationResult.Figure figure : result.figures()) {
             BigDecimal published = new BigDecimal(figure.published());
             // One digit more than was published shows how near a miss is.
             int decimals = published.scale() == 0 ? 0 : published.scale() + 1;
-            row(
+            text.line(
                     format,
                     "  " + figure.field(),
                     number(published, published.scale()),
@@ -48,9 +44,9 @@ public final class ValidationSummary {
                     number(figure.defaultRecipe(), decimals),
                     figure.publishedRecipe() == null ? "" : figure.agrees() ? "agrees" : "differs");
         }
-        row("\n" + format, "Rows", "release", "input", "", "");
+        text.line("\n" + format, "Rows", "release", "input", "", "");
         result.files()
-                .forEach(file -> row(
+                .forEach(file -> text.line(
                         format,
                         "  " + file.file(),
                         number(file.releaseRows(), 0),
@@ -61,9 +57,9 @@ public final class ValidationSummary {
 
     private void funnel() {
         String format = "%-43s %17s %15s";
-        row("\n" + format, "Funnel", "published recipe", "default recipe");
+        text.line("\n" + format, "Funnel", "published recipe", "default recipe");
         result.funnel()
-                .forEach(step -> row(
+                .forEach(step -> text.line(
                         format,
                         "  " + step.step(),
                         number(step.publishedRecipe(), 0),
@@ -73,10 +69,10 @@ public final class ValidationSummary {
     private void filters() {
         String format = "%-30s %10s %7s %7s %11s %11s";
         if (!result.filters().isEmpty()) {
-            row("\n" + format, "Other filters", "jobs", "score", "rate", "GPU-hours", "used");
+            text.line("\n" + format, "Other filters", "jobs", "score", "rate", "GPU-hours", "used");
         }
         result.filters()
-                .forEach(filter -> row(
+                .forEach(filter -> text.line(
                         format,
                         "  " + filter.filter(),
                         number(filter.jobsAnalyzed(), 0),
@@ -88,10 +84,10 @@ public final class ValidationSummary {
 
     private void verdict() {
         if (result.reproduced()) {
-            row("\nReproduced: the input is the full release, and every figure agrees to the published digits.");
+            text.line("\nReproduced: the input is the full release, and every figure agrees to the published digits.");
         } else {
-            row("\nThe published result is not confirmed:");
-            result.reasons().forEach(reason -> row("  %s", Text.printable(reason)));
+            text.line("\nThe published result is not confirmed:");
+            result.reasons().forEach(reason -> text.line("  %s", reason));
         }
     }
 

@@ -17,16 +17,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The phrases about an assessment that the terminal and the page share. */
+/** The phrases that the terminal and the pages share: those for any result, then those about one assessment. */
 record Words(Assessment assessment) {
     private static final double LEAST_VISIBLE_RISE = 0.0005;
-
-    /** One of the five scores; {@code remark} is its letter, or that it is partial. */
-    record Part(String code, String subject, @Nullable Double score, String remark) {}
 
     static String score(double score) {
         return String.format(Locale.ROOT, "%.3f", score);
@@ -38,6 +36,25 @@ record Words(Assessment assessment) {
             return "<0.1%";
         }
         return fraction > 0.999 && Numbers.below(fraction, 1) ? ">99.9%" : Text.percent(fraction);
+    }
+
+    /** Without a needless decimal, for a setting such as 5%. */
+    static String plainPercent(double fraction) {
+        return Text.percent(fraction).replace(".0%", "%");
+    }
+
+    static String orDash(@Nullable Double value, DoubleFunction<String> format) {
+        return value == null ? "-" : format.apply(value);
+    }
+
+    /** What goes before a figure of use that is not a time average. */
+    static String qualifier(@Nullable Basis basis) {
+        return basis == Basis.PEAK ? "at most " : basis == Basis.ASSUMED ? "an assumed " : "";
+    }
+
+    /** The same before a figure of waste. */
+    static String wasteQualifier(@Nullable Basis basis) {
+        return basis == Basis.PEAK ? "at least " : "";
     }
 
     static String capitalised(String word) {
@@ -63,12 +80,6 @@ record Words(Assessment assessment) {
                 + String.format(Locale.ROOT, amount < 10 ? "%.2f" : "%,.0f", amount);
     }
 
-    /** What goes before a figure of use that is not a time average. */
-    String qualifier() {
-        Basis basis = assessment.ace().utilizationBasis();
-        return basis == Basis.PEAK ? "at most " : basis == Basis.ASSUMED ? "an assumed " : "";
-    }
-
     /** Whether money counts GPU-hours, and not electricity alone. */
     boolean pricesGpuHours() {
         return assessment.site().get("prices") instanceof Map<?, ?> prices && prices.get("per_gpu_hour") != null;
@@ -82,32 +93,6 @@ record Words(Assessment assessment) {
                 .doubleValue();
     }
 
-    List<Part> parts() {
-        Scorecard scores = assessment.scores();
-        Scorecard.Pace pace = scores.pace();
-        Scorecard.Cool cool = scores.cool();
-        Scorecard.Core core = scores.core();
-        Scorecard.Flux flux = scores.flux();
-        return List.of(
-                new Part("ACE", "GPU use", scores.ace(), ""),
-                new Part(
-                        "PACE",
-                        "Scheduling",
-                        pace == null ? null : pace.score(),
-                        pace != null && pace.partial() ? "partial" : ""),
-                new Part("COOL", "Cooling", cool == null ? null : cool.score(), cool == null ? "" : cool.letter()),
-                new Part(
-                        "CORE",
-                        "Hardware",
-                        core == null ? null : core.score(),
-                        core == null ? "" : core.letter() + (core.partial() ? ", partial" : "")),
-                new Part(
-                        "FLUX",
-                        "Carbon accounts",
-                        flux == null ? null : flux.score(),
-                        flux == null ? "" : flux.letter()));
-    }
-
     String tier() {
         return capitalised(Text.label(assessment.scores().grade().tier()));
     }
@@ -119,11 +104,11 @@ record Words(Assessment assessment) {
                 : grade.weights().size() + " of 5 parts, " + grade.confidence().label() + " confidence";
     }
 
-    /** Energy, carbon and money, as far as they are known. */
+    /** Money, energy and carbon, as far as they are known. The energy of waste or of a gain is never measured. */
     List<String> amounts(@Nullable Double kwh, @Nullable Double co2Kg, @Nullable Double money) {
         return Stream.of(
                         Optional.ofNullable(money).map(this::money),
-                        Optional.ofNullable(kwh).map(Words::energy),
+                        Optional.ofNullable(kwh).map(known -> energy(known) + " modelled"),
                         Optional.ofNullable(co2Kg).map(Words::carbon))
                 .flatMap(Optional::stream)
                 .toList();

@@ -44,8 +44,7 @@ record Limit(Metric metric, @Nullable Double rise, int leastJobs) {
 
     /** Whether the pair could fail. */
     boolean appliesTo(Sides.Pair pair) {
-        return change(pair) != null
-                && Math.min(metric.jobs(pair.before()), metric.jobs(pair.after())) >= leastJobs;
+        return change(pair) != null && Math.min(metric.jobs(pair.before()), metric.jobs(pair.after())) >= leastJobs;
     }
 
     Comparison.Change judge(Sides.Pair pair) {

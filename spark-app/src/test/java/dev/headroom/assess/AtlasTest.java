@@ -162,7 +162,8 @@ class AtlasTest extends SparkTest {
         assertThat(glimpsed.scores().grade().confidence()).isEqualTo(Scorecard.Confidence.LOW);
 
         try (Trace trace = headroom().read(jobOnSixWorkingGpusOf(8, 5))) {
-            Assessment lenient = trace.set("ace.rightsizing.firm-sample-coverage", 0.05).assess();
+            Assessment lenient =
+                    trace.set("ace.rightsizing.firm-sample-coverage", 0.05).assess();
             assertThat(lenient.ace().waste().firmGpuHours()).isCloseTo(2, within(1e-9));
             assertThat(lenient.actions().get(0).firm().gpuHours()).isCloseTo(2, within(1e-9));
         }
@@ -183,7 +184,8 @@ class AtlasTest extends SparkTest {
 
     @Test
     void noPurchaseIsAdvisedOfTheModelThatTheSiteHas() {
-        String site = SITE + "hardware.gpus = [{ model = B200, count = 8, year = 2026, mig-configured = 7, mig-active = 1 }]";
+        String site =
+                SITE + "hardware.gpus = [{ model = B200, count = 8, year = 2026, mig-configured = 7, mig-active = 1 }]";
         assertThat(assess(JOBS, site).actions()).extracting(Action::kind).doesNotContain(Action.Kind.HARDWARE);
     }
 

@@ -72,6 +72,6 @@ class SiteFileTest {
         assertThat(site.cooling()).isEqualTo(new Site.Cooling("air", null, "6A", 1.5, 150.0));
         assertThat(site.hardware().workload()).isEqualTo("large-training");
         assertThat(site.carbon().gridKgPerMwh()).isEqualTo(29);
- assertThat(site.carbon().recsSameYear()).isTrue();
+        assertThat(site.carbon().recsSameYear()).isTrue();
     }
 }

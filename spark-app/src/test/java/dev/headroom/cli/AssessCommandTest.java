@@ -1,6 +1,5 @@
 package dev.headroom.cli;
 
-import dev.headroom.trace.Ingestion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import dev.headroom.core.Hashes;
 import dev.headroom.core.Json;
 import dev.headroom.core.Text;
 import dev.headroom.flex.SteadyJobs;
+import dev.headroom.trace.Ingestion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +82,18 @@ class AssessCommandTest extends SparkTest {
         Path input = Path.of(write("a/jobs.csv", table)).getParent();
         write("a/secret-model-1-7000002.out", "a log\n");
         Path hidden = folder.resolve("hidden");
-        Run.of("assess", "--input", input, "--output", hidden, "--site", site, "--pseudonymise", "--set", "privacy.key=open-sesame").assertDone();
+        Run.of(
+                        "assess",
+                        "--input",
+                        input,
+                        "--output",
+                        hidden,
+                        "--site",
+                        site,
+                        "--pseudonymise",
+                        "--set",
+                        "privacy.key=open-sesame")
+                .assertDone();
         assertThat(result(hidden).path("warnings").toString()).contains("Ignored 1 file");
         for (String file : FILES) {
             assertThat(Files.readString(hidden.resolve(file)))
@@ -120,7 +131,8 @@ class AssessCommandTest extends SparkTest {
         assertThat(peak.at("/actions/0/evidence").asText()).contains("at most 20.0%");
         assertThat(assumed.path("actions")).isEmpty();
         assertThat(peak.at("/profile/gaps").toString()).doesNotContain("scheduler");
-        assertThat(result(assess("table", JobRow.csv(JOBS))).at("/profile/gaps").toString()).contains("scheduler in the site file");
+        assertThat(result(assess("table", JobRow.csv(JOBS))).at("/profile/gaps").toString())
+                .contains("scheduler in the site file");
     }
 
     @Test
@@ -140,8 +152,14 @@ class AssessCommandTest extends SparkTest {
 
     private Path study(String name, String table, Object... options) {
         Path output = folder.resolve(name + "-study");
-        Stream<Object> arguments = Stream.of("flex", "--input", write(name + "/jobs.csv", table), "--config",
-                write("small.conf", SteadyJobs.SETTINGS), "--output", output);
+        Stream<Object> arguments = Stream.of(
+                "flex",
+                "--input",
+                write(name + "/jobs.csv", table),
+                "--config",
+                write("small.conf", SteadyJobs.SETTINGS),
+                "--output",
+                output);
         Run.of(Stream.concat(arguments, Arrays.stream(options)).toArray()).assertDone();
         return output;
     }
@@ -152,7 +170,8 @@ class AssessCommandTest extends SparkTest {
                 + "99,small,train,H100,secret-count,1,1,60,COMPLETED,,\n";
         Path study = study("a", table, "--capacity", write("sizes.csv", "cluster,gpus\nbig,32\nsmall,16\n"));
         Path output = assess("a", table, "--flex", study, "--cluster", "small", "--pseudonymise");
-        JsonNode small = Json.mapper().readTree(study.resolve("flex.json").toFile()).at("/studies/1");
+        JsonNode small =
+                Json.mapper().readTree(study.resolve("flex.json").toFile()).at("/studies/1");
         JsonNode shown = result(output).path("flexibility");
         assertThat(shown.path("studies")).containsExactly(small);
         assertThat(shown.path("single_call")).isEqualTo(small.path("single_call"));
@@ -160,10 +179,14 @@ class AssessCommandTest extends SparkTest {
         assertThat(shown.toString()).doesNotContain("secret-", "big", "flex.seed", folder.toString());
         assertThat(output.resolve("report.html"))
                 .content(UTF_8)
-                .contains("id='flexibility'", Text.number(small.at("/single_call/median_size").asDouble()) + " kW", "known in advance")
+                .contains(
+                        "id='flexibility'",
+                        Text.number(small.at("/single_call/median_size").asDouble()) + " kW",
+                        "known in advance")
                 .doesNotContain("secret-", folder.toString());
 
-        String other = write("other/jobs.csv", new SteadyJobs().every("other", 12, 36).toString());
+        String other =
+                write("other/jobs.csv", new SteadyJobs().every("other", 12, 36).toString());
         Run.of("assess", "--input", other, "--flex", study, "--output", folder.resolve("refused"))
                 .assertRefused("'big', 'small'", "'other'");
         write("a/" + Ingestion.SYNTHETIC_MARKER, "");
@@ -176,7 +199,9 @@ class AssessCommandTest extends SparkTest {
     void saysWhenAStudyMayBeOfOtherJobs() throws IOException {
         String unnamed = new SteadyJobs().every("", 12, 36).toString();
         Path study = study("a", unnamed, "--set", "select.states=completed");
-        assertThat(result(assess("a", unnamed, "--flex", study)).path("warnings").toString())
+        assertThat(result(assess("a", unnamed, "--flex", study))
+                        .path("warnings")
+                        .toString())
                 .contains("name no cluster", "other job states");
     }
 

@@ -103,7 +103,16 @@ class CompareCommandTest extends SparkTest {
     void theLeastJobsOfAnEnergyLimitAreJobsWithEnergy() {
         String unmeasured = runs(1, "train-v1.9", "old", 2, 1, "COMPLETED", "2026-01-05T00:00:00")
                 + runs(1, "train-v1.10", "new", 2, 1, "COMPLETED", "2026-02-05T00:00:00");
-        Run.of("compare", "--input", training(unmeasured.replace(",1.0,", ",,")), "--metric", "kwh", "--limit", "5", "--min-jobs", "13")
+        Run.of(
+                        "compare",
+                        "--input",
+                        training(unmeasured.replace(",1.0,", ",,")),
+                        "--metric",
+                        "kwh",
+                        "--limit",
+                        "5",
+                        "--min-jobs",
+                        "13")
                 .assertRefused("the limit cannot be checked");
     }
 

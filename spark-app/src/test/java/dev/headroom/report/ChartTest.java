@@ -14,6 +14,12 @@ class ChartTest {
     }
 
     @Test
+    void aValueCannotSteerATerminalOrBreakItsLine() {
+        assertThat(new Terminal().field("Name", "a\u001b[2J\n%s").field("Unknown", ""))
+                .hasToString("  Name            a?[2J?%s\n");
+    }
+
+    @Test
     void anAxisEndsOnARoundNumber() {
         assertThat(Axis.numbers("", 43_000).ticks())
                 .extracting(Axis.Tick::label)

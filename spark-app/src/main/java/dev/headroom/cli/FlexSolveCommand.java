@@ -123,7 +123,7 @@ final class FlexSolveCommand implements Runnable {
         Solution solution = Solver.solve(task.instance(), objective, effort);
         Solution sum =
                 objective == Objective.SUM ? solution : Solver.solve(task.instance(), Objective.SUM, Effort.FAST);
-        SolutionJson result = new SolutionJson(solution, objective, effort, sum.upperBound());
+        SolutionJson result = new SolutionJson(task.instance(), solution, objective, effort, sum.upperBound());
         return new Solved(task, result, (clock.getCurrentThreadCpuTime() - began) / 1e9);
     }
 

@@ -43,7 +43,7 @@ record Outcome(
             Instance.Job job = instance.jobs().get(index);
             int delay = solution.end(index) - job.baselineEnd();
             counted += job.baselineStart() < horizon.steps() ? 1 : 0;
-            extraSteps += job.size() * (solution.stepsRun(index) - job.duration());
+            extraSteps += job.size() * solution.extraSteps(instance, index);
             if (delay > 0) {
                 jobsByDelay.merge(delay, 1L, Long::sum);
                 largestRelativeDelay = Math.max(

@@ -37,7 +37,7 @@ record Task(Horizon horizon, double[] capacity, int stepMinutes, Effort effort, 
         for (Trial trial : trials) {
             Instance instance = problems.computeIfAbsent(trial.terms(), terms -> problem(jobs, terms))
                     .withCalls(trial.calls());
-            Solution solution = Restoration.of(instance, Solver.solve(instance, trial.objective(), effort));
+            Solution solution = Solver.solveAndRestore(instance, trial.objective(), effort);
             outcomes.add(Outcome.of(horizon, trial, jobs, instance, solution));
         }
         return outcomes;

@@ -38,13 +38,13 @@ class HorizonTest {
     void theAllowanceIsAShareOfTheTimeFromSubmissionWithHalvesUp() {
         assertThat(window(CLIPPED, job(1000, 1000, 1009)).deadline()).isEqualTo(9);
         assertThat(window(CLIPPED, job(1000, 1000, 1010)).deadline()).isEqualTo(11);
-        assertThat(window(CLIPPED, job(1010, 1090, 1110))).isEqualTo(new Instance.Job(10, 115, 90, 20, 4));
+        assertThat(window(CLIPPED, job(1010, 1090, 1110))).isEqualTo(new Instance.Job(10, 115, 90, 20, 4, 4));
     }
 
     @Test
     void clippingGivesAnEarlierJobAllItsSlackAndALateOneNone() {
-        assertThat(window(CLIPPED, job(100, 100, 1100))).isEqualTo(new Instance.Job(0, 150, 0, 100, 4));
-        assertThat(window(CLIPPED, job(1860, 1860, 2860))).isEqualTo(new Instance.Job(860, 960, 860, 100, 4));
+        assertThat(window(CLIPPED, job(100, 100, 1100))).isEqualTo(new Instance.Job(0, 150, 0, 100, 4, 4));
+        assertThat(window(CLIPPED, job(1860, 1860, 2860))).isEqualTo(new Instance.Job(860, 960, 860, 100, 4, 4));
     }
 
     @Test
@@ -75,7 +75,7 @@ class HorizonTest {
 
     @Test
     void aJobThatMayNotPauseKeepsItsBaseline() {
-        assertThat(window(TAILED, job(1000, 1100, 1500, 4, false))).isEqualTo(new Instance.Job(100, 500, 100, 400, 4));
+        assertThat(window(TAILED, job(1000, 1100, 1500, 4, false))).isEqualTo(new Instance.Job(100, 500, 100, 400, 4, 4));
     }
 
     @Test

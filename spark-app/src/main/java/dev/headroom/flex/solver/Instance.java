@@ -10,8 +10,7 @@ import java.util.function.ToDoubleFunction;
  * Constructing an instance that is malformed, too large or infeasible at its baseline throws {@link InputException}.
  */
 public record Instance(
-        int steps, double stepMinutes, double preemptionMinutes, double[] capacity, List<Call> calls, List<Job> jobs)
-        implements Serializable {
+        int steps, double stepMinutes, double preemptionMinutes, double[] capacity, List<Call> calls, List<Job> jobs) {
 
     public Instance {
         calls = List.copyOf(calls);
@@ -35,13 +34,7 @@ public record Instance(
      * @param size what it takes of the capacity while it runs
      * @param power what pausing it sheds
      */
-    public record Job(int release, int deadline, int baselineStart, int duration, double size, double power)
-            implements Serializable {
-        /** A job whose power is its size. */
-        public Job(int release, int deadline, int baselineStart, int duration, double size) {
-            this(release, deadline, baselineStart, duration, size, size);
-        }
-
+    public record Job(int release, int deadline, int baselineStart, int duration, double size, double power) {
         /** This job, but never paused or moved: its window is its baseline. */
         public Job pinned() {
             return new Job(baselineStart, baselineEnd(), baselineStart, duration, size, power);
@@ -49,6 +42,10 @@ public record Instance(
 
         public int baselineEnd() {
             return baselineStart + duration;
+        }
+
+        int[] baselineRuns() {
+            return new int[] {baselineStart, baselineEnd()};
         }
 
         /** The steps of its window in which it need not run. */

@@ -1,6 +1,7 @@
 package dev.headroom.flex.solver;
 
-import java.io.Serializable;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A feasible schedule, and proof of how much better any other could be.
@@ -9,13 +10,8 @@ import java.io.Serializable;
  * @param upperBound no schedule has a larger value of that objective
  * @param schedule for each job of the instance, its runs as {@code start, end, start, end, ...}, ends exclusive
  * @param callSizes for each call of the instance, the power shed in its worst step
- * @param preemptions the number of pauses, over all jobs
- * @param extraSteps the steps run beyond the jobs' durations to pay for those pauses
  */
-public record Solution(
-        double flexibility, double upperBound, int[][] schedule, double[] callSizes, long preemptions, long extraSteps)
-        implements Serializable {
-
+public record Solution(double flexibility, double upperBound, int[][] schedule, double[] callSizes) {
     /** The share of the bound that the schedule does not reach; 0 means proven optimal. */
     public double gap() {
         return upperBound > 0 ? 1 - flexibility / upperBound : 0;
@@ -26,9 +22,18 @@ public record Solution(
         return schedule[job][schedule[job].length - 1];
     }
 
-    /** A job's duration plus its extra steps. */
-    public int stepsRun(int job) {
-        return Runs.steps(schedule[job]);
+    /** The number of pauses, over all jobs. */
+    public long preemptions() {
+        return Arrays.stream(schedule).mapToLong(Runs::preemptions).sum();
+    }
+
+    /** The steps that a job runs beyond its duration, to pay for its pauses. */
+    public int extraSteps(Instance instance, int job) {
+        return Runs.steps(schedule[job]) - instance.jobs().get(job).duration();
+    }
+
+    long extraSteps(Instance instance) {
+        return IntStream.range(0, schedule.length).mapToLong(job -> extraSteps(instance, job)).sum();
     }
 
     /** The sum of the running jobs' power in each step. */

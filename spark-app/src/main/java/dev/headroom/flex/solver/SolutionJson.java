@@ -13,7 +13,7 @@ import java.util.Arrays;
  *
  * @param sumBound a proven bound on the sum over calls
  */
-public record SolutionJson(Solution solution, Objective objective, Effort effort, double sumBound) {
+public record SolutionJson(Instance instance, Solution solution, Objective objective, Effort effort, double sumBound) {
     public void writeTo(OutputStream out) throws IOException {
         try (JsonGenerator json = Json.mapper().createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
             double sum = Arrays.stream(solution.callSizes()).sum();
@@ -29,7 +29,7 @@ public record SolutionJson(Solution solution, Objective objective, Effort effort
             }
             json.writeNumberField("gap", solution.gap());
             json.writeNumberField("preemptions", solution.preemptions());
-            json.writeNumberField("extra_steps", solution.extraSteps());
+            json.writeNumberField("extra_steps", solution.extraSteps(instance));
             json.writeFieldName("call_sizes");
             json.writeArray(solution.callSizes(), 0, solution.callSizes().length);
             json.writeArrayFieldStart("schedule");

@@ -1,9 +1,7 @@
 package dev.headroom.flex.solver;
 
 import dev.headroom.flex.solver.Instance.Call;
-import dev.headroom.flex.solver.Instance.Job;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /** The solver's entry point. A solve uses one thread, shares nothing, and gives the same result every time. */
@@ -16,9 +14,15 @@ public final class Solver {
         return solution(instance, objective, allRuns(instance, problem, best.runs()), best.bound());
     }
 
+    /** The same, with the jobs that it moved for nothing put back; for figures on what the calls cost the jobs. */
+    public static Solution solveAndRestore(Instance instance, Objective objective, Effort effort) {
+        Solution found = solve(instance, objective, effort);
+        return solution(instance, objective, Restoration.schedule(instance, found), found.upperBound());
+    }
+
     private static int[][] allRuns(Instance instance, Problem problem, int[][] movable) {
         int[][] runs = instance.jobs().stream()
-                .map(job -> new int[] {job.baselineStart(), job.baselineEnd()})
+                .map(Instance.Job::baselineRuns)
                 .toArray(int[][]::new);
         for (int job = 0; job < problem.jobs; job++) {
             runs[problem.origin[job]] = movable[job];
@@ -35,18 +39,13 @@ public final class Solver {
         double flexibility = objective == Objective.SUM
                 ? Arrays.stream(callSizes).sum()
                 : Arrays.stream(callSizes).min().orElse(0);
-        List<Job> jobs = instance.jobs();
-        long preemptions = Arrays.stream(runs).mapToLong(Runs::preemptions).sum();
-        long extraSteps = IntStream.range(0, runs.length)
-                .mapToLong(job -> Runs.steps(runs[job]) - jobs.get(job).duration())
-                .sum();
         // The bound was summed in another order, and each call may use the tolerance on fractional sizes.
         double noise = 1e-9 * (bound + Arrays.stream(baseline).max().orElse(0)) + 1e-5 * callSizes.length;
         if (flexibility > bound + noise) {
             throw new IllegalStateException("a schedule worth " + flexibility + " beats the bound of " + bound);
         }
         double upperBound = bound - flexibility < 1e-12 * bound ? flexibility : Math.max(bound, flexibility);
-        return new Solution(flexibility, upperBound, runs, callSizes, preemptions, extraSteps);
+        return new Solution(flexibility, upperBound, runs, callSizes);
     }
 
     private static double sizeOf(Call call, double[] baseline, double[] power) {

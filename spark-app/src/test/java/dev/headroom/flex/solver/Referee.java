@@ -54,7 +54,7 @@ final class Referee {
         assertThat(solution.flexibility()).isCloseTo(referee.value(objective), within(TOLERANCE));
         assertThat(solution.upperBound()).isFinite().isGreaterThanOrEqualTo(solution.flexibility());
         assertThat(solution.preemptions()).isEqualTo(pauses);
-        assertThat(solution.extraSteps()).isEqualTo(extra);
+        assertThat(solution.extraSteps(instance)).isEqualTo(extra);
     }
 
     /** The best value over every combination of the jobs' schedules. */

@@ -105,7 +105,7 @@ class SolverPropertiesTest {
             SplittableRandom random = new SplittableRandom(seed);
             int steps = random.nextInt(2, 12);
             double minutes = RandomInstances.PREEMPTION_MINUTES[seed % RandomInstances.PREEMPTION_MINUTES.length];
-            Job job = new Job(0, steps, 0, random.nextInt(1, steps), 1);
+            Job job = new Job(0, steps, 0, random.nextInt(1, steps), 1, 1);
             double[] capacity = IntStream.range(0, steps).mapToDouble(step -> 1).toArray();
             Instance instance = new Instance(steps, 15, minutes, capacity, List.<Call>of(), List.of(job));
             Problem problem = Problem.of(instance, Objective.SUM);

@@ -7,7 +7,6 @@ import dev.headroom.flex.solver.Instance.Job;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 
 /** Cases whose answers can be worked out by hand. */
@@ -33,31 +32,31 @@ class SolverTest {
 
     @Test
     void aJobPausesForACall() {
-        Instance instance = instance(21, 1.5, 8, callsAt(17), new Job(0, 21, 0, 20, 8));
+        Instance instance = instance(21, 1.5, 8, callsAt(17), new Job(0, 21, 0, 20, 8, 8));
         Solution solution = assertProven(instance, Objective.SUM, 8);
         assertThat(solution.schedule()[0]).containsExactly(0, 17, 18, 21);
         assertThat(solution.end(0)).isEqualTo(21);
-        assertThat(solution.stepsRun(0)).isEqualTo(20);
+        assertThat(solution.extraSteps(instance, 0)).isZero();
         assertThat(solution.power(instance)).endsWith(8, 0, 8, 8, 8);
     }
 
     @Test
     void aPinnedJobShedsNothing() {
-        assertProven(instance(21, 1.5, 8, callsAt(17), new Job(0, 21, 0, 20, 8).pinned()), Objective.SUM, 0);
+        assertProven(instance(21, 1.5, 8, callsAt(17), new Job(0, 21, 0, 20, 8, 8).pinned()), Objective.SUM, 0);
     }
 
     @Test
     void fivePausesAreFreeAndTheSixthCostsAStep() {
         List<Call> calls = callsAt(2, 5, 8, 11, 14, 17, 20);
-        assertProven(instance(40, 1.5, 1, calls, new Job(0, 35, 0, 30, 1)), Objective.SUM, 5);
-        assertProven(instance(40, 1.5, 1, calls, new Job(0, 36, 0, 30, 1)), Objective.SUM, 5);
-        Solution paid = assertProven(instance(40, 1.5, 1, calls, new Job(0, 37, 0, 30, 1)), Objective.SUM, 6);
-        assertThat(paid.extraSteps()).isEqualTo(1);
+        assertProven(instance(40, 1.5, 1, calls, new Job(0, 35, 0, 30, 1, 1)), Objective.SUM, 5);
+        assertProven(instance(40, 1.5, 1, calls, new Job(0, 36, 0, 30, 1, 1)), Objective.SUM, 5);
+        Instance paying = instance(40, 1.5, 1, calls, new Job(0, 37, 0, 30, 1, 1));
+        assertThat(assertProven(paying, Objective.SUM, 6).extraSteps(paying)).isEqualTo(1);
     }
 
     @Test
     void theFirmObjectiveSharesWhatTheSumMayHoard() {
-        Instance instance = instance(6, 0, 20, callsAt(1, 3), new Job(0, 6, 0, 5, 8), new Job(0, 6, 0, 5, 3));
+        Instance instance = instance(6, 0, 20, callsAt(1, 3), new Job(0, 6, 0, 5, 8, 8), new Job(0, 6, 0, 5, 3, 3));
         assertProven(instance, Objective.SUM, 11);
         assertThat(assertProven(instance, Objective.FIRM, 3).callSizes()).containsExactlyInAnyOrder(3, 8);
     }
@@ -71,27 +70,15 @@ class SolverTest {
 
     @Test
     void aCallCountsOnlyItsWorstStep() {
-        assertProven(instance(6, 0, 8, List.of(new Call(1, 2)), new Job(0, 6, 0, 5, 8)), Objective.SUM, 0);
-        assertProven(instance(6, 0, 8, List.of(new Call(1, 2)), new Job(0, 6, 0, 4, 8)), Objective.SUM, 8);
+        assertProven(instance(6, 0, 8, List.of(new Call(1, 2)), new Job(0, 6, 0, 5, 8, 8)), Objective.SUM, 0);
+        assertProven(instance(6, 0, 8, List.of(new Call(1, 2)), new Job(0, 6, 0, 4, 8, 8)), Objective.SUM, 8);
     }
 
     @Test
     void aChainOfJobsMakesWayOnAFullCluster() {
         Job[] queue = IntStream.range(0, 12)
-                .mapToObj(i -> new Job(i, i + 2, i, 1, 64))
+                .mapToObj(i -> new Job(i, i + 2, i, 1, 64, 64))
                 .toArray(Job[]::new);
         assertProven(instance(13, 0.5, 64, callsAt(0), queue), Objective.SUM, 64);
-    }
-
-    @Test
-    void instancesAndSolutionsCanTravelToExecutors() {
-        Instance instance = RandomInstances.tiny(7);
-        Solution solution = Solver.solve(instance, Objective.SUM, Effort.FAST);
-        assertThat(SerializationUtils.roundtrip(instance))
-                .usingRecursiveComparison()
-                .isEqualTo(instance);
-        assertThat(SerializationUtils.roundtrip(solution))
-                .usingRecursiveComparison()
-                .isEqualTo(solution);
     }
 }

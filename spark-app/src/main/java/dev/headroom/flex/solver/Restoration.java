@@ -1,7 +1,5 @@
-package dev.headroom.flex;
+package dev.headroom.flex.solver;
 
-import dev.headroom.flex.solver.Instance;
-import dev.headroom.flex.solver.Solution;
 import java.util.Arrays;
 
 /**
@@ -28,7 +26,7 @@ final class Restoration {
         for (int index = 0; index < instance.calls().size(); index++) {
             Instance.Call call = instance.calls().get(index);
             for (int step = call.start(); step < call.end(); step++) {
-                sparePower[step] = baseline[step] - solution.callSizes()[index];
+                sparePower[step] = Math.min(sparePower[step], baseline[step] - solution.callSizes()[index]);
             }
         }
         for (int job = 0; job < schedule.length; job++) {
@@ -36,28 +34,13 @@ final class Restoration {
         }
     }
 
-    static Solution of(Instance instance, Solution solution) {
+    static int[][] schedule(Instance instance, Solution solution) {
         Restoration restoration = new Restoration(instance, solution);
         int passes = 0;
         while (passes < MOST_PASSES && restoration.pass()) {
             passes++;
         }
-        long preemptions = 0;
-        long extraSteps = 0;
-        for (int job = 0; job < restoration.schedule.length; job++) {
-            int[] runs = restoration.schedule[job];
-            preemptions += runs.length / 2 - 1;
-            extraSteps += runs.length == 2
-                    ? 0
-                    : solution.stepsRun(job) - instance.jobs().get(job).duration();
-        }
-        return new Solution(
-                solution.flexibility(),
-                solution.upperBound(),
-                restoration.schedule,
-                solution.callSizes(),
-                preemptions,
-                extraSteps);
+        return restoration.schedule;
     }
 
     /** Whether any job went back; each that does may free the place of another. */
@@ -65,7 +48,7 @@ final class Restoration {
         boolean restored = false;
         for (int index = 0; index < schedule.length; index++) {
             Instance.Job job = instance.jobs().get(index);
-            int[] baseline = {job.baselineStart(), job.baselineEnd()};
+            int[] baseline = job.baselineRuns();
             if (!Arrays.equals(schedule[index], baseline)) {
                 occupy(index, -1);
                 if (fitsItsBaseline(job)) {
@@ -89,12 +72,7 @@ final class Restoration {
 
     private void occupy(int index, int sign) {
         Instance.Job job = instance.jobs().get(index);
-        int[] runs = schedule[index];
-        for (int run = 0; run < runs.length; run += 2) {
-            for (int step = runs[run]; step < runs[run + 1]; step++) {
-                spareCapacity[step] -= sign * job.size();
-                sparePower[step] -= sign * job.power();
-            }
-        }
+        Runs.add(spareCapacity, schedule[index], -sign * job.size());
+        Runs.add(sparePower, schedule[index], -sign * job.power());
     }
 }

@@ -35,11 +35,15 @@ def main():
                                     "--output", output, *flex_options)
             study = json.loads((output / "flex.json").read_text())["studies"][0]
         horizons = study["horizons"]
+        if runs and horizons == runs[-1][0]:
+            sys.exit(f"{days} days give no further horizon; choose lengths that are further apart")
         if runs:
             added.append((cpu - runs[-1][1]) / (horizons - runs[-1][0]))
         runs.append((horizons, cpu))
         print(f"{days:4} {study['jobs']['studied']:8} {horizons:9} {wall:7.0f} {cpu:6.0f}",
               f"{added[-1]:24.2f}" if added else "", flush=True)
+    if added[0] <= 0:
+        sys.exit("no verdict: the further horizons took less time than runs vary by; choose longer traces")
     return int(added[-1] > ALLOWED_GROWTH * added[0])
 
 

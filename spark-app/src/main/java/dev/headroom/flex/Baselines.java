@@ -26,6 +26,7 @@ final class Baselines implements Serializable {
     record Demand(int subject, String jobId, Timing timing, double size, Watts.Shed shed, boolean pausable) {
         /** Equal submit times go by id, with 9 before 10. */
         String queueOrder() {
+            // The offset gives every time, also one before 1970, 16 digits, which sort as text.
             String time = Long.toHexString(timing.submitMillis() + (1L << 62) + (1L << 61));
             return Keys.within(
                     Integer.toString(subject), time + " ".repeat(Math.max(0, ID_WIDTH - jobId.length())) + jobId);

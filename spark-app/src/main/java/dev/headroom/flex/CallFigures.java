@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The statistics of one study's solved trials. */
 final class CallFigures {
+    private final Study study;
     private final Rules rules;
     private final Subject subject;
-    private final double peakPower;
     private final List<Outcome> outcomes;
 
-    CallFigures(Rules rules, Subject subject, double peakPower, List<Outcome> outcomes) {
-        this.rules = rules;
-        this.subject = subject;
-        this.peakPower = peakPower;
+    CallFigures(Study study, List<Outcome> outcomes) {
+        this.study = study;
+        rules = study.rules;
+        subject = study.subject;
         this.outcomes = outcomes;
     }
 
@@ -51,7 +51,7 @@ final class CallFigures {
                         singles,
                         outcome ->
                                 subject.clock().localTime(outcome.callStart(0)).getHour()),
-                groups(singles, outcome -> 1 + outcome.trial().calls().get(0).start() / rules.daySteps()));
+                groups(singles, outcome -> rules.dayOf(outcome.trial().calls().get(0))));
     }
 
     private List<FlexSingleCall.Group> groups(List<Outcome> singles, Function<Outcome, Integer> key) {
@@ -111,7 +111,7 @@ final class CallFigures {
                 calls,
                 rules.callsPerYear(calls),
                 draws.size(),
-                Math.min(1, mean(draws, Outcome::meanSize) / peakPower),
+                study.normalized(mean(draws, Outcome::meanSize)),
                 deviation(normalized(draws)),
                 Numbers.ratio(Arrays.stream(relative).sum(), relative.length),
                 deviation(relative),
@@ -164,10 +164,10 @@ final class CallFigures {
                 terms.reliability(),
                 size,
                 metIn(terms.reliability(), sorted(draws, Outcome::upperBound)),
-                Math.min(1, size / peakPower),
+                study.normalized(size),
                 kilowatts,
                 terms.price(),
-                kilowatts == null || terms.price() == null ? null : kilowatts * terms.price());
+                Numbers.product(kilowatts, terms.price()));
     }
 
     /** The largest value that at least this share of the values reaches; interpolating would promise too much. */
@@ -184,7 +184,7 @@ final class CallFigures {
     }
 
     private double[] normalized(List<Outcome> draws) {
-        return sorted(draws, draw -> Math.min(1, draw.meanSize() / peakPower));
+        return sorted(draws, draw -> study.normalized(draw.meanSize()));
     }
 
     /** Undefined, and left out, where nothing runs at the calls. */

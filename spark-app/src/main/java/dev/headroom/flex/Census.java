@@ -1,7 +1,6 @@
 package dev.headroom.flex;
 
-import dev.headroom.core.ExactSum;
-import dev.headroom.core.Numbers;
+import dev.headroom.core.Sums;
 import dev.headroom.core.Text;
 import dev.headroom.result.FlexStudy.Unit;
 import dev.headroom.table.Summary;
@@ -32,6 +31,13 @@ final class Census implements Summary<Job, Census> {
         }
     }
 
+    private enum Figure {
+        SECONDS,
+        STARTED_SECONDS,
+        MEASURED_HOURS,
+        USED_HOURS
+    }
+
     /** The GPU runs, or the CPU-only runs, of one cluster. */
     static final class Group implements Serializable {
         private static final long serialVersionUID = 1L;
@@ -41,10 +47,7 @@ final class Census implements Summary<Job, Census> {
         long runs;
         long firstSubmitMillis = Long.MAX_VALUE;
         long lastSubmitMillis = Long.MIN_VALUE;
-        private final ExactSum seconds = new ExactSum();
-        private final ExactSum startedSeconds = new ExactSum();
-        private final ExactSum measuredHours = new ExactSum();
-        private final ExactSum usedHours = new ExactSum();
+        private final Sums<Figure> sums = new Sums<>(Figure.class);
 
         private Group(Key key) {
             this.key = key;
@@ -52,7 +55,7 @@ final class Census implements Summary<Job, Census> {
 
         private void add(Run run, @Nullable Timing timing) {
             runs++;
-            seconds.add(run.seconds());
+            sums.add(Figure.SECONDS, run.seconds());
             for (Unit unit : Unit.values()) {
                 if (size(run, unit) > 0) {
                     units.add(unit);
@@ -61,11 +64,11 @@ final class Census implements Summary<Job, Census> {
             if (timing != null) {
                 firstSubmitMillis = Math.min(firstSubmitMillis, timing.submitMillis());
                 lastSubmitMillis = Math.max(lastSubmitMillis, timing.submitMillis());
-                startedSeconds.add(timing.startMillis() == null ? 0 : run.seconds());
+                sums.add(Figure.STARTED_SECONDS, timing.startMillis() == null ? 0 : run.seconds());
             }
             if (run.mean() != null) {
-                measuredHours.add(run.gpuHours());
-                usedHours.add(run.gpuHours() * run.mean().utilization());
+                sums.add(Figure.MEASURED_HOURS, run.gpuHours());
+                sums.add(Figure.USED_HOURS, run.gpuHours() * run.mean().utilization());
             }
         }
 
@@ -74,10 +77,7 @@ final class Census implements Summary<Job, Census> {
             units.addAll(other.units);
             firstSubmitMillis = Math.min(firstSubmitMillis, other.firstSubmitMillis);
             lastSubmitMillis = Math.max(lastSubmitMillis, other.lastSubmitMillis);
-            seconds.add(other.seconds);
-            startedSeconds.add(other.startedSeconds);
-            measuredHours.add(other.measuredHours);
-            usedHours.add(other.usedHours);
+            sums.merge(other.sums);
         }
 
         boolean timed() {
@@ -86,12 +86,12 @@ final class Census implements Summary<Job, Census> {
 
         /** The share of the run time that has a recorded start. */
         double startedShare() {
-            return startedSeconds.value() / seconds.value();
+            return sums.of(Figure.STARTED_SECONDS) / sums.of(Figure.SECONDS);
         }
 
         @Nullable
         Double utilization() {
-            return Numbers.ratio(usedHours.value(), measuredHours.value());
+            return sums.ratio(Figure.USED_HOURS, Figure.MEASURED_HOURS);
         }
     }
 

@@ -1,7 +1,11 @@
 package dev.headroom.flex;
 
+import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Text;
+import dev.headroom.source.BadRow;
+import dev.headroom.source.delimited.SmallTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -9,55 +13,61 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /** The calls of {@code --calls FILE}, in time order. */
 final class FileCalls {
-    private final List<Entry> entries;
+    private static final List<String> START = List.of("start", "start_time", "time");
+    private static final List<String> END = List.of("end", "end_time");
+    private static final List<String> LENGTH = List.of("minutes", "end");
 
-    private record Entry(Instant start, Instant end, SmallTable.Row row) {}
+    private final SmallTable table;
+    private final List<Entry> entries = new ArrayList<>();
+
+    private record Entry(Instant start, Instant end, int line) {}
 
     /** The steps {@code [start, end)} that a call touches. */
     record Span(long start, long end) {}
 
-    private FileCalls(List<Entry> entries) {
-        this.entries = entries;
-    }
-
-    static Optional<Path> file(Settings settings, Storage storage) {
-        return settings.optionalText("flex.calls.file").map(storage::path);
-    }
-
-    static FileCalls of(Settings settings, Storage storage, ZoneId zone, int usualMinutes) {
-        return new FileCalls(file(settings, storage)
-                .map(file -> read(new SmallTable(storage, file), zone, usualMinutes))
-                .orElse(List.of()));
-    }
-
-    private static List<Entry> read(SmallTable table, ZoneId zone, int usualMinutes) {
-        String startColumn = table.require("start", "start_time", "time");
-        Optional<String> endColumn = table.column("end", "end_time");
+    private FileCalls(SmallTable table, ZoneId zone, int usualMinutes) {
+        this.table = table;
+        String startColumn = table.require(START);
+        Optional<String> endColumn = table.column(END);
         // A length under any other name must not be taken for the usual one.
-        Optional<String> minutesColumn = endColumn.isPresent() || table.width() == 1
-                ? Optional.empty()
-                : Optional.of(table.require("minutes", "end"));
-        List<Entry> entries = new ArrayList<>();
-        for (SmallTable.Row row : table.rows()) {
+        Optional<String> minutesColumn =
+                endColumn.isPresent() || table.width() == 1 ? Optional.empty() : Optional.of(table.require(LENGTH));
+        table.forEach((row, line) -> {
             Instant start = row.time(startColumn, zone);
-            double minutes = minutesColumn
-                    .map(column -> row.number(column, 0, Rules.DAY_MINUTES))
-                    .orElse((double) usualMinutes);
+            double minutes = minutesColumn.map(row::amount).orElse((double) usualMinutes);
             Instant end = endColumn
                     .map(column -> row.time(column, zone))
                     .orElse(start.plusMillis(Math.round(60_000 * minutes)));
             if (end.toEpochMilli() <= start.toEpochMilli()
                     || Duration.between(start, end).compareTo(Duration.ofDays(1)) > 0) {
-                throw row.fault("a call must end after it starts, and last at most a day");
+                throw new BadRow("a call must end after it starts, and last at most a day");
             }
-            entries.add(new Entry(start, end, row));
-        }
+            entries.add(new Entry(start, end, line));
+        });
         entries.sort(Comparator.comparing(Entry::start));
-        return entries;
+    }
+
+    /** The file that the setting names, which must exist. */
+    static Optional<Path> file(Settings settings, Storage storage) {
+        return settings.optionalText("flex.calls.file").map(name -> {
+            Path file = storage.path(name);
+            if (storage.status(file).isEmpty()) {
+                throw new InputException("--calls " + Text.quote(name) + " is not a file that exists");
+            }
+            return file;
+        });
+    }
+
+    static Optional<FileCalls> of(Settings settings, Storage storage, ZoneId zone, int usualMinutes) {
+        List<String> columns =
+                Stream.of(START, END, LENGTH).flatMap(List::stream).distinct().toList();
+        return file(settings, storage)
+                .map(file -> new FileCalls(new SmallTable(storage, file, columns), zone, usualMinutes));
     }
 
     List<Span> spans(Clock clock) {
@@ -67,9 +77,10 @@ final class FileCalls {
                     clock.stepAt(entry.start().toEpochMilli()),
                     clock.stepAt(entry.end().toEpochMilli() - 1) + 1);
             if (!spans.isEmpty() && span.start() < spans.get(spans.size() - 1).end()) {
-                throw entry.row()
-                        .fault("this call shares a step of " + clock.stepMinutes() + " minutes with that on line "
-                                + entries.get(spans.size() - 1).row().line() + "; make them one call");
+                throw table.fault(
+                        entry.line(),
+                        "this call shares a step of " + clock.stepMinutes() + " minutes with that on line "
+                                + entries.get(spans.size() - 1).line() + "; make them one call");
             }
             spans.add(span);
         }

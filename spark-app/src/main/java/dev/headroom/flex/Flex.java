@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -39,13 +40,12 @@ public final class Flex {
         this.engine = engine;
         this.tables = tables;
         this.settings = settings;
-        rules = Rules.of(settings);
+        rules = checkedRules(settings);
     }
 
     /** Refuses what is wrong whatever the trace, before any long work: settings, and files that cannot be written. */
     public static void check(Settings settings, Storage storage, Outputs outputs, Path folder) {
-        Rules.of(settings);
-        Pausable.of(settings);
+        checkedRules(settings);
         outputs.protecting(Stream.concat(
                         GivenCapacity.file(settings, storage).stream(), FileCalls.file(settings, storage).stream())
                 .toList());
@@ -53,14 +53,27 @@ public final class Flex {
                 .forEach(file -> outputs.check(new Path(folder, file)));
     }
 
+    /** A fault in a setting that is read for each cluster would otherwise pass as a reason to leave that one out. */
+    private static Rules checkedRules(Settings settings) {
+        Pausable.of(settings);
+        Watts.ofGpus(settings, null);
+        Watts.ofCpus(settings);
+        return Rules.of(settings);
+    }
+
     public FlexResult run(Progress progress) {
         Selection selection = Selection.of(settings, tables.provenance());
         GivenCapacity given = GivenCapacity.of(settings, engine.storage(), selection.zone());
-        FileCalls fileCalls = FileCalls.of(
+        Optional<FileCalls> fileCalls = FileCalls.of(
                 settings, engine.storage(), selection.zone(), rules.calls().minutes());
         Records<Job> jobs = tables.jobs().filter(selection::matches);
         List<Subject> subjects = new Subjects(rules, settings, selection, tables.capacity(), given)
                 .of(jobs.summarize(Census::new), omissions);
+        List<String> capacityWarnings = new ArrayList<>(given.checkUse(subjects));
+        if (!selection.states().isEmpty()) {
+            capacityWarnings.add(
+                    "The devices of jobs that select.states leaves out count as free, which can inflate flexibility.");
+        }
         checkPrice(subjects);
 
         Records<Placed> real =
@@ -74,7 +87,8 @@ public final class Flex {
         List<Profile> profiles = merge ? Profile.of(scheduled, subjects) : realProfiles;
         List<Study> studies = new ArrayList<>();
         for (Subject subject : subjects) {
-            List<FileCalls.Span> spans = fileCalls.spans(subject.clock());
+            List<FileCalls.Span> spans =
+                    fileCalls.map(calls -> calls.spans(subject.clock())).orElse(List.of());
             int index = subject.index();
             omissions.attempt(
                     subject.key(),
@@ -88,7 +102,7 @@ public final class Flex {
         List<Task> tasks =
                 studies.stream().flatMap(study -> study.tasks().stream()).toList();
         checkFileCalls(studies.get(0), tasks);
-        return result(studies, Tasks.solve(scheduled, tasks, progress));
+        return result(studies, Tasks.solve(scheduled, tasks, progress), capacityWarnings);
     }
 
     private void checkPrice(List<Subject> subjects) {
@@ -111,11 +125,12 @@ public final class Flex {
         }
     }
 
-    private FlexResult result(List<Study> studies, List<Outcome> outcomes) {
+    private FlexResult result(List<Study> studies, List<Outcome> outcomes, List<String> capacityWarnings) {
         Provenance provenance = tables.provenance();
         Set<String> warnings = new LinkedHashSet<>(provenance.warnings());
         warnings.addAll(timeWarnings(provenance));
         warnings.addAll(omissions.warnings());
+        warnings.addAll(capacityWarnings);
         List<FlexStudy> results = new ArrayList<>();
         for (Study study : studies) {
             List<Outcome> own = outcomes.stream()

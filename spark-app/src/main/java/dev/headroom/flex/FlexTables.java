@@ -115,11 +115,11 @@ final class FlexTables {
                     id,
                     clock.time(start),
                     outcome.trial().calls().get(call).steps() * clock.stepMinutes(),
-                    1 + outcome.trial().calls().get(call).start() / study.rules.daySteps(),
+                    study.rules.dayOf(outcome.trial().calls().get(call)),
                     clock.localTime(start).toLocalTime().toSecondOfDay() / 60,
                     outcome.baselines()[call],
                     outcome.sizes()[call],
-                    Math.min(1, outcome.sizes()[call] / study.peakPower)));
+                    study.normalized(outcome.sizes()[call])));
         }
     }
 

@@ -5,7 +5,9 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
 import dev.headroom.result.FlexStudy.Unit;
+import dev.headroom.source.BadRow;
 import dev.headroom.source.delimited.Cells;
+import dev.headroom.source.delimited.SmallTable;
 import dev.headroom.trace.Capacity;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class GivenCapacity {
     private static final String KEY = "flex.capacity";
     private static final double LARGEST = 1e9;
+    private static final List<String> SIZE = List.of("gpus", "nodes", "cpus", "capacity", "total");
+    private static final List<String> DATE = List.of("date", "time", "since");
+    private static final List<String> CLUSTER = List.of("cluster");
 
     private final List<Entry> entries;
 
@@ -32,76 +38,99 @@ final class GivenCapacity {
             @Nullable String cluster,
             @Nullable Unit unit,
             @Nullable Instant since,
-            double amount) {}
+            double amount) {
+        boolean covers(String name) {
+            return cluster == null || cluster.equalsIgnoreCase(name);
+        }
+
+        boolean covers(String name, Unit wanted) {
+            return covers(name) && (unit == null || unit == wanted);
+        }
+    }
 
     private GivenCapacity(List<Entry> entries) {
         this.entries = entries;
     }
 
-    /** The file that the setting names, unless it is a number. */
+    /** The file that the setting names, unless it is a number. A setting that is neither is refused. */
     static Optional<Path> file(Settings settings, Storage storage) {
-        return settings.optionalText(KEY)
-                .filter(text -> Double.isNaN(Cells.number(text)))
-                .map(storage::path);
+        if (!settings.isSet(KEY)) {
+            return Optional.empty();
+        }
+        String text = settings.text(KEY);
+        double amount = Cells.number(text);
+        if (amount > 0 && amount <= LARGEST) {
+            return Optional.empty();
+        }
+        if (!Double.isNaN(amount)) {
+            throw new InputException(
+                    "--capacity must be above 0 and at most " + Text.number(LARGEST) + ", not " + Text.quote(text));
+        }
+        Path file = storage.path(text);
+        if (storage.status(file).isEmpty()) {
+            throw new InputException("--capacity " + Text.quote(text) + " is neither a number nor a file that exists");
+        }
+        return Optional.of(file);
     }
 
-    static @Nullable GivenCapacity of(Settings settings, Storage storage, ZoneId zone) {
-        if (!settings.isSet(KEY)) {
-            return null;
-        }
-        Optional<Path> file = file(settings, storage);
-        if (file.isEmpty()) {
-            double amount = Cells.number(settings.text(KEY));
-            if (!(amount > 0 && amount <= LARGEST)) {
-                throw new InputException("--capacity must be above 0 and at most " + Text.number(LARGEST) + ", not "
-                        + Text.quote(settings.text(KEY)));
-            }
-            return new GivenCapacity(List.of(new Entry(null, null, null, amount)));
-        }
-        if (storage.status(file.get()).isEmpty()) {
-            throw new InputException(
-                    "--capacity " + Text.quote(settings.text(KEY)) + " is neither a number nor a file that exists");
-        }
-        return new GivenCapacity(read(new SmallTable(storage, file.get()), zone));
+    /** With no entries where the setting is not set. */
+    static GivenCapacity of(Settings settings, Storage storage, ZoneId zone) {
+        List<String> columns =
+                Stream.of(DATE, CLUSTER, SIZE).flatMap(List::stream).toList();
+        return new GivenCapacity(file(settings, storage)
+                .map(file -> read(new SmallTable(storage, file, columns), zone))
+                .orElseGet(() -> settings.optionalText(KEY).stream()
+                        .map(number -> new Entry(null, null, null, Cells.number(number)))
+                        .toList()));
     }
 
     private static List<Entry> read(SmallTable table, ZoneId zone) {
-        String first = table.require("gpus", "nodes", "cpus", "capacity", "total");
+        String first = table.require(SIZE);
         List<Unit> units = Stream.of(Unit.GPUS, Unit.NODES, Unit.CPUS)
-                .filter(unit -> table.column(unit.label()).isPresent())
+                .filter(unit -> table.column(List.of(unit.label())).isPresent())
                 .toList();
-        Optional<String> date = table.column("date", "time", "since");
-        Optional<String> cluster = table.column("cluster");
+        Optional<String> date = table.column(DATE);
+        Optional<String> cluster = table.column(CLUSTER);
         List<Entry> entries = new ArrayList<>();
         Map<Entry, Double> seen = new HashMap<>();
-        for (SmallTable.Row row : table.rows()) {
+        table.forEach((row, line) -> {
             String name = cluster.map(column -> row.text(column).toLowerCase(Locale.ROOT))
                     .orElse(null);
             Instant since = date.map(column -> row.time(column, zone)).orElse(null);
             List<Entry> found = units.isEmpty()
-                    ? List.of(new Entry(name, null, since, row.number(first, 0, LARGEST)))
+                    ? List.of(new Entry(name, null, since, row.amount(first)))
                     : units.stream()
                             .filter(unit ->
-                                    units.size() == 1 || !row.text(unit.label()).isEmpty())
-                            .map(unit -> new Entry(name, unit, since, row.number(unit.label(), 0, LARGEST)))
+                                    units.size() == 1 || !row.cell(unit.label()).isEmpty())
+                            .map(unit -> new Entry(name, unit, since, row.amount(unit.label())))
                             .toList();
             for (Entry entry : found) {
+                if (entry.amount() > LARGEST) {
+                    throw new BadRow("a capacity must be at most " + Text.number(LARGEST));
+                }
                 Double earlier = seen.put(new Entry(name, entry.unit(), since, 0), entry.amount());
                 if (earlier != null && earlier != entry.amount()) {
-                    throw row.fault("an earlier row gives another capacity"
+                    throw new BadRow("an earlier row gives another capacity"
                             + (since == null ? ", and there is no column named date" : " for the same time"));
                 }
             }
             entries.addAll(found);
+        });
+        if (entries.isEmpty()) {
+            throw new InputException("the --capacity file has no size in any row");
         }
         return entries;
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
     }
 
     /** One size cannot be meant for two clusters, or for both GPUs and CPUs. */
     void checkUnambiguous(List<Census.Key> keys) {
         for (Entry entry : entries) {
             List<Census.Key> meant = keys.stream()
-                    .filter(key -> covers(entry, key.cluster())
+                    .filter(key -> entry.covers(key.cluster())
                             && (entry.unit() == null || (entry.unit() == Unit.GPUS) == key.gpu()))
                     .toList();
             if (meant.size() > 1) {
@@ -111,24 +140,48 @@ final class GivenCapacity {
                         + " nodes or cpus");
             }
         }
-        if (entries.stream().noneMatch(entry -> keys.stream().anyMatch(key -> covers(entry, key.cluster())))) {
-            throw new InputException("the --capacity file has no row for cluster "
-                    + Text.quote(keys.get(0).cluster()));
-        }
     }
 
-    boolean names(Unit unit) {
-        return entries.stream().anyMatch(entry -> entry.unit() == unit);
+    /** Refuses a file of which nothing was used, and gives warnings where a name may be misspelt. */
+    List<String> checkUse(List<Subject> subjects) {
+        List<Subject> unsized = subjects.stream()
+                .filter(subject -> !isEmpty()
+                        && entries(subject.key().cluster(), subject.unit()).isEmpty())
+                .toList();
+        if (unsized.size() == subjects.size()) {
+            throw new InputException(lacks(unsized.get(0)));
+        }
+        List<String> warnings = new ArrayList<>();
+        unsized.forEach(subject -> warnings.add("Used the trace's own capacity, since " + lacks(subject) + "."));
+        List<String> strangers = entries.stream()
+                .filter(entry -> subjects.stream()
+                        .noneMatch(subject -> entry.covers(subject.key().cluster())))
+                .map(Entry::cluster)
+                .filter(Objects::nonNull)
+                .distinct()
+                .map(Text::quote)
+                .toList();
+        if (!strangers.isEmpty()) {
+            warnings.add("Passed over the --capacity file's rows for clusters that were not studied: "
+                    + Text.shorten(String.join(", ", strangers), 300) + ".");
+        }
+        return warnings;
+    }
+
+    private static String lacks(Subject subject) {
+        return "the --capacity file gives no " + subject.unit().label() + " for "
+                + subject.key().describe();
+    }
+
+    /** Whether a column of this unit gives the cluster's size. */
+    boolean names(String cluster, Unit unit) {
+        return entries.stream().anyMatch(entry -> entry.covers(cluster) && entry.unit() == unit);
     }
 
     List<Capacity> entries(String cluster, Unit unit) {
         return entries.stream()
-                .filter(entry -> covers(entry, cluster) && (entry.unit() == null || entry.unit() == unit))
+                .filter(entry -> entry.covers(cluster, unit))
                 .map(entry -> new Capacity(cluster, Capacity.Unit.valueOf(unit.name()), entry.since(), entry.amount()))
                 .toList();
-    }
-
-    private static boolean covers(Entry entry, String cluster) {
-        return entry.cluster() == null || entry.cluster().equalsIgnoreCase(cluster);
     }
 }

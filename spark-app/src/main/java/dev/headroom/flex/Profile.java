@@ -1,6 +1,7 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.ExactSum;
+import dev.headroom.core.Sums;
 import dev.headroom.table.Records;
 import dev.headroom.table.Summary;
 import java.io.Serializable;
@@ -22,8 +23,7 @@ final class Profile implements Serializable {
     private final long[] loadChanges;
     private final long[] powerChanges;
     private final ExactSum pausableWork = new ExactSum();
-    private final List<ExactSum> workByOrigin =
-            Stream.of(Watts.Origin.values()).map(origin -> new ExactSum()).toList();
+    private final Sums<Watts.Origin> workByOrigin = new Sums<>(Watts.Origin.class);
 
     private Profile(int steps) {
         loadChanges = new long[steps + 1];
@@ -70,7 +70,7 @@ final class Profile implements Serializable {
             add(loadChanges, from, to, job.size());
             add(powerChanges, from, to, job.power());
             double work = job.size() * (to - from);
-            workByOrigin.get(job.origin().ordinal()).add(work);
+            workByOrigin.add(job.origin(), work);
             pausableWork.add(job.pausable() ? work : 0);
         }
     }
@@ -89,9 +89,7 @@ final class Profile implements Serializable {
         Arrays.setAll(loadChanges, step -> loadChanges[step] + other.loadChanges[step]);
         Arrays.setAll(powerChanges, step -> powerChanges[step] + other.powerChanges[step]);
         pausableWork.add(other.pausableWork);
-        for (int origin = 0; origin < workByOrigin.size(); origin++) {
-            workByOrigin.get(origin).add(other.workByOrigin.get(origin));
-        }
+        workByOrigin.merge(other.workByOrigin);
     }
 
     double[] load() {
@@ -114,11 +112,11 @@ final class Profile implements Serializable {
 
     /** Size times steps, over the period. */
     double work() {
-        return workByOrigin.stream().mapToDouble(ExactSum::value).sum();
+        return Stream.of(Watts.Origin.values()).mapToDouble(workByOrigin::of).sum();
     }
 
     double share(Watts.Origin origin) {
-        return workByOrigin.get(origin.ordinal()).value() / work();
+        return workByOrigin.of(origin) / work();
     }
 
     double pausableShare() {

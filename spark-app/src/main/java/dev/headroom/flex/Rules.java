@@ -3,6 +3,7 @@ package dev.headroom.flex;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.flex.solver.Effort;
+import dev.headroom.flex.solver.Instance.Call;
 import dev.headroom.flex.solver.Objective;
 import dev.headroom.result.FlexStudy.Baseline;
 import dev.headroom.result.FlexStudy.Parameter;
@@ -163,6 +164,11 @@ record Rules(
 
     int daySteps() {
         return DAY_MINUTES / stepMinutes;
+    }
+
+    /** The day of its horizon on which a call starts, from 1. */
+    int dayOf(Call call) {
+        return 1 + call.start() / daySteps();
     }
 
     int horizonSteps() {

@@ -82,6 +82,11 @@ final class Study {
                 .anyMatch(level -> level > 0);
     }
 
+    /** Rounding noise cannot take it past 1. */
+    double normalized(double size) {
+        return Math.min(1, size / peakPower);
+    }
+
     /** How far the baseline exceeds the stated capacity in a step. */
     double lift(int step) {
         double excess = load[step] - subject.capacityIn(step);

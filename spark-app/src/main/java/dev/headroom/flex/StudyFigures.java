@@ -27,7 +27,7 @@ final class StudyFigures {
         rules = study.rules;
         subject = study.subject;
         clock = subject.clock();
-        calls = new CallFigures(rules, subject, study.peakPower, outcomes);
+        calls = new CallFigures(study, outcomes);
     }
 
     static FlexStudy of(Study study, List<Outcome> outcomes) {
@@ -153,7 +153,7 @@ final class StudyFigures {
     private List<FlexStudy.Step> day() {
         Outcome outcome = calls.of(Experiment.EXAMPLE_DAY).get(0);
         int origin = (int) outcome.horizon().start();
-        int midnight = outcome.trial().calls().get(0).start() / rules.daySteps() * rules.daySteps();
+        int midnight = (rules.dayOf(outcome.trial().calls().get(0)) - 1) * rules.daySteps();
         return IntStream.range(midnight, midnight + rules.daySteps())
                 .mapToObj(step -> new FlexStudy.Step(
                         clock.time(origin + step),

@@ -12,7 +12,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Decides what can be studied, and on what terms. */
 final class Subjects {
@@ -23,10 +22,9 @@ final class Subjects {
     private final Settings settings;
     private final Selection selection;
     private final List<Capacity> stated;
-    private final @Nullable GivenCapacity given;
+    private final GivenCapacity given;
 
-    Subjects(
-            Rules rules, Settings settings, Selection selection, List<Capacity> stated, @Nullable GivenCapacity given) {
+    Subjects(Rules rules, Settings settings, Selection selection, List<Capacity> stated, GivenCapacity given) {
         this.rules = rules;
         this.settings = settings;
         this.selection = selection;
@@ -46,9 +44,7 @@ final class Subjects {
         if (groups.isEmpty()) {
             throw noJobs();
         }
-        if (given != null) {
-            given.checkUnambiguous(groups.stream().map(group -> group.key).toList());
-        }
+        given.checkUnambiguous(groups.stream().map(group -> group.key).toList());
         List<Subject> subjects = new ArrayList<>();
         for (Census.Group group : groups) {
             omissions.attempt(group.key, () -> subjects.add(subject(subjects.size(), group)));
@@ -99,7 +95,7 @@ final class Subjects {
                 clock,
                 (int) steps,
                 firstDay,
-                Watts.of(settings, group));
+                group.key.gpu() ? Watts.ofGpus(settings, group.utilization()) : Watts.ofCpus(settings));
     }
 
     private LocalDate day(Instant time) {
@@ -140,7 +136,7 @@ final class Subjects {
                     + String.join(" or ", wanted.stream().map(Unit::symbol).toList()));
         }
         return recorded.stream()
-                .filter(unit -> given != null && given.names(unit))
+                .filter(unit -> given.names(group.key.cluster(), unit))
                 .findFirst()
                 .or(() -> recorded.stream()
                         .filter(unit -> !stated(group.key, unit).isEmpty())
@@ -166,13 +162,13 @@ final class Subjects {
     }
 
     private CapacityCurve capacity(Census.Key key, Unit unit) {
-        List<Capacity> entries = given == null ? List.of() : given.entries(key.cluster(), unit);
+        List<Capacity> entries = given.entries(key.cluster(), unit);
         if (!entries.isEmpty()) {
             return new CapacityCurve(entries);
         }
         String remedy = "give the number of " + unit.symbol() + " with --capacity N, or by date with --capacity FILE";
         if (stated(key, unit).isEmpty()) {
-            throw new InputException((given == null ? "the trace states no" : "neither trace nor file states their")
+            throw new InputException((given.isEmpty() ? "the trace states no" : "neither trace nor file states their")
                     + " capacity; " + remedy);
         }
         if (selection.partition() != null) {

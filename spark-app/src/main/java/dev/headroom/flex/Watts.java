@@ -1,5 +1,6 @@
 package dev.headroom.flex;
 
+import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.energy.PowerModel;
 import dev.headroom.trace.Job;
@@ -27,25 +28,38 @@ sealed interface Watts extends Serializable {
     @Nullable
     Double pue();
 
-    /** Null where the study is to count power in GPUs, nodes or CPUs. */
-    static @Nullable Watts of(Settings settings, Census.Group group) {
+    /**
+     * Null where the study is to count power in GPUs.
+     *
+     * @param measured the mean utilization of the cluster's measured runs
+     */
+    static @Nullable Watts ofGpus(Settings settings, @Nullable Double measured) {
         if (!settings.flag("flex.power.watts")) {
             return null;
         }
-        Double pue = settings.isSet("flex.power.pue") ? settings.number("flex.power.pue", 1, 10) : null;
-        if (group.key.gpu()) {
-            Double measured = group.utilization();
-            String assumed = "flex.power.assume-util";
-            return new Gpu(
-                    new PowerModel(settings),
-                    measured == null || settings.isChosen(assumed) ? settings.fraction(assumed) : measured,
-                    pue);
+        String assumed = "flex.power.assume-util";
+        return new Gpu(
+                new PowerModel(settings),
+                measured == null || settings.isChosen(assumed) ? settings.fraction(assumed) : measured,
+                pueOf(settings));
+    }
+
+    /** Null where the study is to count power in nodes or CPUs. */
+    static @Nullable Watts ofCpus(Settings settings) {
+        String busy = "flex.power.cpu-busy-watts";
+        String idle = "flex.power.cpu-idle-watts";
+        if (settings.isSet(busy) != settings.isSet(idle)) {
+            throw new InputException("set both of " + busy + " and " + idle + ", or neither");
         }
-        if (!settings.isSet("flex.power.cpu-busy-watts") && !settings.isSet("flex.power.cpu-idle-watts")) {
+        if (!settings.flag("flex.power.watts") || !settings.isSet(busy)) {
             return null;
         }
-        double busy = settings.number("flex.power.cpu-busy-watts", 0, 100_000);
-        return new Cpu(busy, settings.number("flex.power.cpu-idle-watts", 0, busy), pue);
+        double busyWatts = settings.number(busy, 0, 100_000);
+        return new Cpu(busyWatts, settings.number(idle, 0, busyWatts), pueOf(settings));
+    }
+
+    private static @Nullable Double pueOf(Settings settings) {
+        return settings.isSet("flex.power.pue") ? settings.number("flex.power.pue", 1, 10) : null;
     }
 
     /** @param assumedUtilization for runs without a measurement */

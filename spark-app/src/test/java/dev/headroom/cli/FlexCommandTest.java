@@ -82,6 +82,7 @@ class FlexCommandTest extends SparkTest {
         flex(output, "--sweep", "weather").assertRefused("delay, call_length, preemption");
         flex(output, "--capacity", "0").assertRefused("--capacity must be above 0");
         flex(output, "--pue", "0.9").assertRefused("flex.power.pue");
+        flex(output, "--calls", "absent.csv").assertRefused("--calls 'absent.csv'");
         assertThat(output).doesNotExist();
 
         flex(Path.of(write("file", "mine"))).assertRefused("cannot write");

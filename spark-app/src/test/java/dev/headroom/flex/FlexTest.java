@@ -131,6 +131,14 @@ class FlexTest extends SparkTest {
     }
 
     @Test
+    void aCapacityThatMayNotBeTheJobsOwnIsWarnedOf() {
+        SteadyJobs jobs = new SteadyJobs().every("a", 12, 24);
+        String sizes = write("sizes.csv", "date,cluster,gpus\n2026-01-01,a,16\n2026-01-05,a.,8\n");
+        Headroom headroom = small().preset("paper").set("flex.capacity", sizes).set("select.states", "completed");
+        assertThat(String.join("\n", flex(headroom, jobs).warnings())).contains("not studied: 'a.'", "select.states");
+    }
+
+    @Test
     void sweepsAndCallsFromAFileAreAnswered() {
         String calls = write(
                 "calls.csv",
@@ -169,6 +177,7 @@ class FlexTest extends SparkTest {
             assertRefused(brief.set("flex.capacity", 2), "larger than the cluster");
             Trace sized = brief.set("flex.capacity", 16);
             assertRefused(sized.set("select.to", "2026-01-07"), "window is shorter than one horizon");
+            assertRefused(sized.set("flex.power.cpu-busy-watts", 300), "flex.power.cpu-idle-watts");
             assertRefused(sized.set("flex.pausable.users", "nobody"), "flex.pausable");
             assertRefused(sized.preset("paper").set("flex.firm.price", 5), "--price needs firm kilowatts");
             assertRefused(sized.set("flex.calls.file", write("late.csv", "start\n2030-01-01\n")), "no call in");
@@ -192,6 +201,7 @@ class FlexTest extends SparkTest {
                 .set("flex.calls.counts", "320")
                 .set("flex.calls.draws", 1);
         try (Trace trace = paper.read(RealData.folder("helios-venus").toString())) {
+            assertRefused(trace.set("flex.capacity", write("nodes.csv", "nodes\n135\n")), "gives no gpus");
             FlexResult result = trace.flex();
             assertThat(result.studies().get(0).peakPower()).isEqualTo(1080);
             assertThat(result.studies().get(0).horizons()).isEqualTo(3);

@@ -40,6 +40,7 @@ class GivenFilesTest {
 
     private List<FileCalls.Span> calls(String content) throws IOException {
         return FileCalls.of(file("flex.calls.file", content, "UTF-8"), STORAGE, BERLIN, 30)
+                .orElseThrow()
                 .spans(Clock.from(LocalDate.of(2026, 1, 1), 15, BERLIN));
     }
 
@@ -49,6 +50,8 @@ class GivenFilesTest {
                 "date,capacity\n2026-01-01,8\n2026-01-03,16\n",
                 "date,vcA,vcB,total\n2026-01-01,4,4,8\n2026-01-03,8,8,16",
                 "sep=;\r\nDate;GPUs;\r\n\r\n\"2026-01-01\"; 8 ;\r\n2026-01-03;16;\r\n;;\r\n",
+                "Capacity\nExported,2026-02-01\n\ndate|nodes|gpus\n2026-01-01|1|8\n2026-01-03|2|16\n",
+                "```csv\ndate,gpus\n2026-01-01,8\n2026-01-03,16\n```\n",
                 "# by hand\rsince\tgpus\r2026-01-01 00:00\t8\rsince\tgpus\r2026-01-02T23:00Z\t16.0\r"
             })
     void capacityIsReadAsPeopleSaveIt(String content) throws IOException {
@@ -70,6 +73,8 @@ class GivenFilesTest {
                 .extracting(Capacity::amount)
                 .containsExactly(64.0);
         assertThat(given.entries("beta", Unit.GPUS)).isEmpty();
+        assertThat(given.names("alpha", Unit.GPUS)).isTrue();
+        assertThat(given.names("beta", Unit.GPUS)).isFalse();
     }
 
     @ParameterizedTest
@@ -77,11 +82,14 @@ class GivenFilesTest {
             /                                  | is empty
             date,gpus/                         | has a header but no rows
             day,size/2026-01-01,8              | needs a column named gpus
-            date,gpus/2026-01-01,-8            | line 2: gpus must be a number
-            date,gpus/2026-01-01               | line 2: gpus must be a number
+            date,gpus/2026-01-01,-8            | line 2: gpus is '-8', not zero or more
+            date,gpus/2026-01-01               | line 2: gpus is empty
             date,gpus/2026-01-01,1,080         | line 2: the row has 3 cells for 2 columns
-            date,gpus/01.02.2026,8             | line 2: date must be a date
+            date,gpus/01.02.2026,8             | line 2: date is '01.02.2026', not a time
             day,gpus/2026-01-01,8/2026-01-02,9 | line 3: an earlier row gives another capacity, and there is no column
+            date;gpus/2026-01-01;1.080         | line 2: gpus is '1.080', which is ambiguous
+            cluster,gpus/a,8/,9                | line 3: cluster is empty
+            2026-01-01,8/date,gpus/2026-01-02,9 | needs a header
             gpus,GPUs/8,9                      | has two columns named gpus
             """)
     void aFaultyCapacityFileIsRefused(String lines, String message) {
@@ -103,6 +111,7 @@ class GivenFilesTest {
     @CsvSource(delimiter = '|', textBlock = """
             start,minutes/2026-01-01 01:00,20/2026-01-01 01:25,5 | line 3: this call shares a step
             start,end/2026-01-01 01:00,2026-01-01 00:00          | line 2: a call must end after it starts
+            start;minutes/2026-01-01 01:00;1.200                 | line 2: minutes is '1.200', which is ambiguous
             start,hours/2026-01-01 01:00,2                       | needs a column named minutes or end
             """)
     void aFaultyCallFileIsRefused(String lines, String message) {

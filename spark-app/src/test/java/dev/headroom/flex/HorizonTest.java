@@ -75,7 +75,8 @@ class HorizonTest {
 
     @Test
     void aJobThatMayNotPauseKeepsItsBaseline() {
-        assertThat(window(TAILED, job(1000, 1100, 1500, 4, false))).isEqualTo(new Instance.Job(100, 500, 100, 400, 4, 4));
+        assertThat(window(TAILED, job(1000, 1100, 1500, 4, false)))
+                .isEqualTo(new Instance.Job(100, 500, 100, 400, 4, 4));
     }
 
     @Test

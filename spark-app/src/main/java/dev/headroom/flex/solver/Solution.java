@@ -33,7 +33,9 @@ public record Solution(double flexibility, double upperBound, int[][] schedule, 
     }
 
     long extraSteps(Instance instance) {
-        return IntStream.range(0, schedule.length).mapToLong(job -> extraSteps(instance, job)).sum();
+        return IntStream.range(0, schedule.length)
+                .mapToLong(job -> extraSteps(instance, job))
+                .sum();
     }
 
     /** The sum of the running jobs' power in each step. */

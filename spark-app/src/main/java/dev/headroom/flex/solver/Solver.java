@@ -21,9 +21,7 @@ public final class Solver {
     }
 
     private static int[][] allRuns(Instance instance, Problem problem, int[][] movable) {
-        int[][] runs = instance.jobs().stream()
-                .map(Instance.Job::baselineRuns)
-                .toArray(int[][]::new);
+        int[][] runs = instance.jobs().stream().map(Instance.Job::baselineRuns).toArray(int[][]::new);
         for (int job = 0; job < problem.jobs; job++) {
             runs[problem.origin[job]] = movable[job];
         }

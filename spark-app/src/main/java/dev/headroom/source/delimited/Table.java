@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  */
 public record Table(String delimiter, Header header, long headerLine, boolean multiline, boolean ragged)
         implements Serializable {
-    private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
+    static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
     private static final Pattern DECLARED_DELIMITER = Pattern.compile("(?i)\"?sep=([^\"])\"?.{0,200}");
     private static final int LINES_SEARCHED = 200;
 

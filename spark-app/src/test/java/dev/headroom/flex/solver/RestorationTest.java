@@ -2,12 +2,12 @@ package dev.headroom.flex.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import dev.headroom.flex.solver.Instance.Job;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RestorationTest {
     @Test
@@ -41,7 +41,8 @@ class RestorationTest {
             Solution restored = Solver.solveAndRestore(instance, objective, Effort.FAST);
             Referee.assertFeasible(instance, objective, restored);
             for (int call = 0; call < instance.calls().size(); call++) {
-                assertThat(restored.callSizes()[call]).isGreaterThanOrEqualTo(found.callSizes()[call] - Referee.TOLERANCE);
+                assertThat(restored.callSizes()[call])
+                        .isGreaterThanOrEqualTo(found.callSizes()[call] - Referee.TOLERANCE);
             }
             changed += Arrays.deepEquals(restored.schedule(), found.schedule()) ? 0 : 1;
         }

@@ -1,5 +1,6 @@
 package dev.headroom.synthetic;
 
+import static dev.headroom.synthetic.Spelling.decimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -68,10 +69,10 @@ final class DcgmWriter implements AutoCloseable {
         truth.dropSamples(blank ? 1 : 0);
         double watts = model.wattsAt(level) * (0.97 + 0.06 * Dice.uniformAt(seed + 2, gpu));
         int usedMib = usedMib(job, gpu, model);
-        utilization.point(origin + time).add(blank ? BLANK_MARKER : percent).add("\"]");
-        power.point(origin + time).decimal(Math.round(watts * 10), 1).add("\"]");
-        memoryUsed.point(origin + time).add(usedMib).add("\"]");
-        memoryFree.point(origin + time).add(model.memoryMib() - usedMib).add("\"]");
+        utilization.add(origin + time, blank ? BLANK_MARKER : percent);
+        power.add(origin + time, decimal(Math.round(watts * 10), 1));
+        memoryUsed.add(origin + time, usedMib);
+        memoryFree.add(origin + time, model.memoryMib() - usedMib);
         return blank ? -1 : percent;
     }
 
@@ -111,19 +112,15 @@ final class DcgmWriter implements AutoCloseable {
                     + model.product() + "\"}";
         }
 
-        /** Leaves the file where the value goes. */
-        TextFile point(long time) {
+        void add(long time, Object value) {
             if (unwrittenLabels == null) {
                 file.add(',');
             } else {
-                file.add(hasSeries ? "]}," : "")
-                        .add("{\"metric\":")
-                        .add(unwrittenLabels)
-                        .add(",\"values\":[");
+                file.add((hasSeries ? "]}," : "") + "{\"metric\":" + unwrittenLabels + ",\"values\":[");
                 unwrittenLabels = null;
                 hasSeries = true;
             }
-            return file.add('[').add(time).add(",\"");
+            file.add("[" + time + ",\"" + value + "\"]");
         }
 
         void close() {

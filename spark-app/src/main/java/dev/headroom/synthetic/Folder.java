@@ -22,9 +22,13 @@ final class Folder {
     }
 
     TextFile create(String name) {
+ return create(name, ',');
+ }
+
+ TextFile create(String name, char delimiter) {
         Path draft = draft(name);
         try {
-            return new TextFile(storage.fileSystem(draft).create(draft, true));
+            return new TextFile(storage.create(draft), delimiter);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

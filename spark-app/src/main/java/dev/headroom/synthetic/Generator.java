@@ -1,5 +1,7 @@
 package dev.headroom.synthetic;
 
+import java.util.Set;
+import static dev.headroom.trace.Ingestion.SYNTHETIC_MARKER;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a synthetic trace, its true answers and the marker that labels it, all or nothing. */
 public final class Generator {
     public static final String TRUTH = "truth.json";
-    static final String MARKER = Ingestion.SYNTHETIC_MARKER;
+    
     private static final int FORMAT_VERSION = 1;
     private static final Pattern OWN_FILE_NAME = Pattern.compile("(\\w+/)?\\w[\\w.-]*");
 
@@ -40,20 +42,39 @@ public final class Generator {
             Answers answers =
                     plan.has(Plan.Option.ARCHIVE) ? writePacked(plan, storage, root, folder) : write(plan, folder);
             List<String> files = List.copyOf(folder.drafts().keySet());
-            // A folder within the trace can be an input by itself, so each gets a marker.
-            TreeSet<String> markers = new TreeSet<>(List.of(MARKER));
-            files.forEach(file -> markers.add(file.substring(0, file.indexOf('/') + 1) + MARKER));
-            markers.forEach(marker -> outputs.write(new Path(root, marker), markerText(plan)));
+            markersFor(files).forEach(marker -> outputs.write(new Path(root, marker), markerText(plan)));
             outputs.write(new Path(root, TRUTH), Json.pretty(truthFile(plan, answers, files)));
             outputs.commit();
-            earlier.stream()
-                    .filter(file -> !files.contains(file) && !storage.isFolder(new Path(root, file)))
-                    .forEach(file -> storage.discard(new Path(root, file)));
+            removeLeftovers(storage, root, earlier, files);
             return files;
         } catch (IOException e) {
             throw InputException.cannot("write to " + Storage.display(root), e);
         } catch (UncheckedIOException e) {
             throw InputException.cannot("write to " + Storage.display(root), Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    /** A folder within the trace can be an input by itself, so each gets a marker. */
+    private static Set<String> markersFor(List<String> files) {
+        Set<String> markers = new TreeSet<>(List.of(SYNTHETIC_MARKER));
+        files.forEach(file -> markers.add(file.substring(0, file.indexOf('/') + 1) + SYNTHETIC_MARKER));
+        return markers;
+    }
+
+    /** Removes the earlier trace's files that this one did not replace, and the folders that only they filled. */
+    private static void removeLeftovers(Storage storage, Path root, List<String> earlier, List<String> files) {
+        Set<String> leftovers = new TreeSet<>(earlier);
+        leftovers.addAll(markersFor(earlier));
+        leftovers.removeAll(files);
+        leftovers.removeAll(markersFor(files));
+        for (String name : leftovers) {
+            Path file = new Path(root, name);
+            if (!storage.isFolder(file)) {
+ storage.discard(file);
+ }
+ if (storage.isFolder(file.getParent()) && storage.list(file.getParent()).isEmpty()) {
+                storage.discard(file.getParent());
+            }
         }
     }
 
@@ -64,7 +85,7 @@ public final class Generator {
                 .allMatch(entry -> entry.getPath().getName().startsWith("."))) {
             return List.of();
         }
-        if (storage.status(new Path(root, MARKER)).isEmpty()
+        if (storage.status(new Path(root, SYNTHETIC_MARKER)).isEmpty()
                 || storage.status(truth).isEmpty()) {
             throw new InputException("cannot generate into " + Storage.display(root)
                     + ": it holds files that are not a generated trace; name a new or empty folder");

@@ -1,5 +1,7 @@
 package dev.headroom.synthetic;
 
+import static dev.headroom.synthetic.Spelling.time;
+import static dev.headroom.synthetic.Spelling.hashed;
 import java.util.List;
 import java.util.Map;
 
@@ -52,18 +54,10 @@ final class HeliosWriter {
         Job job = run.job();
         long seconds = run.end() - run.start();
         Outcome outcome = job.outcome() == Outcome.OUT_OF_MEMORY ? Outcome.FAILED : job.outcome();
-        log.add(700_000 + job.number()).add(",u").hashed(job.user(), 4).add(",vc");
-        log.hashed(job.application().team(), 3).add(',').add(job.size()).add(',');
-        log.add(4L * Math.max(1, job.size()))
-                .add(',')
-                .add(Math.max(1, job.size() / GPUS_PER_NODE))
-                .add(',');
-        log.add(outcome.name()).add(',').time(origin + job.submit(), ' ').add(',');
-        log.time(origin + run.start(), ' ')
-                .add(',')
-                .time(origin + run.end(), ' ')
-                .add(',');
-        log.add(seconds).add(',').add(run.start() - job.submit()).add('\n');
+        log.cells(700_000 + job.number(), "u" + hashed(job.user(), 4), virtualCluster(job.application().team()));
+        log.cells(job.size(), 4 * Math.max(1, job.size()), Math.max(1, job.size() / GPUS_PER_NODE), outcome);
+        log.cells(time(origin + job.submit()), time(origin + run.start()), time(origin + run.end()));
+        log.cells(seconds, run.start() - job.submit()).endRow();
         if (job.size() > 0) {
             truth.add(outcome, job.started() ? List.of(Truth.Attempt.unmeasured(job.size(), seconds)) : List.of());
         }
@@ -73,18 +67,22 @@ final class HeliosWriter {
     private static void writeCapacity(TextFile file, Plan plan, Machines nodes) {
         int teams = Application.ACCOUNTS.size();
         try (file) {
-            file.add("date");
+            file.cells("date");
             for (int team = 0; team < teams; team++) {
-                file.add(",vc").hashed(team, 3);
+                file.cells(virtualCluster(team));
             }
-            file.add(",total\n");
+            file.cells("total").endRow();
             for (int day = 0; day <= plan.days(); day++) {
-                file.add(plan.firstDay().plusDays(day).toString());
+                file.cells(plan.firstDay().plusDays(day));
                 for (int team = 0; team < teams; team++) {
-                    file.add(',').add((long) (nodes.count() + (team + day / 7) % teams) / teams * GPUS_PER_NODE);
+                    file.cells((nodes.count() + (team + day / 7) % teams) / teams * GPUS_PER_NODE);
                 }
-                file.add(',').add(nodes.slots()).add('\n');
+                file.cells(nodes.slots()).endRow();
             }
         }
+    }
+
+    private static String virtualCluster(int team) {
+ return "vc" + hashed(team, 3);
     }
 }

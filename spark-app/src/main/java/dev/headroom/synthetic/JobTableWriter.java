@@ -1,5 +1,7 @@
 package dev.headroom.synthetic;
 
+import java.time.Instant;
+import static dev.headroom.synthetic.Spelling.decimal;
 import java.util.List;
 import java.util.Map;
 
@@ -17,15 +19,9 @@ final class JobTableWriter {
         try (TextFile file = folder.create("jobs.csv").add(HEADER)) {
             Scheduler.play(plan.workload(cluster), cluster, run -> {
                 Job job = run.job();
-                file.add(job.number())
-                        .add(',')
-                        .add(job.name())
-                        .add(',')
-                        .add(job.userName())
-                        .add(',');
-                file.add(job.account()).add(',').add(job.outcome().name()).add(',');
-                file.time(plan.origin() + job.submit(), 'T').add("Z,");
-                truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job.name());
+                file.cells(job.number(), job.name(), job.userName(), job.account(), job.outcome());
+        file.cells(Instant.ofEpochSecond(plan.origin() + job.submit()));
+        truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job.name());
             });
         }
         return new Answers(truth, null, Map.of("capacity", cluster.slots(), "job_rows", plan.jobs()));
@@ -35,19 +31,16 @@ final class JobTableWriter {
         Job job = run.job();
 
         if (!job.started()) {
-            file.add(',').add(job.size()).add(",,0\n");
+            file.cells("", job.size(), "", 0).endRow();
             return List.of();
         }
         // Tenths of a minute state a multiple of six seconds exactly.
         int tenths = job.runSeconds().get(0) / 6;
-        file.time(origin + run.start(), 'T').add("Z,").add(job.size()).add(',');
-        Truth.Attempt attempt = Truth.Attempt.unmeasured(job.size(), tenths * 6L);
-        if (Dice.uniformAt(job.seed(), 0) >= UNMEASURED_SHARE) {
-            long usedThousandths = Math.round(job.use().meanOf(0) * job.use().workingGpus() * 1000);
-            file.decimal(usedThousandths, 3);
-            attempt = Truth.Attempt.measured(job.size(), tenths * 6L, usedThousandths / 1000.0 / job.size());
-        }
-        file.add(',').decimal(tenths, 1).add('\n');
-        return List.of(attempt);
+        boolean measured = Dice.uniformAt(job.seed(), 0) >= UNMEASURED_SHARE;
+        long usedThousandths = Math.round(job.use().meanOf(0) * job.use().workingGpus() * 1000);
+        file.cells(Instant.ofEpochSecond(origin + run.start()), job.size());
+        file.cells(measured ? decimal(usedThousandths, 3) : "", decimal(tenths, 1)).endRow();
+        return List.of(measured ? Truth.Attempt.measured(job.size(), tenths * 6L, usedThousandths / 1000.0 / job.size())
+            : Truth.Attempt.unmeasured(job.size(), tenths * 6L));
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.synthetic;
 
+import static dev.headroom.synthetic.Spelling.decimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -136,47 +137,13 @@ final class MitWriter {
         String tres = "\"1=" + cpus + ",2=" + cpus * 2400 + ",3=18446744073709551614,4=" + Math.max(1, nodes.size())
                 + ",5=" + cpus + (job.size() == 0 ? "" : (job.number() % 20 == 0 ? ",1001=" : ",1002=") + job.size())
                 + '"';
-        scheduler
-                .add(40_000_000_000L + job.number() - Math.max(0, job.arrayTask()))
-                .add(',');
-        scheduler
-                .add(4_000_000_000L + job.arrayTask())
-                .add(',')
-                .add(70_000_000_001L + job.user())
-                .add(",0,");
-        scheduler
-                .add(nodes.size())
-                .add(',')
-                .add(nodes.size() > 1 ? '"' + list + '"' : list)
-                .add(',')
-                .add(cpus);
-        scheduler
-                .add(state == 5 ? ",0,256," : ",0,0,")
-                .add(hasGres ? "gpu:volta:" + job.size() : "")
-                .add(',');
-        scheduler.add(hasGres && job.started() ? "gpu:" + job.size() : "").add(",,0,0,,0,9223372036854785408,normal,");
-        scheduler
-                .add(10_000L + job.user())
-                .add(',')
-                .add(state)
-                .add(',')
-                .add(limit)
-                .add(',');
-        scheduler
-                .add(shifted(job.submit()))
-                .add(',')
-                .add(shifted(job.submit()))
-                .add(',')
-                .add(start)
-                .add(',')
-                .add(end);
-        scheduler
-                .add(",-1,0,")
-                .add(job.started() ? tres : "")
-                .add(',')
-                .add(tres)
-                .add(",OTHER,");
-        scheduler.add(FIRST_ID + job.number()).add('\n');
+        scheduler.cells(40_000_000_000L + job.number() - Math.max(0, job.arrayTask()));
+        scheduler.cells(4_000_000_000L + job.arrayTask(), 70_000_000_001L + job.user(), 0);
+        scheduler.cells(nodes.size(), nodes.size() > 1 ? '"' + list + '"' : list, cpus, 0, state == 5 ? 256 : 0);
+        scheduler.cells(hasGres ? "gpu:volta:" + job.size() : "", hasGres && job.started() ? "gpu:" + job.size() : "");
+        scheduler.cells("", 0, 0, "", 0, "9223372036854785408", "normal", 10_000 + job.user(), state, limit);
+        scheduler.cells(shifted(job.submit()), shifted(job.submit()), start, end, -1, 0);
+        scheduler.cells(job.started() ? tres : "", tres, "OTHER", FIRST_ID + job.number()).endRow();
     }
 
     private static String nodeName(int node) {
@@ -196,32 +163,15 @@ final class MitWriter {
             long milliwatts = 26_000 + 2_000 * percent + Math.floorMod(job.seed(), 1000);
             percentSum += percent;
             memorySum += (double) usedBytes(job, gpu) / GPU_MEMORY_BYTES;
+            Run.Device device = run.devices().get(gpu);
+            long decijoules = milliwatts * hundredthsOfSeconds / 10_000 % 20_000_000;
             // The third column is a different quantity under a name much like that of the utilization.
-            dcgm.add(nodeName(run.devices().get(gpu).machine()))
-                    .add(',')
-                    .decimal(percent * 4, 1)
-                    .add(',');
-            dcgm.decimal(peak * 10, 1).add(',').decimal(milliwatts * hundredthsOfSeconds / 10_000 % 20_000_000, 1);
-            dcgm.add(',')
-                    .add(run.devices().get(gpu).index())
-                    .add(',')
-                    .add(usedBytes(job, gpu))
-                    .add(".0,");
-            dcgm.decimal(percent * 3, 1)
-                    .add(',')
-                    .decimal(peak * 5, 1)
-                    .add(",0.0,1748.0,1902.0,1531.0,612.0,704.0,488.0,");
-            dcgm.decimal(milliwatts, 3)
-                    .add(',')
-                    .decimal(27_500 + 2_200 * peak, 3)
-                    .add(",24.612,");
-            dcgm.add(percent)
-                    .add(".0,")
-                    .add(peak)
-                    .add(".0,0.0,")
-                    .decimal(hundredthsOfSeconds, 2)
-                    .add(',');
-            dcgm.add(FIRST_ID + job.number()).add('\n');
+            dcgm.cells(nodeName(device.machine()), decimal(percent * 4, 1), peak + ".0", decimal(decijoules, 1));
+            dcgm.cells(device.index(), usedBytes(job, gpu) + ".0", decimal(percent * 3, 1), decimal(peak * 5, 1));
+            dcgm.cells("0.0", "1748.0", "1902.0", "1531.0", "612.0", "704.0", "488.0");
+            dcgm.cells(decimal(milliwatts, 3), decimal(27_500 + 2_200 * peak, 3), "24.612");
+            dcgm.cells(percent + ".0", peak + ".0", "0.0", decimal(hundredthsOfSeconds, 2));
+            dcgm.cells(FIRST_ID + job.number()).endRow();
         }
         return new Truth.Reading(percentSum / 100.0 / job.size(), memorySum / job.size());
     }

@@ -1,5 +1,6 @@
 package dev.headroom.synthetic;
 
+import dev.headroom.trace.Ingestion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.Storage;
@@ -55,7 +56,7 @@ final class Packer {
     private void tar(OutputStream out, String prefix, Map<String, Path> members) throws IOException {
         try (TarArchiveOutputStream tar = new TarArchiveOutputStream(new FastGzip(out))) {
             tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
-            tar.putArchiveEntry(tarEntry(prefix + Generator.MARKER, marker.length));
+            tar.putArchiveEntry(tarEntry(prefix + Ingestion.SYNTHETIC_MARKER, marker.length));
             tar.write(marker);
             tar.closeArchiveEntry();
             for (Map.Entry<String, Path> member : members.entrySet()) {
@@ -78,7 +79,7 @@ final class Packer {
     private void zip(OutputStream out, String prefix, Map<String, Path> members) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(out)) {
             zip.setLevel(Deflater.BEST_SPEED);
-            zip.putNextEntry(zipEntry(prefix + Generator.MARKER));
+            zip.putNextEntry(zipEntry(prefix + Ingestion.SYNTHETIC_MARKER));
             zip.write(marker);
             for (Map.Entry<String, Path> member : members.entrySet()) {
                 zip.putNextEntry(zipEntry(prefix + member.getKey()));

@@ -1,5 +1,7 @@
 package dev.headroom.synthetic;
 
+import static dev.headroom.synthetic.Spelling.hashed;
+import static dev.headroom.synthetic.Spelling.decimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,12 +61,9 @@ final class PaiWriter {
             for (int machine = 0; machine < machines; machine++) {
                 int gpus = machine % 7 < 2 ? 8 : 2;
                 total += gpus;
-                file.hashed(-machine, 24)
-                        .add(gpus == 8 ? ",V100,96,384," : ",T4,96,512,")
-                        .add(gpus)
-                        .add('\n');
+                file.cells(hashed(-machine, 24), gpus == 8 ? "V100" : "T4", 96, gpus == 8 ? 384 : 512, gpus).endRow();
             }
-            file.hashed(-machines, 24).add(",CPU,96,512,0\n");
+            file.cells(hashed(-machines, 24), "CPU", 96, 512, 0).endRow();
         }
         return total;
     }
@@ -81,34 +80,19 @@ final class PaiWriter {
                 : outcome == Outcome.COMPLETED ? "Terminated" : "Failed";
         long start = job.started() ? TIME_SHIFT_SECONDS + run.start() : 0;
         long end = unfinished ? 0 : TIME_SHIFT_SECONDS + run.end();
-        jobs.hashed(job.seed(), 24)
-                .add(',')
-                .hashed(job.seed() + 1, 60)
-                .add(',')
-                .hashed(job.user(), 12)
-                .add(',');
-        jobs.add(status)
-                .add(',')
-                .add(TIME_SHIFT_SECONDS + job.submit())
-                .add(".0,")
-                .add(cell(end, dice))
-                .add('\n');
+        jobs.cells(hashed(job.seed(), 24), hashed(job.seed() + 1, 60), hashed(job.user(), 12), status);
+        jobs.cells(cell(TIME_SHIFT_SECONDS + job.submit(), dice), cell(end, dice)).endRow();
         List<Truth.Attempt> attempts = new ArrayList<>();
         for (Task task : tasksOf(job, start, end, dice)) {
             taskRows++;
-            tasks.hashed(job.seed(), 24)
-                    .add(',')
-                    .add(task.name())
-                    .add(',')
-                    .add(task.instances())
-                    .add(".0,");
-            tasks.add(status).add(',').add(cell(task.start(), dice)).add(',').add(cell(task.end(), dice));
-            tasks.add(",600.0,29.296875,");
-            tasks.add(task.planPercent() == 0 ? "," : task.planPercent() + ".0," + GPU_TYPES.get(job.user() % 5));
-            tasks.add('\n');
+            boolean onGpus = task.planPercent() > 0;
+            tasks.cells(hashed(job.seed(), 24), task.name(), task.instances() + ".0", status);
+            tasks.cells(cell(task.start(), dice), cell(task.end(), dice), "600.0", "29.296875");
+            tasks.cells(onGpus ? task.planPercent() + ".0" : "", onGpus ? GPU_TYPES.get(job.user() % 5) : "");
+            tasks.endRow();
             if (task.end() > 0) {
                 Truth.Attempt attempt = addSensors(job, task, dice);
-                if (task.planPercent() > 0) {
+                if (onGpus) {
                     // An evaluator runs beside the workers.
                     attempts.add(attempts.isEmpty() ? attempt : attempt.alongside());
                 }
@@ -156,28 +140,12 @@ final class PaiWriter {
             thousandthsSum += thousandths;
             measured++;
             sensorRows++;
-            sensors.hashed(job.seed(), 24)
-                    .add(',')
-                    .add(task.name())
-                    .add(',')
-                    .hashed(dice.nextLong(), 60)
-                    .add(',');
-            sensors.hashed(job.seed() + 1, 60)
-                    .add(',')
-                    .hashed(-dice.below(machines), 24)
-                    .add(",/dev/nvidia");
-            sensors.add(dice.below(2))
-                    .add(',')
-                    .decimal((long) dice.between(1e15, 6e16), 14)
-                    .add(',');
-            sensors.decimal(thousandths, 3)
-                    .add(',')
-                    .decimal((long) dice.between(1e16, 2e16), 16)
-                    .add(",2.9228515625,");
-            sensors.decimal(memory * 9 / 10, 10).add(',').decimal(memory, 10).add(',');
-            sensors.decimal((long) dice.between(1e14, 2e16), 9).add(',').decimal((long) dice.between(1e14, 5e15), 9);
-            sensors.add(',').decimal((long) dice.between(1e14, 4e15), 12).add(',');
-            sensors.decimal((long) dice.between(1e14, 1e15), 12).add('\n');
+            sensors.cells(hashed(job.seed(), 24), task.name(), hashed(dice.nextLong(), 60), hashed(job.seed() + 1, 60));
+            sensors.cells(hashed(-dice.below(machines), 24), "/dev/nvidia" + dice.below(2));
+            sensors.cells(filler(dice, 1e15, 6e16, 14), decimal(thousandths, 3), filler(dice, 1e16, 2e16, 16));
+            sensors.cells("2.9228515625", decimal(memory * 9 / 10, 10), decimal(memory, 10));
+            sensors.cells(filler(dice, 1e14, 2e16, 9), filler(dice, 1e14, 5e15, 9));
+            sensors.cells(filler(dice, 1e14, 4e15, 12), filler(dice, 1e14, 1e15, 12)).endRow();
         }
         double gpus = task.instances() * task.planPercent() / 100.0;
         long seconds = task.end() - task.start();
@@ -185,5 +153,10 @@ final class PaiWriter {
                 ? Truth.Attempt.unmeasured(gpus, seconds)
                 : Truth.Attempt.measured(
                         gpus, seconds, Math.min(1, thousandthsSum / 1000.0 / ((double) measured * task.planPercent())));
+    }
+
+    /** A value that no reader needs, as long as a real one. */
+    private static String filler(Dice dice, double leastUnits, double mostUnits, int places) {
+        return decimal((long) dice.between(leastUnits, mostUnits), places);
     }
 }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class PhillyTelemetry {
     static final LocalDate REPEATED_HOUR_DAY = LocalDate.of(2017, 11, 5);
     private static final ZoneId PACIFIC = ZoneId.of("America/Los_Angeles");
-    private static final DateTimeFormatter WALL_CLOCK = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+    
     private static final String HEADER =
             "time,machineId,gpu0_util,gpu1_util,gpu2_util,gpu3_util,gpu4_util,gpu5_util,gpu6_util,gpu7_util\n";
     private static final byte[] OFFLINE = "NA,".getBytes(US_ASCII);
@@ -136,18 +136,14 @@ final class PhillyTelemetry {
         labels = new byte[minutes][];
         wallMinutes = new int[minutes];
         for (int minute = 0; minute < minutes; minute++) {
-            ZonedDateTime local =
-                    Instant.ofEpochSecond(plan.origin() + minute * 60L).atZone(PACIFIC);
-            int offsetMinutes = local.getOffset().getTotalSeconds() / 60;
-            labels[minute] =
-                    (WALL_CLOCK.format(local) + (offsetMinutes == -7 * 60 ? " PDT" : " PST")).getBytes(US_ASCII);
-            wallMinutes[minute] = minute + offsetMinutes;
+            long time = plan.origin() + minute * 60L;
+            int offset = PACIFIC.getRules().getOffset(Instant.ofEpochSecond(time)).getTotalSeconds();
+            String zone = offset == -7 * Arrivals.HOUR_SECONDS ? " PDT" : " PST";
+            labels[minute] = (Spelling.time(time + offset) + zone).getBytes(US_ASCII);
+            wallMinutes[minute] = minute + offset / 60;
         }
         for (int sixtieths = 0; sixtieths <= FULL_SIXTIETHS; sixtieths++) {
-            BigDecimal percent = BigDecimal.valueOf(sixtieths)
-                    .divide(BigDecimal.valueOf(60), 9, RoundingMode.HALF_UP)
-                    .stripTrailingZeros();
-            values[sixtieths] = (percent.setScale(Math.max(1, percent.scale())) + ",").getBytes(US_ASCII);
+            values[sixtieths] = (Spelling.decimal(Math.round(sixtieths * 1e9 / 60), 9) + ",").getBytes(US_ASCII);
         }
         machineCells = IntStream.range(0, machines.count())
                 .mapToObj(machine -> (",m" + machine + ",").getBytes(US_ASCII))

@@ -1,5 +1,6 @@
 package dev.headroom.synthetic;
 
+import static dev.headroom.synthetic.Spelling.hashed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,7 @@ final class PhillyWriter {
     private static void writeMachineList(Folder folder, Machines machines) {
         try (TextFile file = folder.create("cluster_machine_list").add("machineId, number of GPUs, single GPU mem\n")) {
             for (int machine = 0; machine < machines.count(); machine++) {
-                file.add('m').add(machine).add(machines.widthOf(machine) == 8 ? ",8, 24GB\n" : ",2, 12GB\n");
+                file.add("m" + machine).add(machines.widthOf(machine) == 8 ? ",8, 24GB\n" : ",2, 12GB\n");
             }
         }
     }
@@ -82,8 +83,8 @@ final class PhillyWriter {
                 : Outcome.FAILED;
         String status = outcome == Outcome.COMPLETED ? "Pass" : outcome == Outcome.CANCELLED ? "Killed" : "Failed";
         log.add(jobs.isEmpty() ? "\n" : ",\n").add(" {\n  \"status\": \"").add(status);
-        log.add("\",\n  \"vc\": \"").hashed(job.application().team(), 6);
-        log.add("\",\n  \"jobid\": \"application_1500000000000_").add(job.number());
+        log.add("\",\n  \"vc\": \"" + hashed(job.application().team(), 6));
+        log.add("\",\n  \"jobid\": \"application_1500000000000_" + job.number());
         log.add("\",\n  \"attempts\": [");
         List<PhillyTelemetry.Tenant> attempts = new ArrayList<>();
         long ranUntil = 0;
@@ -102,10 +103,7 @@ final class PhillyWriter {
             addDetail(run);
         }
         log.add(job.started() ? "\n  " : "").add("],\n  \"submitted_time\": ");
-        addTime(job.submit())
-                .add(",\n  \"user\": \"")
-                .hashed(100L + job.user(), 6)
-                .add("\"\n }");
+        log.add(time(job.submit()) + ",\n  \"user\": \"" + hashed(100L + job.user(), 6) + "\"\n }");
         jobs.add(new Logged(outcome, attempts));
     }
 
@@ -113,34 +111,25 @@ final class PhillyWriter {
     private boolean addTimes(long start, long end, Dice dice) {
         int fault = dice.below(200);
         String missing = List.of("\"None\"", "null", "\"\"").get(dice.below(3));
-        if (fault == 0) {
-            log.add(missing);
-        } else {
-            addTime(start);
-        }
-        log.add(",\n    \"end_time\": ");
-        if (fault == 1 || fault == 2) {
-            log.add(missing);
-        } else {
-            addTime(fault == 3 ? start - 7 : end);
-        }
+        log.add(fault == 0 ? missing : time(start)).add(",\n    \"end_time\": ");
+        log.add(fault == 1 || fault == 2 ? missing : time(fault == 3 ? start - 7 : end));
         return fault > 3;
     }
 
-    private TextFile addTime(long time) {
-        return log.add('"').time(origin + time, ' ').add('"');
+    private String time(long seconds) {
+        return '"' + Spelling.time(origin + seconds) + '"';
     }
 
     private void addDetail(Run run) {
         log.add(",\n    \"detail\": [");
         String beforeMachine = "\n";
         for (int machine : run.machines()) {
-            log.add(beforeMachine).add("     {\n      \"ip\": \"m").add(machine);
+            log.add(beforeMachine).add("     {\n      \"ip\": \"m" + machine);
             log.add("\",\n      \"gpus\": [");
             String beforeGpu = "\n";
             for (Run.Device device : run.devices()) {
                 if (device.machine() == machine) {
-                    log.add(beforeGpu).add("       \"gpu").add(device.index()).add('"');
+                    log.add(beforeGpu).add("       \"gpu" + device.index() + '"');
                     beforeGpu = ",\n";
                 }
             }

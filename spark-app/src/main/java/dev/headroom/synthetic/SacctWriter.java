@@ -12,7 +12,7 @@ final class SacctWriter {
     private static final String HEADER = "Cluster|JobID|JobIDRaw|User|Account|Partition|State|Submit|Eligible|Start|End"
             + "|ElapsedRaw|TimelimitRaw|NodeList|ReqTRES|AllocTRES|TRESUsageInTot|ConsumedEnergyRaw|AdminComment"
             + "|JobName\n";
-    private static final String CLUSTER = "synthetic|";
+    
     private static final long FIRST_ID = 100_000;
     private static final double JOBSTATS_SHARE = 0.15;
 
@@ -22,6 +22,8 @@ final class SacctWriter {
     private final long origin;
     private final Truth truth;
     private long rows;
+
+    private record Step(String id, String name, String state, long start, long end, long peakPercentSum) {}
 
     private SacctWriter(TextFile file, @Nullable DcgmWriter dcgm, Machines cluster, long origin, Truth truth) {
         this.file = file;
@@ -34,7 +36,7 @@ final class SacctWriter {
     static Answers write(Plan plan, Folder folder) {
         Machines cluster = GpuModel.cluster(plan.machines());
         Truth truth = new Truth();
-        try (TextFile file = folder.create(FILE).add(HEADER);
+        try (TextFile file = folder.create(FILE, '|').add(HEADER);
                 DcgmWriter dcgm = plan.has(Plan.Option.DCGM) ? new DcgmWriter(folder, plan.origin(), truth) : null) {
             SacctWriter writer = new SacctWriter(file, dcgm, cluster, plan.origin(), truth);
             Scheduler.play(plan.workload(cluster), cluster, writer::add);
@@ -68,19 +70,9 @@ final class SacctWriter {
     private void addUnstarted(Run run) {
         Job job = run.job();
         long submit = origin + job.submit();
-        beginRow(job, "").add(job.userName()).add('|').add(job.account()).add('|');
-        file.add(job.size() == 0 ? "cpu" : GpuModel.A100.gres())
-                .add('|')
-                .add(stateOf(job))
-                .add('|');
-        file.add(submit)
-                .add('|')
-                .add(submit)
-                .add("|None|")
-                .add(origin + run.end())
-                .add("|0|");
-        file.add(job.limitMinutes()).add("|None assigned|").add(tres(job, null)).add("|||0||");
-        file.add(job.name()).add('\n');
+        beginRow(job, "").cells(job.userName(), job.account(), job.size() == 0 ? "cpu" : GpuModel.A100.gres());
+        file.cells(stateOf(job), submit, submit, "None", origin + run.end(), 0, job.limitMinutes(), "None assigned");
+        file.cells(tres(job, null), "", "", 0, "", job.name()).endRow();
     }
 
     /** Writes the job row and its steps, and gives the peak utilization that they imply. */
@@ -89,30 +81,12 @@ final class SacctWriter {
         boolean last = attempt == job.attempts() - 1;
         int seconds = job.runSeconds().get(attempt);
         long start = origin + run.startOf(attempt);
+long end = start + seconds;
         // Slurm gives a requeued job a new submission time.
         long submit = origin + (attempt == 0 ? job.submit() : run.endOf(attempt - 1));
-        String place = '|' + nodeList(run) + '|';
-        String allocated = tres(job, model);
-        beginRow(job, "").add(job.userName()).add('|').add(job.account()).add('|');
-        file.add(model == null ? "cpu" : model.gres())
-                .add('|')
-                .add(last ? stateOf(job) : "REQUEUED")
-                .add('|');
-        file.add(submit)
-                .add('|')
-                .add(submit)
-                .add('|')
-                .add(start)
-                .add('|')
-                .add(start + seconds)
-                .add('|');
-        file.add(seconds)
-                .add('|')
-                .add(job.limitMinutes())
-                .add(place)
-                .add(tres(job, null))
-                .add('|');
-        file.add(allocated).add("||0|").add(comment).add('|').add(job.name()).add('\n');
+        beginRow(job, "").cells(job.userName(), job.account(), model == null ? "cpu" : model.gres());
+        file.cells(last ? stateOf(job) : "REQUEUED", submit, submit, start, end, seconds, job.limitMinutes());
+        file.cells(nodeList(run), tres(job, null), tres(job, model), "", 0, comment, job.name()).endRow();
 
         long peakSum = 0;
         for (int gpu = 0; gpu < job.size(); gpu++) {
@@ -122,48 +96,28 @@ final class SacctWriter {
         boolean launched = job.size() > 8 && seconds > 60;
         int workSeconds = launched ? seconds - 10 : seconds;
         String state = last && job.outcome() == Outcome.COMPLETED ? "COMPLETED" : "CANCELLED";
-        String resources = place + '|' + allocated + '|';
-        addStep(job, "batch", state, start, seconds, resources + usage(job, launched ? 0 : peakSum));
-        addStep(job, "extern", "COMPLETED", start, seconds, resources + usage(job, 0));
+        addStep(run, model, new Step("batch", "batch", state, start, end, launched ? 0 : peakSum));
+        addStep(run, model, new Step("extern", "extern", "COMPLETED", start, end, 0));
         if (launched) {
-            addStep(job, "0", state, start + seconds - workSeconds, workSeconds, resources + usage(job, peakSum));
+            addStep(run, model, new Step("0", "python", state, end - workSeconds, end, peakSum));
         }
         return job.size() == 0 ? 0 : peakSum / 100.0 * workSeconds / ((double) job.size() * seconds);
     }
 
-    private void addStep(Job job, String step, String state, long start, int seconds, String resources) {
-        beginRow(job, "." + step)
-                .add('|')
-                .add(job.account())
-                .add("||")
-                .add(state)
-                .add('|');
-        file.add(start)
-                .add('|')
-                .add(start)
-                .add('|')
-                .add(start)
-                .add('|')
-                .add(start + seconds)
-                .add('|');
-        file.add(seconds)
-                .add('|')
-                .add(resources)
-                .add("|0||")
-                .add(step.equals("0") ? "python" : step)
-                .add('\n');
+    private void addStep(Run run, @Nullable GpuModel model, Step step) {
+        Job job = run.job();
+        String usage = "energy=0,fs/disk=48213" + (job.size() == 0 ? "" : ",gres/gpuutil=" + step.peakPercentSum())
+                + ",mem=2147483648,pages=0";
+        beginRow(job, "." + step.id()).cells("", job.account(), "", step.state());
+        file.cells(step.start(), step.start(), step.start(), step.end(), step.end() - step.start(), "");
+        file.cells(nodeList(run), "", tres(job, model), usage, 0, "", step.name()).endRow();
     }
 
     private TextFile beginRow(Job job, String stepSuffix) {
         rows++;
         long rawId = FIRST_ID + job.number();
-        file.add(CLUSTER);
-        if (job.arrayTask() < 0) {
-            file.add(rawId);
-        } else {
-            file.add(rawId - job.arrayTask()).add('_').add(job.arrayTask());
-        }
-        return file.add(stepSuffix).add('|').add(rawId).add(stepSuffix).add('|');
+        String id = job.arrayTask() < 0 ? Long.toString(rawId) : (rawId - job.arrayTask()) + "_" + job.arrayTask();
+        return file.cells("synthetic", id + stepSuffix, rawId + stepSuffix);
     }
 
     private static String stateOf(Job job) {
@@ -180,10 +134,6 @@ final class SacctWriter {
                 + Math.max(1, job.size() / 8);
     }
 
-    private static String usage(Job job, long peakPercentSum) {
-        return "energy=0,fs/disk=48213" + (job.size() == 0 ? "" : ",gres/gpuutil=" + peakPercentSum)
-                + ",mem=2147483648,pages=0";
-    }
 
     /** Slurm's short form, such as {@code g[01-02,05]}. */
     private static String nodeList(Run run) {

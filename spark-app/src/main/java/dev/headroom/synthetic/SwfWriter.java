@@ -16,12 +16,11 @@ final class SwfWriter {
 
     static Answers write(Plan plan, Folder folder) {
         Resources processors = new Resources.Pool(plan.machines() * PROCESSORS_PER_NODE);
-        try (TextFile file = folder.create("workload.swf")) {
-            file.add("; Version: 2.2\n; Computer: none (synthetic)\n; MaxJobs: ")
-                    .add(plan.jobs() + 17);
-            file.add("\n; Preemption: No\n; UnixStartTime: ").add(plan.origin() - TOKYO_OFFSET_SECONDS);
-            file.add("\n; TimeZoneString: Asia/Tokyo\n; MaxNodes: ").add(plan.machines());
-            file.add("\n; MaxProcs: ").add(processors.slots()).add("\n;\n");
+        try (TextFile file = folder.create("workload.swf", ' ')) {
+            file.add("; Version: 2.2\n; Computer: none (synthetic)\n; MaxJobs: " + (plan.jobs() + 17));
+            file.add("\n; Preemption: No\n; UnixStartTime: " + (plan.origin() - TOKYO_OFFSET_SECONDS));
+            file.add("\n; TimeZoneString: Asia/Tokyo\n; MaxNodes: " + plan.machines());
+            file.add("\n; MaxProcs: " + processors.slots() + "\n;\n");
             SwfWriter writer = new SwfWriter(file);
             Scheduler.play(plan.workload(processors), processors, writer::add);
             return new Answers(
@@ -47,19 +46,10 @@ final class SwfWriter {
             case CANCELLED -> 5;
             default -> 0;
         };
-        file.add("  ").add(job.number()).add("  ").add(job.submit()).add(' ');
-        file.add(ran ? run.start() - job.submit() : -1)
-                .add(' ')
-                .add(ran ? seconds : -1)
-                .add(' ');
-        file.add(ran ? job.size() : -1).add("  -1 -1 ").add(job.size()).add(' ');
-        file.add(job.limitMinutes() * 60L)
-                .add(" -1 ")
-                .add(status)
-                .add(' ')
-                .add(job.user() + 1L)
-                .add(' ');
-        file.add(job.application().team() + 1L).add(' ').add(Application.GPU_MIX.indexOf(job.application()) + 1L);
-        file.add(" 1 -1 -1 -1\n");
+        // Real logs pad their fields unevenly.
+        file.cells("  " + job.number(), " " + job.submit(), ran ? run.start() - job.submit() : -1, ran ? seconds : -1);
+        file.cells(ran ? job.size() : -1, " -1", -1, job.size(), job.limitMinutes() * 60, -1, status, job.user() + 1);
+        file.cells(job.application().team() + 1, Application.GPU_MIX.indexOf(job.application()) + 1);
+        file.cells(1, -1, -1, -1).endRow();
     }
 }

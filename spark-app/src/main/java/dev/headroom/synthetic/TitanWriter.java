@@ -1,5 +1,7 @@
 package dev.headroom.synthetic;
 
+import static dev.headroom.synthetic.Spelling.time;
+import static dev.headroom.synthetic.Spelling.padded;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -46,50 +48,24 @@ final class TitanWriter implements AutoCloseable {
         long start = origin + run.start();
         long seconds = run.end() - run.start();
         long cores = (long) job.size() * CORES_PER_NODE;
-        int micros = Math.floorMod(job.seed(), 1_000_000);
+        String micros = "." + padded(Math.floorMod(job.seed(), 1_000_000), 6);
         boolean completed = job.outcome() == Outcome.COMPLETED;
         TextFile file = fileByYear.computeIfAbsent(
                 LocalDate.ofEpochDay(start / Arrivals.DAY_SECONDS).getYear(),
                 year -> folder.create("titan_" + year + ".csv").add(HEADER));
-        file.add(1000L + job.user())
-                .add(',')
-                .time(start, ' ')
-                .add('.')
-                .padded(micros, 6)
-                .add(',');
-        file.time(start + seconds, ' ').add('.').padded(micros, 6).add(',');
-        file.add(cores * seconds * 20_000)
-                .add(',')
-                .add(cores * seconds * 900_000)
-                .add(completed ? ",0," : ",1,");
-        file.add(CORES_PER_NODE)
-                .add(',')
-                .add(cores)
-                .add(',')
-                .add(40_000 + job.number())
-                .add(',');
-        file.add(7_000_000 + job.number())
-                .add(',')
-                .add(job.application().name())
-                .add(',')
-                .add(job.size());
-        file.add(",1048576,73400320,5242880,");
+        file.cells(1000 + job.user(), time(start) + micros, time(start + seconds) + micros);
+        file.cells(cores * seconds * 20_000, cores * seconds * 900_000, completed ? 0 : 1, CORES_PER_NODE, cores);
+        file.cells(40_000 + job.number(), 7_000_000 + job.number(), job.application().name());
+        file.cells(job.size(), 1_048_576, 73_400_320, 5_242_880);
         if (Dice.uniformAt(job.seed(), 0) >= GPU_SHARE) {
-            file.add("0,0,0,0,0,0\n");
+            file.cells(0, 0, 0, 0, 0, 0).endRow();
             cpuNodeHours += job.size() * seconds / Truth.HOUR_SECONDS;
             return;
         }
         // A run that only took GPU memory has no GPU seconds, and is a GPU job all the same.
         long gpuSeconds = (long) (seconds * job.use().meanOf(0));
         long memory = (long) (GPU_MEMORY_BYTES * job.use().memoryShare());
-        file.add("1,")
-                .add(job.size())
-                .add(',')
-                .add(gpuSeconds * job.size())
-                .add(',')
-                .add(gpuSeconds)
-                .add(',');
-        file.add(memory).add(',').add(memory * job.size()).add('\n');
+        file.cells(1, job.size(), gpuSeconds * job.size(), gpuSeconds, memory, memory * job.size()).endRow();
         truth.add(
                 completed ? Outcome.COMPLETED : Outcome.FAILED, List.of(Truth.Attempt.unmeasured(job.size(), seconds)));
     }

@@ -116,7 +116,7 @@ class GeneratorTest {
 
     @Test
     void anArchiveReplacesTheEarlierTraceAndNothingElse() throws IOException {
-        Path folder = generate("trace", Layout.ALIBABA_PAI, 50, 1);
+        Path folder = generate("trace", Layout.SACCT, 50, 1, Plan.Option.DCGM);
         Files.writeString(folder.resolve("notes.txt"), "mine");
         Run.of("generate", "--source", "helios", "--jobs", 50, "--archive", "--output", folder)
                 .assertDone();

@@ -17,7 +17,7 @@ public final class Catalog {
 
     private Catalog() {}
 
-    public static List<Dataset> all() {
+    static List<Dataset> all() {
         return each(
                 ConfigFactory.parseResources(Catalog.class.getClassLoader(), RESOURCE), "datasets", Catalog::dataset);
     }

@@ -52,7 +52,7 @@ public record Dataset(
     }
 
     /** What a user is shown before a download. */
-    public String notice() {
+    String notice() {
         return title + " (" + credit + ")\nLicence: " + licence + ", " + licenceUrl
                 + (terms == null ? "" : "\nTerms of use. " + terms);
     }

@@ -1,7 +1,6 @@
 package dev.headroom.catalog;
 
-import dev.headroom.core.ExactSum;
-import dev.headroom.core.Numbers;
+import dev.headroom.core.Sums;
 import dev.headroom.result.ValidationResult;
 import dev.headroom.table.Fn;
 import dev.headroom.table.Records;
@@ -25,21 +24,19 @@ final class Filters implements Summary<Filters.Measured, Filters> {
 
     private record Rule(String name, Fn<Measured, Boolean> keeps) implements Serializable {}
 
-    private static final class Sums implements Serializable {
-        private static final long serialVersionUID = 1L;
-
-        private final ExactSum utilization = new ExactSum();
-        private final ExactSum requested = new ExactSum();
-        private final ExactSum used = new ExactSum();
-        private long jobs;
+    private enum Total {
+        JOBS,
+        UTILIZATION,
+        HOURS_REQUESTED,
+        HOURS_USED
     }
 
     private final List<Rule> rules;
-    private final List<Sums> sums;
+    private final List<Sums<Total>> sums;
 
     private Filters(List<Rule> rules) {
         this.rules = rules;
-        sums = rules.stream().map(rule -> new Sums()).toList();
+        sums = rules.stream().map(rule -> new Sums<>(Total.class)).toList();
     }
 
     /** Over the jobs that the default recipe scores. */
@@ -79,25 +76,25 @@ final class Filters implements Summary<Filters.Measured, Filters> {
     }
 
     private ValidationResult.Filter figures(int rule) {
-        Sums kept = sums.get(rule);
+        Sums<Total> kept = sums.get(rule);
         return new ValidationResult.Filter(
                 rules.get(rule).name(),
-                kept.jobs,
-                Numbers.ratio(kept.utilization.value(), (double) kept.jobs),
-                Numbers.ratio(kept.used.value(), kept.requested.value()),
-                kept.requested.value(),
-                kept.used.value());
+                kept.count(Total.JOBS),
+                kept.ratio(Total.UTILIZATION, Total.JOBS),
+                kept.ratio(Total.HOURS_USED, Total.HOURS_REQUESTED),
+                kept.of(Total.HOURS_REQUESTED),
+                kept.of(Total.HOURS_USED));
     }
 
     @Override
     public void add(Measured job) {
         for (int rule = 0; rule < rules.size(); rule++) {
             if (rules.get(rule).keeps().apply(job)) {
-                Sums kept = sums.get(rule);
-                kept.jobs++;
-                kept.utilization.add(job.utilization());
-                kept.requested.add(job.hoursRequested());
-                kept.used.add(job.hoursUsed());
+                Sums<Total> kept = sums.get(rule);
+                kept.add(Total.JOBS, 1);
+                kept.add(Total.UTILIZATION, job.utilization());
+                kept.add(Total.HOURS_REQUESTED, job.hoursRequested());
+                kept.add(Total.HOURS_USED, job.hoursUsed());
             }
         }
     }
@@ -105,12 +102,7 @@ final class Filters implements Summary<Filters.Measured, Filters> {
     @Override
     public void merge(Filters other) {
         for (int rule = 0; rule < rules.size(); rule++) {
-            Sums kept = sums.get(rule);
-            Sums more = other.sums.get(rule);
-            kept.jobs += more.jobs;
-            kept.utilization.add(more.utilization);
-            kept.requested.add(more.requested);
-            kept.used.add(more.used);
+            sums.get(rule).merge(other.sums.get(rule));
         }
     }
 }

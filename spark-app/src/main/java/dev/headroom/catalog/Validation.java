@@ -12,6 +12,7 @@ import dev.headroom.core.Storage;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.ValidationResult;
 import dev.headroom.source.Extractor;
+import dev.headroom.source.mit.MitSource;
 import dev.headroom.table.Engine;
 import dev.headroom.trace.InputCounts;
 import dev.headroom.trace.Provenance;
@@ -78,7 +79,7 @@ public final class Validation {
                     followsRecipe || !dataset.recipeDiffers() ? measured : published,
                     followsRecipe && dataset.recipeDiffers() ? null : measured,
                     Release.of(dataset, tables.provenance(), tables.files(), storage),
-                    !stored && dataset.name().equals(MitTelemetry.SOURCE)
+                    !stored && dataset.name().equals(MitSource.NAME)
                             ? Filters.ofTelemetry(MitTelemetry.join(engine, settings, input, tables.jobs()))
                             : Filters.ofJobs(tables.jobs()),
                     measured.ace());

@@ -15,12 +15,6 @@ public final class BadRow extends RuntimeException {
         return new BadRow(column + " is " + Text.quote(value) + ", not " + expected);
     }
 
-    /** Two columns of one name hold different values. */
-    public static BadRow twoColumns(String column, String first, String second) {
-        return new BadRow("two columns are named " + column + " and they differ, " + Text.quote(first) + " and "
-                + Text.quote(second) + "; rename or remove one");
-    }
-
     public String reason() {
         return String.valueOf(getMessage());
     }

@@ -2,9 +2,6 @@ package dev.headroom.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.headroom.core.InputException;
-import dev.headroom.core.Json;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.table.Batches;
@@ -24,7 +21,6 @@ import dev.headroom.trace.Role;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -57,8 +53,7 @@ public final class Intake {
     private @Nullable ZoneId zone;
     private boolean relativeTimes;
 
-    /** Whether to follow the recipe behind a public trace's published result. */
-    public enum Recipe {
+    private enum Recipe {
         DEFAULT,
         PUBLISHED
     }
@@ -100,8 +95,9 @@ public final class Intake {
         return engine.storage();
     }
 
-    public Recipe recipe() {
-        return settings.choice("input.recipe", Recipe.class);
+    /** Whether to follow the recipe behind a public trace's published result. */
+    public boolean followsPublishedRecipe() {
+        return settings.choice("input.recipe", Recipe.class) == Recipe.PUBLISHED;
     }
 
     /** The name that the user gave for records that name no cluster, else {@code fallback}. */
@@ -113,13 +109,7 @@ public final class Intake {
     /** Reads a file on the driver, for what its parser must know first and its head cannot tell. No row is counted. */
     public <R> R study(InputFile file, Study<R> study) {
         Split whole = new Split(file.name(), file.path().toString(), 0, file.length());
-        try (InputStream stream = storage().open(file.path())) {
-            return study.of(new SplitInput(whole, stream, maxLineBytes()));
-        } catch (JsonProcessingException e) {
-            throw Json.fault(file.name(), e);
-        } catch (IOException e) {
-            throw InputException.cannot("read " + file.name(), e);
-        }
+        return SplitInput.read(storage(), whole, maxLineBytes(), study);
     }
 
     private int maxLineBytes() {

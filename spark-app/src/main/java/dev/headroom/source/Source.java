@@ -1,5 +1,6 @@
 package dev.headroom.source;
 
+import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.result.InputPath;
 import java.util.List;
@@ -13,8 +14,10 @@ public interface Source {
     /** Completes the sentence "NAME is read from ...", for when nothing of the kind is found. */
     String expects();
 
-    /** The input paths that this format can serve. */
-    Set<InputPath> inputPaths();
+    /** The input paths that this format can serve, if it is not a public trace. */
+    default Set<InputPath> inputPaths() {
+        return Set.of(InputPath.TRACE);
+    }
 
     /** Whether a file of this name is worth unpacking when the user names this source. */
     default boolean mayRead(String fileName) {
@@ -30,4 +33,10 @@ public interface Source {
      * @param files those that it recognised, and those that the user named with this source though it did not
      */
     void read(List<InputFile> files, Intake intake);
+
+    /** The fault of an input that lacks a file without which the given ones are of no use. */
+    default InputException lacking(String fileName, List<InputFile> given) {
+        return new InputException("there is no " + fileName + ", or an empty one, beside "
+                + given.get(0).name() + "; " + name() + " is read from " + expects());
+    }
 }

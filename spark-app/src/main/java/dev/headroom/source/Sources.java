@@ -2,23 +2,34 @@ package dev.headroom.source;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
+import dev.headroom.source.claw.ClawSource;
+import dev.headroom.source.dcgm.DcgmSource;
+import dev.headroom.source.helios.HeliosSource;
+import dev.headroom.source.jobtable.JobTableSource;
+import dev.headroom.source.kubernetes.KubernetesSource;
+import dev.headroom.source.mit.MitSource;
+import dev.headroom.source.pai.PaiSource;
+import dev.headroom.source.philly.PhillySource;
+import dev.headroom.source.slurm.SacctSource;
+import dev.headroom.source.swf.SwfSource;
+import dev.headroom.source.titan.TitanSource;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Every format, in the order in which they are offered a file: the more particular first. */
 final class Sources {
     static final List<Source> ALL = List.of(
-            new dev.headroom.source.claw.ClawSource(),
-            new dev.headroom.source.philly.PhillySource(),
-            new dev.headroom.source.mit.MitSource(),
-            new dev.headroom.source.pai.PaiSource(),
-            new dev.headroom.source.titan.TitanSource(),
-            new dev.headroom.source.jobtable.JobTableSource(),
-            new dev.headroom.source.slurm.SacctSource(),
-            new dev.headroom.source.dcgm.DcgmSource(),
-            new dev.headroom.source.kubernetes.KubernetesSource(),
-            new dev.headroom.source.helios.HeliosSource(),
-            new dev.headroom.source.swf.SwfSource());
+            new ClawSource(),
+            new PhillySource(),
+            new MitSource(),
+            new PaiSource(),
+            new TitanSource(),
+            new JobTableSource(),
+            new SacctSource(),
+            new DcgmSource(),
+            new KubernetesSource(),
+            new HeliosSource(),
+            new SwfSource());
 
     private Sources() {}
 

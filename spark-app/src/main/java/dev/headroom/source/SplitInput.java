@@ -1,9 +1,13 @@
 package dev.headroom.source;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
+import dev.headroom.core.Storage;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of a split, to be read in one of three ways. */
@@ -14,10 +18,22 @@ public final class SplitInput {
     private @Nullable Lines lines;
 
     /** The stream stands one byte before the split, to tell whether a line starts there, or at the file's start. */
-    public SplitInput(Split split, InputStream stream, int maxLineBytes) {
+    SplitInput(Split split, InputStream stream, int maxLineBytes) {
         this.split = split;
         this.stream = stream;
         this.maxLineBytes = maxLineBytes;
+    }
+
+    /** Opens a split for a reader, and turns a fault of the file or of its JSON into a message. */
+    static <R> R read(Storage storage, Split split, int maxLineBytes, Intake.Study<R> reader) {
+        try (FSDataInputStream stream = storage.open(storage.path(split.path()))) {
+            stream.seek(Math.max(0, split.start() - 1));
+            return reader.of(new SplitInput(split, stream, maxLineBytes));
+        } catch (JsonProcessingException e) {
+            throw Json.fault(split.file(), e);
+        } catch (IOException e) {
+            throw InputException.cannot("read " + split.file(), e);
+        }
     }
 
     public Split split() {

@@ -1,19 +1,14 @@
 package dev.headroom.source;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.headroom.core.InputException;
-import dev.headroom.core.Json;
 import dev.headroom.core.Storage;
 import dev.headroom.table.Batches;
 import dev.headroom.table.Parcel;
 import dev.headroom.trace.Reject;
 import dev.headroom.trace.Role;
 import dev.headroom.trace.Series;
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Parses one split and packs all that it finds, counts included, so that a retried task cannot count twice. */
 record SplitTask<T extends Record>(
@@ -67,15 +62,9 @@ record SplitTask<T extends Record>(
 
     List<Batch> run(Storage storage, int maxLineBytes) {
         Harvest<T> harvest = new Harvest<>(split.file(), fingerprint, role, type);
-        try (FSDataInputStream stream = storage.open(storage.path(split.path()))) {
-            stream.seek(Math.max(0, split.start() - 1));
-            SplitInput in = new SplitInput(split, stream, maxLineBytes);
+        return SplitInput.read(storage, split, maxLineBytes, in -> {
             parser.parse(in, harvest.out);
             return harvest.finish(index, in.lineCount());
-        } catch (JsonProcessingException e) {
-            throw Json.fault(split.file(), e);
-        } catch (IOException e) {
-            throw InputException.cannot("read " + split.file(), e);
-        }
+        });
     }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.synthetic;
 
 import static dev.headroom.synthetic.Spelling.decimal;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

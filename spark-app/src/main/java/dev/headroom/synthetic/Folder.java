@@ -22,10 +22,10 @@ final class Folder {
     }
 
     TextFile create(String name) {
- return create(name, ',');
- }
+        return create(name, ',');
+    }
 
- TextFile create(String name, char delimiter) {
+    TextFile create(String name, char delimiter) {
         Path draft = draft(name);
         try {
             return new TextFile(storage.create(draft), delimiter);

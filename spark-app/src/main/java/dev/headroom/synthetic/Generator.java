@@ -1,13 +1,12 @@
 package dev.headroom.synthetic;
 
-import java.util.Set;
 import static dev.headroom.trace.Ingestion.SYNTHETIC_MARKER;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
-import dev.headroom.trace.Ingestion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a synthetic trace, its true answers and the marker that labels it, all or nothing. */
 public final class Generator {
     public static final String TRUTH = "truth.json";
-    
+
     private static final int FORMAT_VERSION = 1;
     private static final Pattern OWN_FILE_NAME = Pattern.compile("(\\w+/)?\\w[\\w.-]*");
 
@@ -70,9 +70,10 @@ public final class Generator {
         for (String name : leftovers) {
             Path file = new Path(root, name);
             if (!storage.isFolder(file)) {
- storage.discard(file);
- }
- if (storage.isFolder(file.getParent()) && storage.list(file.getParent()).isEmpty()) {
+                storage.discard(file);
+            }
+            if (storage.isFolder(file.getParent())
+                    && storage.list(file.getParent()).isEmpty()) {
                 storage.discard(file.getParent());
             }
         }

@@ -1,7 +1,8 @@
 package dev.headroom.synthetic;
 
-import static dev.headroom.synthetic.Spelling.time;
 import static dev.headroom.synthetic.Spelling.hashed;
+import static dev.headroom.synthetic.Spelling.time;
+
 import java.util.List;
 import java.util.Map;
 
@@ -54,7 +55,10 @@ final class HeliosWriter {
         Job job = run.job();
         long seconds = run.end() - run.start();
         Outcome outcome = job.outcome() == Outcome.OUT_OF_MEMORY ? Outcome.FAILED : job.outcome();
-        log.cells(700_000 + job.number(), "u" + hashed(job.user(), 4), virtualCluster(job.application().team()));
+        log.cells(
+                700_000 + job.number(),
+                "u" + hashed(job.user(), 4),
+                virtualCluster(job.application().team()));
         log.cells(job.size(), 4 * Math.max(1, job.size()), Math.max(1, job.size() / GPUS_PER_NODE), outcome);
         log.cells(time(origin + job.submit()), time(origin + run.start()), time(origin + run.end()));
         log.cells(seconds, run.start() - job.submit()).endRow();
@@ -83,6 +87,6 @@ final class HeliosWriter {
     }
 
     private static String virtualCluster(int team) {
- return "vc" + hashed(team, 3);
+        return "vc" + hashed(team, 3);
     }
 }

@@ -1,7 +1,8 @@
 package dev.headroom.synthetic;
 
-import java.time.Instant;
 import static dev.headroom.synthetic.Spelling.decimal;
+
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -20,8 +21,8 @@ final class JobTableWriter {
             Scheduler.play(plan.workload(cluster), cluster, run -> {
                 Job job = run.job();
                 file.cells(job.number(), job.name(), job.userName(), job.account(), job.outcome());
-        file.cells(Instant.ofEpochSecond(plan.origin() + job.submit()));
-        truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job.name());
+                file.cells(Instant.ofEpochSecond(plan.origin() + job.submit()));
+                truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job.name());
             });
         }
         return new Answers(truth, null, Map.of("capacity", cluster.slots(), "job_rows", plan.jobs()));
@@ -39,8 +40,11 @@ final class JobTableWriter {
         boolean measured = Dice.uniformAt(job.seed(), 0) >= UNMEASURED_SHARE;
         long usedThousandths = Math.round(job.use().meanOf(0) * job.use().workingGpus() * 1000);
         file.cells(Instant.ofEpochSecond(origin + run.start()), job.size());
-        file.cells(measured ? decimal(usedThousandths, 3) : "", decimal(tenths, 1)).endRow();
-        return List.of(measured ? Truth.Attempt.measured(job.size(), tenths * 6L, usedThousandths / 1000.0 / job.size())
-            : Truth.Attempt.unmeasured(job.size(), tenths * 6L));
+        file.cells(measured ? decimal(usedThousandths, 3) : "", decimal(tenths, 1))
+                .endRow();
+        return List.of(
+                measured
+                        ? Truth.Attempt.measured(job.size(), tenths * 6L, usedThousandths / 1000.0 / job.size())
+                        : Truth.Attempt.unmeasured(job.size(), tenths * 6L));
     }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.synthetic;
 
 import static dev.headroom.synthetic.Spelling.decimal;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -143,7 +144,9 @@ final class MitWriter {
         scheduler.cells(hasGres ? "gpu:volta:" + job.size() : "", hasGres && job.started() ? "gpu:" + job.size() : "");
         scheduler.cells("", 0, 0, "", 0, "9223372036854785408", "normal", 10_000 + job.user(), state, limit);
         scheduler.cells(shifted(job.submit()), shifted(job.submit()), start, end, -1, 0);
-        scheduler.cells(job.started() ? tres : "", tres, "OTHER", FIRST_ID + job.number()).endRow();
+        scheduler
+                .cells(job.started() ? tres : "", tres, "OTHER", FIRST_ID + job.number())
+                .endRow();
     }
 
     private static String nodeName(int node) {

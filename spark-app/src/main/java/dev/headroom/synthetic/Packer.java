@@ -1,9 +1,9 @@
 package dev.headroom.synthetic;
 
-import dev.headroom.trace.Ingestion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.Storage;
+import dev.headroom.trace.Ingestion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,7 +1,8 @@
 package dev.headroom.synthetic;
 
-import static dev.headroom.synthetic.Spelling.hashed;
 import static dev.headroom.synthetic.Spelling.decimal;
+import static dev.headroom.synthetic.Spelling.hashed;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +62,8 @@ final class PaiWriter {
             for (int machine = 0; machine < machines; machine++) {
                 int gpus = machine % 7 < 2 ? 8 : 2;
                 total += gpus;
-                file.cells(hashed(-machine, 24), gpus == 8 ? "V100" : "T4", 96, gpus == 8 ? 384 : 512, gpus).endRow();
+                file.cells(hashed(-machine, 24), gpus == 8 ? "V100" : "T4", 96, gpus == 8 ? 384 : 512, gpus)
+                        .endRow();
             }
             file.cells(hashed(-machines, 24), "CPU", 96, 512, 0).endRow();
         }
@@ -81,7 +83,8 @@ final class PaiWriter {
         long start = job.started() ? TIME_SHIFT_SECONDS + run.start() : 0;
         long end = unfinished ? 0 : TIME_SHIFT_SECONDS + run.end();
         jobs.cells(hashed(job.seed(), 24), hashed(job.seed() + 1, 60), hashed(job.user(), 12), status);
-        jobs.cells(cell(TIME_SHIFT_SECONDS + job.submit(), dice), cell(end, dice)).endRow();
+        jobs.cells(cell(TIME_SHIFT_SECONDS + job.submit(), dice), cell(end, dice))
+                .endRow();
         List<Truth.Attempt> attempts = new ArrayList<>();
         for (Task task : tasksOf(job, start, end, dice)) {
             taskRows++;
@@ -145,7 +148,8 @@ final class PaiWriter {
             sensors.cells(filler(dice, 1e15, 6e16, 14), decimal(thousandths, 3), filler(dice, 1e16, 2e16, 16));
             sensors.cells("2.9228515625", decimal(memory * 9 / 10, 10), decimal(memory, 10));
             sensors.cells(filler(dice, 1e14, 2e16, 9), filler(dice, 1e14, 5e15, 9));
-            sensors.cells(filler(dice, 1e14, 4e15, 12), filler(dice, 1e14, 1e15, 12)).endRow();
+            sensors.cells(filler(dice, 1e14, 4e15, 12), filler(dice, 1e14, 1e15, 12))
+                    .endRow();
         }
         double gpus = task.instances() * task.planPercent() / 100.0;
         long seconds = task.end() - task.start();

@@ -2,16 +2,11 @@ package dev.headroom.synthetic;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,7 +17,7 @@ import java.util.stream.Stream;
 final class PhillyTelemetry {
     static final LocalDate REPEATED_HOUR_DAY = LocalDate.of(2017, 11, 5);
     private static final ZoneId PACIFIC = ZoneId.of("America/Los_Angeles");
-    
+
     private static final String HEADER =
             "time,machineId,gpu0_util,gpu1_util,gpu2_util,gpu3_util,gpu4_util,gpu5_util,gpu6_util,gpu7_util\n";
     private static final byte[] OFFLINE = "NA,".getBytes(US_ASCII);
@@ -137,7 +132,8 @@ final class PhillyTelemetry {
         wallMinutes = new int[minutes];
         for (int minute = 0; minute < minutes; minute++) {
             long time = plan.origin() + minute * 60L;
-            int offset = PACIFIC.getRules().getOffset(Instant.ofEpochSecond(time)).getTotalSeconds();
+            int offset =
+                    PACIFIC.getRules().getOffset(Instant.ofEpochSecond(time)).getTotalSeconds();
             String zone = offset == -7 * Arrivals.HOUR_SECONDS ? " PDT" : " PST";
             labels[minute] = (Spelling.time(time + offset) + zone).getBytes(US_ASCII);
             wallMinutes[minute] = minute + offset / 60;

@@ -1,6 +1,7 @@
 package dev.headroom.synthetic;
 
 import static dev.headroom.synthetic.Spelling.hashed;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -12,7 +12,7 @@ final class SacctWriter {
     private static final String HEADER = "Cluster|JobID|JobIDRaw|User|Account|Partition|State|Submit|Eligible|Start|End"
             + "|ElapsedRaw|TimelimitRaw|NodeList|ReqTRES|AllocTRES|TRESUsageInTot|ConsumedEnergyRaw|AdminComment"
             + "|JobName\n";
-    
+
     private static final long FIRST_ID = 100_000;
     private static final double JOBSTATS_SHARE = 0.15;
 
@@ -81,12 +81,13 @@ final class SacctWriter {
         boolean last = attempt == job.attempts() - 1;
         int seconds = job.runSeconds().get(attempt);
         long start = origin + run.startOf(attempt);
-long end = start + seconds;
+        long end = start + seconds;
         // Slurm gives a requeued job a new submission time.
         long submit = origin + (attempt == 0 ? job.submit() : run.endOf(attempt - 1));
         beginRow(job, "").cells(job.userName(), job.account(), model == null ? "cpu" : model.gres());
         file.cells(last ? stateOf(job) : "REQUEUED", submit, submit, start, end, seconds, job.limitMinutes());
-        file.cells(nodeList(run), tres(job, null), tres(job, model), "", 0, comment, job.name()).endRow();
+        file.cells(nodeList(run), tres(job, null), tres(job, model), "", 0, comment, job.name())
+                .endRow();
 
         long peakSum = 0;
         for (int gpu = 0; gpu < job.size(); gpu++) {
@@ -110,7 +111,8 @@ long end = start + seconds;
                 + ",mem=2147483648,pages=0";
         beginRow(job, "." + step.id()).cells("", job.account(), "", step.state());
         file.cells(step.start(), step.start(), step.start(), step.end(), step.end() - step.start(), "");
-        file.cells(nodeList(run), "", tres(job, model), usage, 0, "", step.name()).endRow();
+        file.cells(nodeList(run), "", tres(job, model), usage, 0, "", step.name())
+                .endRow();
     }
 
     private TextFile beginRow(Job job, String stepSuffix) {
@@ -133,7 +135,6 @@ long end = start + seconds;
         return "billing=" + cpus + ",cpu=" + cpus + gpus + ",mem=" + cpus * 8192 + "M,node="
                 + Math.max(1, job.size() / 8);
     }
-
 
     /** Slurm's short form, such as {@code g[01-02,05]}. */
     private static String nodeList(Run run) {

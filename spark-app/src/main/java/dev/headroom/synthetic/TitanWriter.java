@@ -1,7 +1,8 @@
 package dev.headroom.synthetic;
 
-import static dev.headroom.synthetic.Spelling.time;
 import static dev.headroom.synthetic.Spelling.padded;
+import static dev.headroom.synthetic.Spelling.time;
+
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +56,10 @@ final class TitanWriter implements AutoCloseable {
                 year -> folder.create("titan_" + year + ".csv").add(HEADER));
         file.cells(1000 + job.user(), time(start) + micros, time(start + seconds) + micros);
         file.cells(cores * seconds * 20_000, cores * seconds * 900_000, completed ? 0 : 1, CORES_PER_NODE, cores);
-        file.cells(40_000 + job.number(), 7_000_000 + job.number(), job.application().name());
+        file.cells(
+                40_000 + job.number(),
+                7_000_000 + job.number(),
+                job.application().name());
         file.cells(job.size(), 1_048_576, 73_400_320, 5_242_880);
         if (Dice.uniformAt(job.seed(), 0) >= GPU_SHARE) {
             file.cells(0, 0, 0, 0, 0, 0).endRow();
@@ -65,7 +69,8 @@ final class TitanWriter implements AutoCloseable {
         // A run that only took GPU memory has no GPU seconds, and is a GPU job all the same.
         long gpuSeconds = (long) (seconds * job.use().meanOf(0));
         long memory = (long) (GPU_MEMORY_BYTES * job.use().memoryShare());
-        file.cells(1, job.size(), gpuSeconds * job.size(), gpuSeconds, memory, memory * job.size()).endRow();
+        file.cells(1, job.size(), gpuSeconds * job.size(), gpuSeconds, memory, memory * job.size())
+                .endRow();
         truth.add(
                 completed ? Outcome.COMPLETED : Outcome.FAILED, List.of(Truth.Attempt.unmeasured(job.size(), seconds)));
     }

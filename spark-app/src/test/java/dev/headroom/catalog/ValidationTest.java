@@ -119,6 +119,15 @@ class ValidationTest extends SparkTest {
     }
 
     @Test
+    void theOtherFiltersReadTheTelemetryAsTheRecipesDo() {
+        List<Filter> expected = validate(entry(6, "0.206"), Settings.defaults()).filters();
+        String withFloatIds = DCGM.replaceAll("(\\d)\n", "$1.0\n");
+        write("trace/dcgm.csv", withFloatIds);
+        write("trace/copy/dcgm.csv", withFloatIds);
+        assertThat(validate(entry(6, "0.206"), Settings.defaults()).filters()).isEqualTo(expected);
+    }
+
+    @Test
     void agreementOnAnythingButTheReleaseIsNoReproduction() {
         write("trace/SYNTHETIC.txt", "x");
         ValidationResult result =

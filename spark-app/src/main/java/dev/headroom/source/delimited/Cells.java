@@ -1,5 +1,7 @@
 package dev.headroom.source.delimited;
 
+import dev.headroom.core.Text;
+import dev.headroom.source.BadRow;
 import java.util.Locale;
 import java.util.Set;
 
@@ -8,34 +10,10 @@ public final class Cells {
     private static final int EXACT_DIGITS = 15;
     private static final int LONGEST_NUMBER = 400;
     private static final int LONGEST_MISSING = 12;
-    private static final Set<String> MISSING = Set.of(
-            "na",
-            "n/a",
-            "n.a.",
-            "#n/a",
-            "#na",
-            "<na>",
-            "[n/a]",
-            "nan",
-            "-nan",
-            "nat",
-            "null",
-            "(null)",
-            "<null>",
-            "nil",
-            "none",
-            "\\n",
-            "-",
-            "--",
-            "---",
-            "\u2013",
-            "\u2014",
-            "?",
-            ".",
-            "unknown",
-            "missing",
-            "undefined",
-            "(blank)");
+    private static final Set<String> MISSING =
+            Set.of(("na n/a n.a. #n/a #na <na> [n/a] nan -nan nat null (null) <null> nil none \\n"
+                            + " - -- --- \u2013 \u2014 ? . unknown missing undefined (blank)")
+                    .split(" "));
 
     private Cells() {}
 
@@ -80,6 +58,15 @@ public final class Cells {
         } catch (NumberFormatException e) {
             return Double.NaN;
         }
+    }
+
+    /** The value of two columns of one name, which must agree where both are filled. */
+    public static String agreed(String column, String first, String second) {
+        if (!first.isEmpty() && !second.isEmpty() && !first.equals(second)) {
+            throw new BadRow("two columns are named " + column + " and they differ, " + Text.quote(first) + " and "
+                    + Text.quote(second) + "; rename or remove one");
+        }
+        return second.isEmpty() ? first : second;
     }
 
     /** Without the padding around it, which may hold no-break and zero-width spaces. */

@@ -3,6 +3,7 @@ package dev.headroom.source.delimited;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
+import dev.headroom.source.Output;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.regex.Pattern;
@@ -17,6 +18,8 @@ public abstract class Row {
     private static final double LARGEST_AMOUNT = 1e11;
 
     private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
+
+    private static final Pattern ROUNDED_ID = Pattern.compile("\\d(?:[.,]\\d+)?[Ee]\\+\\d+");
 
     /** The cell without padding or quotes. */
     public abstract String cell(String column);
@@ -38,6 +41,11 @@ public abstract class Row {
     /** An identifier, without the ".0" that a program adds after loading it as floating point. */
     public final String id(String column) {
         String text = text(column);
+        // Rows with such ids would be joined as one job's.
+        if (text.indexOf('+') >= 0 && ROUNDED_ID.matcher(text).matches()) {
+            throw new BadRow(column + " is " + Text.quote(text)
+                    + ", an id that a spreadsheet has rounded; use the original file");
+        }
         return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
     }
 
@@ -70,14 +78,37 @@ public abstract class Row {
             throw BadRow.value(column, cell(column), value < 0 ? "zero or more" : "a plausible amount");
         }
         if (mayGroupWithPoints() && THOUSANDS.matcher(cell(column)).matches()) {
-            throw new BadRow(column + " is " + Text.quote(cell(column))
-                    + ", which is ambiguous among semicolons; save the file with commas and no thousands separators");
+            throw new BadRow(
+                    column + " is " + Text.quote(cell(column))
+                            + ", which is ambiguous among semicolons or tabs; save the file with commas and no thousands separators");
         }
         return value;
     }
 
     public final @Nullable Double optionalAmount(String column) {
         return Cells.isMissing(cell(column)) ? null : amount(column);
+    }
+
+    /** A telemetry value from 0 to {@code most}. Any other is null, and counts as dropped unless the cell is empty. */
+    public final @Nullable Double optionalReading(String column, double most, Output<?> out) {
+        double value = Cells.number(cell(column));
+        if (value >= 0 && value <= most) {
+            return value;
+        }
+        out.dropValues(cell(column).isEmpty() ? 0 : 1);
+        return null;
+    }
+
+    /** The same for the value that the row exists to give. Null says that the row has been skipped for want of one. */
+    public final @Nullable Double readingOrSkip(String column, double most, Output<?> out) {
+        Double value = optionalReading(column, most, out);
+        if (value == null) {
+            if (!Cells.isMissing(cell(column))) {
+                throw BadRow.value(column, cell(column), "a number from 0 to " + Text.number(most));
+            }
+            out.skip("no " + column);
+        }
+        return value;
     }
 
     /** ISO 8601, in {@code zone} unless it names an offset. */

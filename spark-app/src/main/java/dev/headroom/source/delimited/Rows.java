@@ -122,18 +122,14 @@ public final class Rows extends Row {
         }
         String found = "";
         for (int index : places) {
-            String text = cell(index);
-            if (!found.isEmpty() && !text.isEmpty() && !text.equals(found)) {
-                throw BadRow.twoColumns(column, found, text);
-            }
-            found = text.isEmpty() ? found : text;
+            found = Cells.agreed(column, found, cell(index));
         }
         return found;
     }
 
     @Override
     boolean mayGroupWithPoints() {
-        return table.delimiter().equals(";");
+        return table.mayGroupWithPoints();
     }
 
     boolean isEmptyFrom(int first) {

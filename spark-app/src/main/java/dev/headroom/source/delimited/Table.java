@@ -117,7 +117,7 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
 
     private static List<String> cellsOf(Splitter splitter, String line) {
         try {
-            splitter.split(line.stripTrailing().isEmpty() ? "" : line);
+            splitter.split(line.isBlank() ? "" : line);
             return splitter.cells();
         } catch (BadRow e) {
             return List.of();
@@ -132,6 +132,11 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
     /** A task cannot tell a title above the header from a row, nor whether its split starts within a quoted cell. */
     public boolean splittable() {
         return headerLine <= 1 && !multiline;
+    }
+
+    /** Whether spreadsheets that write 1.234 for a thousand and more save with this delimiter. */
+    public boolean mayGroupWithPoints() {
+        return delimiter.equals(";") || delimiter.equals("\t");
     }
 
     /** A parser that hands each data row to the reader, and accounts for all the other rows. */

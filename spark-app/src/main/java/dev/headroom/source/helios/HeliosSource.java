@@ -1,11 +1,10 @@
 package dev.headroom.source.helios;
 
-import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
-import dev.headroom.result.InputPath;
 import dev.headroom.source.InputFile;
 import dev.headroom.source.Intake;
 import dev.headroom.source.Parser;
+import dev.headroom.source.RunTime;
 import dev.headroom.source.Source;
 import dev.headroom.source.delimited.Table;
 import dev.headroom.trace.Attempt;
@@ -16,7 +15,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /** One folder a cluster, with its job log and its GPUs by day. The trace has no utilization. */
@@ -38,11 +36,6 @@ public final class HeliosSource implements Source {
     }
 
     @Override
-    public Set<InputPath> inputPaths() {
-        return Set.of(InputPath.TRACE);
-    }
-
-    @Override
     public boolean recognises(InputFile file, Settings settings) {
         return isCapacity(file)
                 || Table.find(file, settings, JOB_COLUMNS, JOB_COLUMNS.size() - 1)
@@ -60,8 +53,7 @@ public final class HeliosSource implements Source {
     public void read(List<InputFile> files, Intake intake) {
         List<InputFile> logs = files.stream().filter(file -> !isCapacity(file)).toList();
         if (logs.isEmpty()) {
-            throw new InputException("there is no " + JOB_LOG + ".csv, or an empty one, beside "
-                    + files.get(0).name() + "; helios is read from " + expects());
+            throw lacking(JOB_LOG + ".csv", files);
         }
         Settings settings = intake.settings();
         ZoneId zone = settings.zone().orElse(CHINA);
@@ -85,6 +77,9 @@ public final class HeliosSource implements Source {
     static Parser<Attempt> jobs(InputFile file, Settings settings, String cluster, ZoneId zone) {
         return Table.require(file, settings, JOB_COLUMNS).parser((row, out) -> {
             Instant submitted = row.time("submit_time", zone);
+            Instant start = row.optionalTime("start_time", zone);
+            Instant end = row.optionalTime("end_time", zone);
+            Double duration = row.optionalAmount("duration");
             Optional<JobState> state = JobState.parse(row.text("state"));
             Attempt attempt = Attempt.of(cluster, row.id("job_id"), Long.toString(submitted.getEpochSecond()))
                     .idReusable()
@@ -95,13 +90,16 @@ public final class HeliosSource implements Source {
                     .cpus(row.optionalAmount("cpu_num"))
                     .nodes(row.optionalAmount("node_num"))
                     .submitTime(submitted)
-                    .startTime(row.optionalTime("start_time", zone))
-                    .endTime(row.optionalTime("end_time", zone))
-                    .runSeconds(row.optionalAmount("duration"))
+                    .startTime(start)
+                    .endTime(end)
+                    .runSeconds(duration != null ? duration : RunTime.seconds(start, end))
                     .build();
             out.row(attempt);
             if (state.isEmpty()) {
                 out.note("Helios jobs with a state that Headroom does not know, kept with the state unknown: {n}.");
+            }
+            if (attempt.runSeconds() == null && attempt.state() != JobState.PENDING) {
+                out.note(RunTime.UNKNOWN);
             }
             if (attempt.ran() && attempt.startTime() == null) {
                 out.note("Helios jobs with a duration and no start time: {n}. Their hours count, but when they ran and"

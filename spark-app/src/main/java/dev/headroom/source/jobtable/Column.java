@@ -1,8 +1,9 @@
 package dev.headroom.source.jobtable;
 
+import dev.headroom.core.Text;
 import dev.headroom.source.delimited.Header;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The columns that mean something, with the other names that they go by. */
@@ -34,6 +35,9 @@ enum Column {
     static final List<Column> ALL = List.of(values());
     static final List<Column> REQUIRED = List.of(JOB_ID, REQUESTED_GPUS, USED_GPUS, DURATION_MINUTES, STATE);
 
+    /** For messages. */
+    static final String REQUIRED_LABELS = REQUIRED.stream().map(Column::label).collect(Collectors.joining(", "));
+
     /** Whether a file's way of writing numbers or dates applies. */
     enum Kind {
         TEXT,
@@ -48,7 +52,7 @@ enum Column {
     Column(Kind kind, String aliases) {
         this.kind = kind;
         this.aliases = aliases;
-        label = name().toLowerCase(Locale.ROOT);
+        label = Text.label(this);
     }
 
     Kind kind() {

@@ -1,5 +1,7 @@
 package dev.headroom.source.jobtable;
 
+import dev.headroom.core.InputException;
+import dev.headroom.core.Text;
 import dev.headroom.source.delimited.Header;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -70,7 +72,7 @@ final class Columns implements Serializable {
         return own ? (int) Column.REQUIRED.stream().filter(this::has).count() : 0;
     }
 
-    /** Refuses the file, naming the required columns that are not among these names. */
+    /** Refuses the file, naming the required columns that are not among these names, or if they give use in percent. */
     static void require(String file, List<String> names) {
         Columns columns = new Columns(names);
         new Header(names)
@@ -80,5 +82,11 @@ final class Columns implements Serializable {
                                 .filter(column -> !columns.has(column))
                                 .map(Column::label)
                                 .toList());
+        for (int place : columns.places(Column.USED_GPUS)) {
+            if (names.get(place).contains("%")) {
+                throw new InputException(file + " has the column " + Text.quote(names.get(place))
+                        + ", but used_gpus is no percentage; convert the column to GPUs");
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.headroom.source.delimited.Cells;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -24,7 +25,7 @@ enum DateOrder {
     MONTH_FIRST;
 
     private static final int LONGEST_TIME = 64;
-    private static final int MONTHS_IN_YEAR = 12;
+
     private static final String CLOCK = "(?:(?:[ ,T]+| at )(?<hour>\\d\\d?):(?<rest>\\d\\d(?::\\d\\d(?:[.,]\\d+)?)?)"
             + " ?(?<half>[AP]\\.?M\\.?)?)? ?(?<zone>Z|UTC|GMT|[+-]\\d\\d:?\\d\\d)?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?";
@@ -45,19 +46,6 @@ enum DateOrder {
     private static final Pattern COMPACT = Pattern.compile("^(\\d{8}T\\d\\d)(\\d\\d)(\\d\\d)");
     private static final Pattern REGION = Pattern.compile("(?<=[\\dZ])\\[[\\w/+-]+]$");
     private static final Pattern COUNT = Pattern.compile("\\d{5,13}(?:[.,]\\d+)?");
-    private static final List<String> MONTHS = List.of(
-            "january",
-            "february",
-            "march",
-            "april",
-            "may",
-            "june",
-            "july",
-            "august",
-            "september",
-            "october",
-            "november",
-            "december");
 
     private static Pattern form(String pattern) {
         return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE);
@@ -103,7 +91,7 @@ enum DateOrder {
     }
 
     private static Optional<Instant> time(Matcher parts, boolean swapped, ZoneId zone) {
-        String month = parts.group(swapped ? "day" : "month").toLowerCase(Locale.ROOT);
+        String month = parts.group(swapped ? "day" : "month").toUpperCase(Locale.ROOT);
         String year = parts.group("year");
         String date = (year.length() == 2 ? "20" + year : year) + "-" + monthNumber(month) + "-"
                 + parts.group(swapped ? "month" : "day");
@@ -117,12 +105,11 @@ enum DateOrder {
     }
 
     private static String monthNumber(String month) {
-        for (int i = 0; i < MONTHS_IN_YEAR; i++) {
-            if (MONTHS.get(i).startsWith(month)) {
-                return Integer.toString(i + 1);
-            }
-        }
-        return month;
+        return Stream.of(Month.values())
+                .filter(known -> known.name().startsWith(month))
+                .findFirst()
+                .map(known -> Integer.toString(known.getValue()))
+                .orElse(month);
     }
 
     /** A spreadsheet's days, Unix seconds or Unix milliseconds: between 1990 and 2100 their ranges lie far apart. */

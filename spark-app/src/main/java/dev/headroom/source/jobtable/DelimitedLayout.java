@@ -58,7 +58,7 @@ record DelimitedLayout(Table table, int usualWidth, boolean hashedIds) implement
 
     @Override
     public boolean mayGroupWithPoints() {
-        return table.delimiter().equals(";") || table.delimiter().equals("\t");
+        return table.mayGroupWithPoints();
     }
 
     /** What the rows have in common. */

@@ -1,6 +1,6 @@
 package dev.headroom.source.jobtable;
 
-import dev.headroom.source.BadRow;
+import dev.headroom.source.delimited.Cells;
 import java.util.List;
 
 /**
@@ -14,11 +14,7 @@ record JobCells(Columns columns, List<String> cells, long line) {
     String get(Column column) {
         String found = "";
         for (int place : columns.places(column)) {
-            String text = at(place);
-            if (!found.isEmpty() && !text.isEmpty() && !text.equals(found)) {
-                throw BadRow.twoColumns(column.label(), found, text);
-            }
-            found = text.isEmpty() ? found : text;
+            found = Cells.agreed(column.label(), found, at(place));
         }
         return found;
     }

@@ -15,7 +15,6 @@ import dev.headroom.trace.Role;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -28,8 +27,7 @@ public final class JobTableSource implements Source {
 
     @Override
     public String expects() {
-        return "CSV or JSON with the columns "
-                + Column.REQUIRED.stream().map(Column::label).collect(Collectors.joining(", "));
+        return "CSV or JSON with the columns " + Column.REQUIRED_LABELS;
     }
 
     @Override
@@ -55,7 +53,7 @@ public final class JobTableSource implements Source {
         }
         return DelimitedLayout.find(file, settings, 1)
                 .orElseThrow(() -> new InputException(file.name()
-                        + " has no header with the columns job_id, requested_gpus, used_gpus, duration_minutes and state; it begins "
+                        + " has no header with the columns " + Column.REQUIRED_LABELS + "; it begins "
                         + Text.quote(file.firstLine())
                         + ". --columns names the columns of a file, and --delimiter an unusual delimiter"));
     }

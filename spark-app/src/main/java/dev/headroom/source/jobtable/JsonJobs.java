@@ -167,7 +167,7 @@ final class JsonJobs {
         } else if (arrays.isEmpty()) {
             throw new InputException(
                     file + ", line " + own.line() + ": this object is no job and holds no array of jobs. Each job is an"
-                            + " object with job_id, requested_gpus, used_gpus, duration_minutes and state (from pandas: orient=\"records\")");
+                            + " object with " + Column.REQUIRED_LABELS + " (from pandas: orient=\"records\")");
         }
     }
 
@@ -225,9 +225,11 @@ final class JsonJobs {
             Columns columns = columns(object);
             for (Column column : columns.present()) {
                 for (int place : columns.places(column)) {
-                    String value = object.values().get(place);
                     if (column.kind() == Column.Kind.NUMBER && object.numeric().get(place)) {
-                        object.values().set(place, DecimalMark.unambiguous(value));
+                        object.values()
+                                .set(
+                                        place,
+                                        DecimalMark.unambiguous(object.values().get(place)));
                     }
                 }
             }

@@ -76,13 +76,7 @@ final class Values {
             return null;
         }
         double value = number(column, text);
-        String expected = Double.isNaN(value)
-                ? (column == Column.TIME_LIMIT ? "hours:minutes:seconds" : "a number")
-                : value < 0
-                        ? "zero or more"
-                        : value > most(column)
-                                ? "a plausible amount (at most " + Text.number(most(column)) + ")"
-                                : null;
+        String expected = unmet(column, value);
         if (expected == null) {
             return value;
         }
@@ -92,6 +86,17 @@ final class Values {
         }
         noteUnreadable(column, expected);
         return null;
+    }
+
+    /** What the value should have been; null if it is. */
+    private static @Nullable String unmet(Column column, double value) {
+        if (Double.isNaN(value)) {
+            return column == Column.TIME_LIMIT ? "hours:minutes:seconds" : "a number";
+        }
+        if (value < 0) {
+            return "zero or more";
+        }
+        return value > most(column) ? "a plausible amount (at most " + Text.number(most(column)) + ")" : null;
     }
 
     private double number(Column column, String text) {

@@ -4,6 +4,7 @@ import dev.headroom.core.Numbers;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import dev.headroom.source.Intake;
+import dev.headroom.source.RunTime;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.AttemptBuilder;
 import dev.headroom.trace.Measurement;
@@ -46,6 +47,9 @@ record MitJoiner(String cluster, boolean published, double idleUtilization) impl
                             ? "Jobs without a start that the published recipe runs from time -1, which inflates its GPU-hours: {n}."
                             : "Jobs with telemetry and no start time, which add no hours and are not scored: {n}.");
         }
+        attempts.stream()
+                .filter(row -> !published && row.start() >= 0 && row.end() < row.start())
+                .forEach(row -> note.accept(RunTime.UNKNOWN));
         Stream<Attempt> earlier =
                 attempts.stream().limit(published ? 0 : attempts.size() - 1L).map(row -> attempt(id, row, List.of()));
         return Stream.concat(earlier, Stream.of(attempt(id, last, gpus))).toList();

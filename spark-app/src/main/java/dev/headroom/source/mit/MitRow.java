@@ -29,5 +29,6 @@ record MitRow(
             double utilization,
             @Nullable Double memoryShare,
             @Nullable Double meanWatts,
-            @Nullable Double peakWatts) {}
+            @Nullable Double peakWatts,
+            @Nullable Double seconds) {}
 }

@@ -2,9 +2,7 @@ package dev.headroom.source.mit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
-import dev.headroom.result.InputPath;
 import dev.headroom.source.InputFile;
 import dev.headroom.source.Intake;
 import dev.headroom.source.Source;
@@ -18,23 +16,23 @@ import java.util.stream.Collectors;
 
 /** The HPCA 2022 release, and the scheduler's log of the larger one. */
 public final class MitSource implements Source {
+    public static final String NAME = "mit-supercloud";
+
     private static final String CAVEAT =
             "The MIT Supercloud dataset (CC BY-NC-ND 4.0) is a subset of the system's jobs and is unfit"
                     + " for estimating the whole system's utilization. Its terms of use limit it to the analyses of Li et al., HPCA 2022.";
 
+    /** One GPU of one job, by the telemetry's own clock. */
+    public record GpuTime(String jobId, double utilization, double seconds) {}
+
     @Override
     public String name() {
-        return "mit-supercloud";
+        return NAME;
     }
 
     @Override
     public String expects() {
         return "a folder with scheduler_data.csv (or slurm-log.csv) and dcgm.csv";
-    }
-
-    @Override
-    public Set<InputPath> inputPaths() {
-        return Set.of(InputPath.TRACE);
     }
 
     /** Slurm's own database has the same columns, so a job table counts only by the dataset's names or additions. */
@@ -53,7 +51,7 @@ public final class MitSource implements Source {
     }
 
     private static boolean isDcgm(InputFile file, Settings settings) {
-        List<String> marks = List.of("id_job", MitTables.UTILIZATION, "totalexecutiontime_sec", "powerusage_watts_avg");
+        List<String> marks = List.of("id_job", MitTables.UTILIZATION, MitTables.SECONDS, "powerusage_watts_avg");
         return Table.find(file, settings, marks, 2).isPresent();
     }
 
@@ -64,11 +62,9 @@ public final class MitSource implements Source {
                 InputFile.distinct(given).stream().collect(Collectors.partitioningBy(file -> isDcgm(file, settings)));
         List<InputFile> logs = requireNonNull(files.get(false));
         List<InputFile> dcgm = requireNonNull(files.get(true));
-        boolean published = intake.recipe() == Intake.Recipe.PUBLISHED;
+        boolean published = intake.followsPublishedRecipe();
         if (logs.isEmpty() || (published && dcgm.isEmpty())) {
-            throw new InputException(
-                    "there is no " + (logs.isEmpty() ? "scheduler_data.csv" : "dcgm.csv") + ", or an empty one, beside "
-                            + given.get(0).name() + "; " + name() + " is read from " + expects());
+            throw lacking(logs.isEmpty() ? "scheduler_data.csv" : "dcgm.csv", given);
         }
         Records<MitRow> attempts = intake.parse(logs, Role.JOBS, MitRow.class, file -> {
             Table table = Table.require(file, settings, MitTables.SCHEDULER_COLUMNS);
@@ -78,18 +74,35 @@ public final class MitSource implements Source {
             }
             return MitTables.scheduler(table);
         });
-        Records<MitRow> gpus = intake.parse(
-                dcgm,
-                Role.TELEMETRY,
-                MitRow.class,
-                file -> MitTables.dcgm(Table.require(file, settings, MitTables.DCGM_COLUMNS)));
+
         intake.addJoined(
-                attempts.union(gpus),
+                attempts.union(telemetry(dcgm, intake)),
                 MitRow::jobId,
                 new MitJoiner(intake.cluster(name()), published, settings.fraction("input.idle-utilization")));
         intake.warn(CAVEAT);
         if (dcgm.isEmpty()) {
             intake.warn("There is no dcgm.csv beside the scheduler's table, so this input measures no job.");
         }
+    }
+
+    /** The telemetry among these files, read by the same rules and joined to no job. */
+    public static Records<GpuTime> gpuTimes(List<InputFile> files, Intake intake) {
+        List<InputFile> dcgm = InputFile.distinct(files).stream()
+                .filter(file -> isDcgm(file, intake.settings()))
+                .toList();
+        return telemetry(dcgm, intake).flatMap(GpuTime.class, row -> {
+            MitRow.Gpu gpu = requireNonNull(row.gpu());
+            return gpu.seconds() == null
+                    ? List.of()
+                    : List.of(new GpuTime(row.jobId(), gpu.utilization(), gpu.seconds()));
+        });
+    }
+
+    private static Records<MitRow> telemetry(List<InputFile> dcgm, Intake intake) {
+        return intake.parse(
+                dcgm,
+                Role.TELEMETRY,
+                MitRow.class,
+                file -> MitTables.dcgm(Table.require(file, intake.settings(), MitTables.DCGM_COLUMNS)));
     }
 }

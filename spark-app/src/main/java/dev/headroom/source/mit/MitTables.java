@@ -3,7 +3,6 @@ package dev.headroom.source.mit;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.source.BadRow;
-import dev.headroom.source.Output;
 import dev.headroom.source.Parser;
 import dev.headroom.source.delimited.Cells;
 import dev.headroom.source.delimited.Row;
@@ -17,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the rows of the scheduler's table, in either of its layouts, and of {@code dcgm.csv}. */
 final class MitTables {
     static final String UTILIZATION = "smutilization_pct_avg";
+    static final String SECONDS = "totalexecutiontime_sec";
     static final List<String> SCHEDULER_COLUMNS = List.of("id_job", "state", "time_start", "time_end", "tres_alloc");
     static final List<String> DCGM_COLUMNS = List.of("id_job", UTILIZATION);
 
@@ -120,34 +120,23 @@ final class MitTables {
     static Parser<MitRow> dcgm(Table table) {
         return table.parser((row, out) -> {
             String id = row.id("id_job");
-            Double percent = reading(row, UTILIZATION, 100, out);
-            Double bytes = reading(row, "maxgpumemoryused_bytes", 1.1 * GPU_MEMORY_BYTES, out);
-            Double meanWatts = reading(row, "powerusage_watts_avg", MOST_WATTS, out);
-            Double peakWatts = reading(row, "powerusage_watts_max", MOST_WATTS, out);
-            if (percent == null && !Cells.isMissing(row.cell(UTILIZATION))) {
-                throw BadRow.value(UTILIZATION, row.cell(UTILIZATION), "a number from 0 to 100");
-            } else if (percent == null) {
-                out.skip("no utilization");
-            } else {
+            Double bytes = row.optionalReading("maxgpumemoryused_bytes", 1.1 * GPU_MEMORY_BYTES, out);
+            // A GPU that is switched on draws something, so 0 W is no reading.
+            Double meanWatts = positive(row.optionalReading("powerusage_watts_avg", MOST_WATTS, out));
+            Double peakWatts = positive(row.optionalReading("powerusage_watts_max", MOST_WATTS, out));
+            double seconds = Cells.number(row.cell(SECONDS));
+            Double percent = row.readingOrSkip(UTILIZATION, 100, out);
+            if (percent != null) {
                 Double share = bytes == null ? null : Math.min(1, bytes / GPU_MEMORY_BYTES);
-                // A GPU that is switched on draws something, so 0 W is no reading.
                 out.row(new MitRow(
-                        id, null, new MitRow.Gpu(percent / 100, share, positive(meanWatts), positive(peakWatts))));
+                        id,
+                        null,
+                        new MitRow.Gpu(percent / 100, share, meanWatts, peakWatts, seconds >= 0 ? seconds : null)));
             }
         });
     }
 
     private static @Nullable Double positive(@Nullable Double value) {
         return value != null && value > 0 ? value : null;
-    }
-
-    private static @Nullable Double reading(Row row, String column, double most, Output<?> out) {
-        String text = row.cell(column);
-        double value = Cells.number(text);
-        if (value >= 0 && value <= most) {
-            return value;
-        }
-        out.dropValues(text.isEmpty() ? 0 : 1);
-        return null;
     }
 }

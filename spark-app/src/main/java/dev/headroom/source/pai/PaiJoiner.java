@@ -3,6 +3,7 @@ package dev.headroom.source.pai;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import dev.headroom.source.Intake;
+import dev.headroom.source.RunTime;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.AttemptBuilder;
 import dev.headroom.trace.Measurement;
@@ -56,6 +57,9 @@ record PaiJoiner(String cluster, boolean hasJobTable) implements Intake.Joiner<P
                 attempts.add(attempt(id, submission, task, useByTask.get(task.name())));
             }
         }
+        attempts.stream()
+                .filter(attempt -> attempt.startTime() != null && attempt.runSeconds() == null)
+                .forEach(attempt -> note.accept(RunTime.UNKNOWN));
         return attempts;
     }
 
@@ -69,17 +73,15 @@ record PaiJoiner(String cluster, boolean hasJobTable) implements Intake.Joiner<P
 
     private Attempt attempt(String id, PaiRow.Submission job, PaiRow.Task task, @Nullable DoubleSummaryStatistics use) {
         Instant start = task.start();
-        Instant end = task.end();
+
         AttemptBuilder attempt = submitted(id, task.name() + "@" + (start == null ? 0 : start.getEpochSecond()), job)
                 .label("task_name", task.name())
                 .gpus(task.instances() * task.gpuPercent() / 100)
                 .gpuModel(task.gpuType())
                 .cpus(task.cpuPercent() == null ? null : task.instances() * task.cpuPercent() / 100)
                 .startTime(start)
-                .endTime(end);
-        if (start != null && end != null && !end.isBefore(start)) {
-            attempt.runSeconds((end.toEpochMilli() - start.toEpochMilli()) / 1000.0);
-        }
+                .endTime(task.end())
+                .runSeconds(RunTime.seconds(start, task.end()));
         // Few tasks have a sensor row for every worker, so those that have one stand for all.
         if (use != null && task.gpuPercent() > 0) {
             attempt.measurement(

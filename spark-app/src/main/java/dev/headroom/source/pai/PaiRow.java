@@ -2,9 +2,7 @@ package dev.headroom.source.pai;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.source.BadRow;
 import dev.headroom.source.Output;
-import dev.headroom.source.delimited.Cells;
 import dev.headroom.source.delimited.Row;
 import dev.headroom.trace.JobState;
 import java.time.Instant;
@@ -59,21 +57,14 @@ record PaiRow(
     }
 
     static void readWorker(Row row, Output<PaiRow> out) {
-        String text = row.cell("gpu_wrk_util");
-        double percent = Cells.number(text);
-        if (percent >= 0 && percent <= MOST_PERCENT) {
+        Double percent = row.readingOrSkip("gpu_wrk_util", MOST_PERCENT, out);
+        if (percent != null) {
             out.row(new PaiRow(row.text("job_name"), null, null, new Worker(row.text("task_name"), percent)));
-        } else {
-            out.dropValues(text.isEmpty() ? 0 : 1);
-            if (!Cells.isMissing(text)) {
-                throw BadRow.value("gpu_wrk_util", text, "a number from 0 to " + (int) MOST_PERCENT);
-            }
-            out.skip("no utilization");
         }
     }
 
     private static JobState state(Row row) {
-        String status = row.cell("status");
+        String status = row.text("status");
         return status.equalsIgnoreCase("Terminated")
                 ? JobState.COMPLETED
                 : JobState.parse(status).orElse(JobState.UNKNOWN);

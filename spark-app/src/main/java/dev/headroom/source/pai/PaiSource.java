@@ -2,7 +2,6 @@ package dev.headroom.source.pai;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
-import dev.headroom.result.InputPath;
 import dev.headroom.source.InputFile;
 import dev.headroom.source.Intake;
 import dev.headroom.source.Source;
@@ -12,7 +11,6 @@ import dev.headroom.trace.Capacity;
 import dev.headroom.trace.Role;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The job, task and sensor tables, joined by job, and the machine list for the capacity. */
@@ -27,11 +25,6 @@ public final class PaiSource implements Source {
     @Override
     public String expects() {
         return "a folder with pai_job_table, pai_task_table and pai_sensor_table, each as .csv or .tar.gz";
-    }
-
-    @Override
-    public Set<InputPath> inputPaths() {
-        return Set.of(InputPath.TRACE);
     }
 
     @Override
@@ -52,8 +45,7 @@ public final class PaiSource implements Source {
                         .orElseThrow(() -> new InputException("cannot tell which table " + file.name() + " is; "
                                 + name() + " is read from " + expects()))));
         if (!files.containsKey(PaiTable.TASK)) {
-            throw new InputException("there is no " + PaiTable.TASK.stem() + ", or an empty one, beside "
-                    + given.get(0).name() + "; " + name() + " is read from " + expects());
+            throw lacking(PaiTable.TASK.stem(), given);
         }
         String cluster = intake.cluster(name());
         Records<PaiRow> rows = parse(intake, files, PaiTable.JOB, PaiRow.class, PaiRow::readJob)
@@ -81,7 +73,7 @@ public final class PaiSource implements Source {
         if (!files.containsKey(PaiTable.SENSOR)) {
             intake.warn("There is no pai_sensor_table beside the tasks, so this input measures no job.");
         }
-        if (intake.recipe() == Intake.Recipe.PUBLISHED) {
+        if (intake.followsPublishedRecipe()) {
             intake.warn("The filter behind the published PAI result is unknown, so every job is read, as by default.");
         }
     }

@@ -8,13 +8,13 @@ import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Output;
 import dev.headroom.source.Parser;
+import dev.headroom.source.RunTime;
 import dev.headroom.source.SplitInput;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.AttemptBuilder;
 import dev.headroom.trace.JobState;
 import dev.headroom.trace.Placement;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -41,7 +41,13 @@ record JobLogParser(String cluster, boolean passedOnly) implements Parser<Attemp
                     out.skip("not in the published recipe");
                 } else {
                     out.countRow();
-                    attempts.forEach(out::emit);
+                    for (Attempt attempt : attempts) {
+                        out.emit(attempt);
+                        if (attempt.runSeconds() == null
+                                && !job.path("attempts").isEmpty()) {
+                            out.note(RunTime.UNKNOWN);
+                        }
+                    }
                 }
             } catch (BadRow e) {
                 out.reject(line, e.reason(), job.toString());
@@ -65,12 +71,9 @@ record JobLogParser(String cluster, boolean passedOnly) implements Parser<Attemp
             attempts.add(common(job, attempts.size())
                     .startTime(start)
                     .endTime(end)
-                    .runSeconds(
-                            start == null || end == null || end.isBefore(start)
-                                    ? null
-                                    : (double) Duration.between(start, end).toSeconds())
+                    .runSeconds(RunTime.seconds(start, end))
                     .placements(placements)
-                    .nodes((double) placements.size())
+                    .nodes(placements.isEmpty() ? null : Double.valueOf(placements.size()))
                     .gpus(placements.stream()
                             .mapToInt(placement -> placement.gpus().size())
                             .sum())
@@ -81,13 +84,8 @@ record JobLogParser(String cluster, boolean passedOnly) implements Parser<Attemp
 
     private AttemptBuilder common(JsonNode job, int index) {
         String status = job.path("status").asText();
-        JobState state = switch (status) {
-            case "Pass" -> JobState.COMPLETED;
-            case "Killed" -> JobState.CANCELLED;
-            case "Failed" -> JobState.FAILED;
-            default ->
+        JobState state =
                 JobState.parse(status).orElseThrow(() -> BadRow.value("status", status, "Pass, Killed or Failed"));
-        };
         return Attempt.of(cluster, job.path("jobid").asText(), Integer.toString(index))
                 .gpuJob()
                 .state(state)
@@ -108,7 +106,7 @@ record JobLogParser(String cluster, boolean passedOnly) implements Parser<Attemp
                 .toList();
     }
 
-    private @Nullable Instant time(JsonNode parent, String field) {
+    private static @Nullable Instant time(JsonNode parent, String field) {
         String text = parent.path(field).asText("");
         if (text.isBlank() || text.equals("None")) {
             return null;

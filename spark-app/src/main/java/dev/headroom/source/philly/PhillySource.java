@@ -1,8 +1,6 @@
 package dev.headroom.source.philly;
 
-import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
-import dev.headroom.result.InputPath;
 import dev.headroom.source.InputFile;
 import dev.headroom.source.Intake;
 import dev.headroom.source.Parser;
@@ -10,12 +8,12 @@ import dev.headroom.source.Source;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.Role;
 import java.util.List;
-import java.util.Set;
 
 /** The job log, in UTC, and per-minute GPU utilization, in Pacific time. The machine list has wrong GPU counts and is not used. */
 public final class PhillySource implements Source {
     private static final String JOB_LOG = "cluster_job_log";
     private static final String UTILIZATION = "cluster_gpu_util";
+    private static final String MACHINE_LIST = "cluster_machine_list";
 
     @Override
     public String name() {
@@ -28,11 +26,6 @@ public final class PhillySource implements Source {
     }
 
     @Override
-    public Set<InputPath> inputPaths() {
-        return Set.of(InputPath.TRACE);
-    }
-
-    @Override
     public boolean mayRead(String fileName) {
         return fileName.startsWith(JOB_LOG) || fileName.startsWith(UTILIZATION);
     }
@@ -41,7 +34,7 @@ public final class PhillySource implements Source {
     public boolean recognises(InputFile file, Settings settings) {
         return mayRead(file.fileName())
                 || isUtilization(file)
-                || file.fileName().equals("cluster_machine_list")
+                || file.fileName().equals(MACHINE_LIST)
                 || (file.firstLine().strip().startsWith("[")
                         && file.head().contains("\"jobid\"")
                         && file.head().contains("\"attempts\""));
@@ -56,13 +49,12 @@ public final class PhillySource implements Source {
         List<InputFile> telemetry =
                 files.stream().filter(PhillySource::isUtilization).toList();
         List<InputFile> logs = files.stream()
-                .filter(file -> !isUtilization(file) && !file.fileName().equals("cluster_machine_list"))
+                .filter(file -> !isUtilization(file) && !file.fileName().equals(MACHINE_LIST))
                 .toList();
         if (logs.isEmpty()) {
-            throw new InputException("there is no " + JOB_LOG + ", or an empty one, beside "
-                    + files.get(0).name() + "; philly is read from " + expects());
+            throw lacking(JOB_LOG, files);
         }
-        boolean published = intake.recipe() == Intake.Recipe.PUBLISHED;
+        boolean published = intake.followsPublishedRecipe();
         JobLogParser jobLog = new JobLogParser(intake.cluster("philly"), published);
         intake.add(intake.parse(logs, Role.JOBS, Attempt.class, file -> Parser.whole(jobLog)));
         intake.parse(

@@ -3,7 +3,6 @@ package dev.headroom.source.swf;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
-import dev.headroom.result.InputPath;
 import dev.headroom.source.InputFile;
 import dev.headroom.source.Intake;
 import dev.headroom.source.Lines;
@@ -18,7 +17,6 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,11 +35,6 @@ public final class SwfSource implements Source {
     @Override
     public String expects() {
         return "a log in the Standard Workload Format, with " + SwfParser.FIELDS + " numbers a line";
-    }
-
-    @Override
-    public Set<InputPath> inputPaths() {
-        return Set.of(InputPath.TRACE);
     }
 
     @Override

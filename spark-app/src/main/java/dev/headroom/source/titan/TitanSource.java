@@ -1,22 +1,20 @@
 package dev.headroom.source.titan;
 
 import dev.headroom.core.Settings;
-import dev.headroom.result.InputPath;
 import dev.headroom.source.InputFile;
 import dev.headroom.source.Intake;
 import dev.headroom.source.Parser;
+import dev.headroom.source.RunTime;
 import dev.headroom.source.Source;
 import dev.headroom.source.delimited.Table;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.Capacity;
 import dev.headroom.trace.JobState;
 import dev.headroom.trace.Role;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Set;
 
 /** One file a year, with a row for each application run. Each node has one GPU, and a run holds its nodes whole. */
 public final class TitanSource implements Source {
@@ -32,11 +30,6 @@ public final class TitanSource implements Source {
     @Override
     public String expects() {
         return "CSV files with the columns " + String.join(", ", COLUMNS);
-    }
-
-    @Override
-    public Set<InputPath> inputPaths() {
-        return Set.of(InputPath.TRACE);
     }
 
     @Override
@@ -60,9 +53,9 @@ public final class TitanSource implements Source {
             Instant end = row.optionalTime("end_time", zone);
             double nodes = row.amount("node_count");
             Double exit = row.optionalNumber("alps_exit");
-            boolean timed = end != null && !end.isBefore(start);
+            Double seconds = RunTime.seconds(start, end);
             boolean onGpus = row.number("gpu_secs") != 0 || row.number("gpu_summem") != 0;
-            Duration run = end == null ? Duration.ZERO : Duration.between(start, end);
+
             out.row(Attempt.of(cluster, row.id("aprun_id"), Long.toString(start.toEpochMilli()))
                     .idReusable()
                     .user(row.optionalId("user_id"))
@@ -73,11 +66,11 @@ public final class TitanSource implements Source {
                     .gpuModel(onGpus ? "K20X" : null)
                     .submitTime(start)
                     .startTime(start)
-                    .endTime(timed ? end : null)
-                    .runSeconds(timed ? Double.valueOf(run.toSeconds() + run.toNanosPart() / 1e9) : null)
+                    .endTime(seconds == null ? null : end)
+                    .runSeconds(seconds)
                     .build());
-            if (!timed) {
-                out.note("Titan runs with no end, or one before their start, which add no hours: {n}.");
+            if (seconds == null) {
+                out.note(RunTime.UNKNOWN);
             }
         });
     }

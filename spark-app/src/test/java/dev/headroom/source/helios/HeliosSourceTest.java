@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HeliosSourceTest extends SparkTest {
     private static final String LOG = """
@@ -90,13 +92,27 @@ class HeliosSourceTest extends SparkTest {
         assertThat(result.gpuEfficiencyScore()).isNull();
     }
 
-    @Test
-    void aSpreadsheetsThousandsAreNotReadAsAFraction() {
-        String saved = LOG.replace(',', ';').replace("3600;600", "3.600;600").replace("\n2;", "\n2.0;");
+    @ParameterizedTest
+    @ValueSource(chars = {';', '\t'})
+    void aSpreadsheetsThousandsAreNotReadAsAFraction(char delimiter) {
+        String saved =
+                LOG.replace("3600,600", "3.600,600").replace("\n2,", "\n2.0,").replace(',', delimiter);
 
         Parsed<Attempt> parsed = Parsed.of("log.csv", saved, HeliosSourceTest::parser);
 
         assertThat(parsed.faults()).singleElement().asString().startsWith("2: duration is '3.600', which is ambiguous");
         assertThat(parsed.records()).extracting(Attempt::jobId).containsExactly("2");
+    }
+
+    @Test
+    void aMissingDurationComesFromTheTimesOrIsWarnedOf() {
+        String log = LOG.replace(",3600,", ",,").replace("2020-06-09 09:00:00", "");
+        Parsed<Attempt> parsed = Parsed.of("log.csv", log, HeliosSourceTest::parser);
+        assertThat(parsed.records()).extracting(Attempt::runSeconds).containsExactly(3600.0, null);
+        assertThat(parsed.notes())
+                .singleElement()
+                .asString()
+                .contains("add no hours")
+                .endsWith(": 1.");
     }
 }

@@ -260,6 +260,8 @@ class JobParserTest {
                 .hasMessageContaining("second header");
         assertThatThrownBy(() -> parse(HEADER + ",,,hours,\n1,1,1,1,FAILED\n"))
                 .hasMessageContaining("convert the column to minutes");
+        assertThatThrownBy(() -> parse(CLEAN.replace("used_gpus", "Used GPUs (%)")))
+                .hasMessageContaining("convert the column to GPUs");
         assertThatThrownBy(() -> parse(FIRST.replace("used_gpus", "u")))
                 .hasMessageContaining("lacks the column used_gpus");
         assertThatThrownBy(() -> parse("[" + FIRST + ",\n{\"job")).hasMessageContainingAll("line 2", "cut short");

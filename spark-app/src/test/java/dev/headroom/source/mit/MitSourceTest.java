@@ -11,10 +11,12 @@ import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import dev.headroom.source.Mutations;
+import dev.headroom.source.RunTime;
 import dev.headroom.source.delimited.Table;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.JobState;
 import dev.headroom.trace.Measurement;
+import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,6 +83,19 @@ class MitSourceTest extends SparkTest {
                         tuple(1.0, JobState.CANCELLED, null, null, List.of()));
         assertThat(tables.provenance().samplesDropped()).isEqualTo(1);
         assertThat(tables.provenance().relativeTimes()).isFalse();
+    }
+
+    @Test
+    void anAttemptWithoutAnEndIsWarnedOf() {
+        write("slurm-log.csv", LARGER_RELEASE.replace("1600003600", "-1"));
+        assertThat(tables(Settings.defaults(), folder).provenance().warnings())
+                .contains(Provenance.sentence(RunTime.UNKNOWN, 1));
+    }
+
+    @Test
+    void idsThatASpreadsheetHasRoundedAreNotJoinedAsOneJob() {
+        write("slurm-log.csv", LARGER_RELEASE.replaceAll("\n[78],", "\n3.26E+13,"));
+        assertThatThrownBy(() -> analyze(headroom(), folder)).hasMessageContaining("line 2: id_job is '3.26E+13'");
     }
 
     @Test

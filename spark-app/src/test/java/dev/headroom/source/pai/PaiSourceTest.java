@@ -9,8 +9,11 @@ import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
 import dev.headroom.result.AceResult;
 import dev.headroom.source.Mutations;
+import dev.headroom.source.RunTime;
 import dev.headroom.source.delimited.Table;
 import dev.headroom.trace.Capacity;
+import dev.headroom.trace.Provenance;
+import dev.headroom.trace.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,5 +92,15 @@ class PaiSourceTest extends SparkTest {
         assertThat(result.samplesDropped()).isEqualTo(1);
         assertThat(String.join("", result.warnings()))
                 .contains("line 5: gpu_wrk_util is '-31'", "for a task that the task table lacks");
+    }
+
+    @Test
+    void aTaskWithoutAnEndIsWarnedOfAndATitleIsNoJob() throws IOException {
+        write("pai_job_table.csv", "Jobs of July,,,,,\n" + rows(PaiTable.JOB));
+        write("pai_task_table.csv", rows(PaiTable.TASK).replaceFirst("4600.0", ""));
+        Tables tables = tables(Settings.defaults().with("input.max-rejected-share", 1), folder);
+        assertThat(tables.jobs().count()).isEqualTo(5);
+        assertThat(String.join("", tables.provenance().warnings()))
+                .contains("line 1: status is empty", Provenance.sentence(RunTime.UNKNOWN, 1));
     }
 }

@@ -8,6 +8,8 @@ import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
 import dev.headroom.result.AceResult;
+import dev.headroom.source.RunTime;
+import dev.headroom.trace.Provenance;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +53,7 @@ class PhillySourceTest extends SparkTest {
                 .as("one impossible value, and the repeated hour's four")
                 .isEqualTo(5);
         assertThat(result.rowsRejected()).isZero();
+        assertThat(result.warnings()).contains(Provenance.sentence(RunTime.UNKNOWN, 2));
     }
 
     @Test

@@ -35,7 +35,11 @@ class TitanSourceTest {
                         tuple("c", 4.0, 4.0, 3600.0, JobState.FAILED),
                         tuple("c", 4.0, 4.0, null, JobState.COMPLETED));
         assertThat(parsed.records().get(0).submitTime()).isEqualTo("2019-06-12T19:23:37.686654Z");
-        assertThat(parsed.notes()).singleElement().asString().endsWith("add no hours: 1.");
+        assertThat(parsed.notes())
+                .singleElement()
+                .asString()
+                .contains("add no hours")
+                .endsWith(": 1.");
     }
 
     @Test

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Analyzes a generated sacct export of 5 million rows, and one a tenth as long, in a 2 GB heap, and checks both."""
+import argparse
 import json
 import math
 import sys
@@ -8,7 +9,6 @@ from pathlib import Path
 
 from harness import check, headroom
 
-ROWS = 5_000_000
 ROWS_PER_JOB = 2.9  # A job's row and its steps; the true mean is a little higher.
 MOST_RATIO = 12
 
@@ -25,6 +25,9 @@ def measure(least_rows):
         return timing
 
 
-small, large = measure(ROWS // 10), measure(ROWS)
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--rows", type=int, default=5_000_000, help="of the longer export")
+most_rows = parser.parse_args().rows
+small, large = measure(most_rows // 10), measure(most_rows)
 print(f"ten times the rows take {large.wall / small.wall:.1f} times as long")
 sys.exit(large.wall > MOST_RATIO * small.wall)

@@ -58,7 +58,8 @@ record CsvParser(Table table, Naming naming, @Nullable ZoneId zone, Columns colu
         private final Feeds feeds;
         private final Output<PodSighting> out;
         private final Map<List<String>, Map<Field, Feeds.Feed>> feedsByLabels = new HashMap<>();
-        private String lastTime = "\n";
+        private final boolean pointsMayGroup = table.mayGroupWithPoints();
+private String lastTime = "\n";
         private long lastMillis;
         private boolean started;
 
@@ -102,7 +103,7 @@ record CsvParser(Table table, Naming naming, @Nullable ZoneId zone, Columns colu
                 out.skip(Feeds.OTHER_METRIC);
                 return;
             }
-            feed(field.get(), labels).add(time, Values.cell(row.cell(columns.value()), field.get()));
+            feed(field.get(), labels).add(time, value(row.cell(columns.value()), field.get()));
             out.countRow();
         }
 
@@ -112,7 +113,7 @@ record CsvParser(Table table, Naming naming, @Nullable ZoneId zone, Columns colu
                 String cell = row.cell(column.index());
                 if (!cell.isEmpty()) {
                     boolean blind = mig && column.field() == Field.GPU_UTIL;
-                    feed(column.field(), labels).add(time, blind ? Double.NaN : Values.cell(cell, column.field()));
+                    feed(column.field(), labels).add(time, blind ? Double.NaN : value(cell, column.field()));
                 }
             }
             if (mig) {
@@ -122,7 +123,11 @@ record CsvParser(Table table, Naming naming, @Nullable ZoneId zone, Columns colu
             out.countRow();
         }
 
-        private Feeds.Feed feed(Field field, List<String> cells) {
+        private double value(String cell, Field field) {
+return Values.cell(cell, field, pointsMayGroup, out::note);
+}
+
+private Feeds.Feed feed(Field field, List<String> cells) {
             return feedsByLabels
                     .computeIfAbsent(cells, unused -> new EnumMap<>(Field.class))
                     .computeIfAbsent(field, unused -> feeds.open(field, labels(cells)));

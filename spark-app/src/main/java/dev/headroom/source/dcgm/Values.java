@@ -1,5 +1,7 @@
 package dev.headroom.source.dcgm;
 
+import java.util.function.Consumer;
+import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.delimited.Cells;
@@ -12,8 +14,7 @@ import java.util.regex.Pattern;
 
 /** The numbers and times of telemetry, from text. */
 final class Values {
-    private static final Pattern WITH_UNIT = Pattern.compile("([\\d.,]++)\\h*+([%A-Za-z]*+)");
-    private static final Pattern GROUPED = Pattern.compile("\\d{1,3}(,\\d{3}){1,2}(\\.\\d+)?");
+private static final Pattern WITH_UNIT = Pattern.compile("(\\d(?:[\\d.,\\h]{0,40}\\d)?)\\h*+([%A-Za-z]*+)");
     private static final Pattern ROUNDED_BY_SPREADSHEET = Pattern.compile("\\d[.,]\\d{1,5}E\\+\\d+");
 
     /** September 2001: anything earlier is a counter or a number cut short, not the time of a GPU's sample. */
@@ -70,23 +71,37 @@ final class Values {
     }
 
     /** A cell with or without its unit, in the field's own unit; NaN for [N/A] and the like. */
-    static double cell(String text, Field field) {
+    static double cell(String text, Field field, boolean pointsMayGroup, Consumer<String> note) {
         double plain = Cells.number(text);
-        if (!Double.isNaN(plain)) {
+        if (!Double.isNaN(plain) && !(pointsMayGroup && DecimalMark.isAmbiguous(text))) {
             return plain;
         }
         Matcher parts = WITH_UNIT.matcher(text);
         if (!parts.matches()) {
             return Double.NaN;
         }
+        String number = parts.group(1).replace('\u00A0', ' ').replace('\u202F', ' ');
+        double value = DecimalMark.isAmbiguous(number) ? settled(number, field, pointsMayGroup, note) : DecimalMark.POINT.read(number);
         String unit = parts.group(2);
-        boolean memory = field.unit().equals("MiB");
-        // Memory comes in whole MiB, so a comma there groups thousands; elsewhere it is a decimal comma.
-        boolean grouped = memory && GROUPED.matcher(parts.group(1)).matches();
-        double value = Cells.number(parts.group(1).replace(",", grouped ? "" : "."));
         if (unit.isEmpty() || unit.equalsIgnoreCase(field.unit())) {
             return value;
         }
         return unit.equals("%") && field.metric().isUtilization() ? value / 100 : Double.NaN;
+    }
+
+    /** Reads 1,234 or 1.234 where the field or the table leaves it one meaning. */
+    private static double settled(String number, Field field, boolean pointsMayGroup, Consumer<String> note) {
+        boolean comma = number.contains(",");
+        double grouped = Cells.number(number.replace(comma ? "," : ".", ""));
+        // Memory comes in whole MiB.
+        if (comma && field.unit().equals("MiB")) {
+            return grouped;
+        }
+        if ((comma || pointsMayGroup) && field.metric().possible(field.inMetricUnits(grouped))) {
+            note.accept("Telemetry values such as 1,050 or 1.050, whose mark may set off thousands or decimals, were dropped: {n}."
+                    + " Save the file with commas between cells and no thousands separators.");
+            return Double.NaN;
+        }
+        return grouped / 1000;
     }
 }

@@ -98,14 +98,20 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
                 .toList();
     }
 
-    private static List<String> delimiters(InputFile file, Settings settings) {
-        Optional<String> given = settings.optionalText("input.delimiter");
-        if (given.isPresent()) {
-            String text = given.get();
+    /** The delimiter that the user named, if any. */
+    public static Optional<String> givenDelimiter(Settings settings) {
+        return settings.optionalText("input.delimiter").map(text -> {
             if (text.isEmpty() || text.contains("\"") || text.contains("\n")) {
                 throw settings.invalid("input.delimiter", "one or more characters other than a quote or a line end");
             }
-            return List.of(text.equals("\\t") || text.equalsIgnoreCase("tab") ? "\t" : text);
+            return text.equals("\\t") || text.equalsIgnoreCase("tab") ? "\t" : text;
+        });
+    }
+
+    private static List<String> delimiters(InputFile file, Settings settings) {
+        Optional<String> given = givenDelimiter(settings);
+        if (given.isPresent()) {
+            return List.of(given.get());
         }
         Matcher declared = DECLARED_DELIMITER.matcher(file.firstLine());
         return declared.matches()

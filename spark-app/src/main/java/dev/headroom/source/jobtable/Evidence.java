@@ -1,5 +1,6 @@
 package dev.headroom.source.jobtable;
 
+import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;

@@ -1,5 +1,6 @@
 package dev.headroom.source.jobtable;
 
+import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.core.Text;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Intake;

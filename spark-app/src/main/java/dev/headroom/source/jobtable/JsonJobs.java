@@ -1,5 +1,6 @@
 package dev.headroom.source.jobtable;
 
+import dev.headroom.source.delimited.DecimalMark;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;

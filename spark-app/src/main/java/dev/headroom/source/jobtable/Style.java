@@ -1,5 +1,6 @@
 package dev.headroom.source.jobtable;
 
+import dev.headroom.source.delimited.DecimalMark;
 import java.io.Serializable;
 
 /**

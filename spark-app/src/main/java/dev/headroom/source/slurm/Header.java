@@ -1,5 +1,6 @@
 package dev.headroom.source.slurm;
 
+import dev.headroom.source.delimited.Table;
 import dev.headroom.core.Settings;
 import dev.headroom.source.InputFile;
 import java.io.Serializable;
@@ -34,10 +35,7 @@ record Header(Layout layout, int linesBefore) implements Serializable {
                 .limit(LINES_SEARCHED)
                 .toList();
         Optional<String> delimiter =
-                settings.optionalText("input.delimiter").map(given -> given.equals("\\t") ? "\t" : given);
-        if (delimiter.filter(String::isEmpty).isPresent()) {
-            throw settings.invalid("input.delimiter", "at least one character");
-        }
+                Table.givenDelimiter(settings);
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
             String next = lines.stream()
@@ -71,7 +69,9 @@ record Header(Layout layout, int linesBefore) implements Serializable {
                 .boxed()
                 .flatMap(length -> Stream.of(
                         line.substring(after, Math.min(line.length(), after + length)),
-                        line.substring(Math.max(0, before - length), before)));
+                        line.substring(Math.max(0, before - length), before)))
+// Spaces may pad the names alone, and values are stripped in any case.
+.map(text -> text.isBlank() ? text : text.strip());
         return Stream.concat(given.stream(), candidates)
                 .filter(delimiter -> !delimiter.isEmpty())
                 .distinct()

@@ -189,6 +189,6 @@ record JsonExport(Rules rules, String export) implements Parser<Entry> {
         }
         return value.isDouble() && value.canConvertToExactIntegral()
                 ? Long.toString(value.longValue())
-                : value.asText("");
+                : value.asText("").strip();
     }
 }

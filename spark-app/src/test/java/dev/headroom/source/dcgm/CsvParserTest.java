@@ -105,8 +105,31 @@ class CsvParserTest {
                 .hasSize(3);
     }
 
-    @Test
-    void aGpuInMigModeHasNoUtilization() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ; | POWER_USAGE | 61,234       | 61.234
+            ; | POWER_USAGE | 61.234 W     | 61.234
+            ; | POWER_USAGE | 1.050,25     | 1050.25
+            , | POWER_USAGE | "1,050.25 W" | 1050.25
+            , | POWER_USAGE | 1.050        | 1.05
+            , | POWER_USAGE | "1,050"      |
+            ; | POWER_USAGE | 1.050        |
+            ; | FB_USED     | 30.500       |
+            ; | FB_USED     | 30\u00A0500 MiB | 30500.0
+            ; | GPU_UTIL    | 12,500       | 0.125
+            """)
+    void neverTakesThousandsForDecimals(String delimiter, String field, String cell, String value) {
+        Parsed<?> parsed = Samples.parse(("timestamp,gpu,DCGM_FI_DEV_" + field + "\n1772438400,0,").replace(",", delimiter) + cell);
+
+        if (value == null) {
+            assertThat(Samples.of(parsed)).isEmpty();
+            assertThat(parsed.notes()).singleElement().asString().contains("thousands or decimals, were dropped: 1");
+        } else {
+            assertThat(Samples.of(parsed)).singleElement().asString().endsWith(" " + value);
+        }
+    }
+
+    @Test void aGpuInMigModeHasNoUtilization() {
         Parsed<?> parsed =
                 Samples.parse("timestamp, index, utilization.gpu [%], mig.mode.current\n1772438400, 0, 0 %, Enabled");
 

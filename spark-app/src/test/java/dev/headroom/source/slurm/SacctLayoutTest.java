@@ -74,11 +74,19 @@ class SacctLayoutTest {
     }
 
     @Test
+    void takesATabByName() {
+        Settings tabs = Settings.defaults().with("input.columns", HEADER.replace("|", ",")).with("input.delimiter", "tab");
+
+        assertThat(Export.of(ROWS.replace('|', '\t'), tabs).sound()).isEqualTo(EXPECTED);
+    }
+
+    @Test
     void takesWhatPeopleAndEditorsAdd() {
         for (String saved : List.of(
                 "\uFEFF" + CLEAN.replace("\n", "\r\n"),
                 "\n$ sacct -P -o JobID,User,State\nGPU jobs of March\n\n" + CLEAN,
                 CLEAN.replace("\n", "\n\n"),
+HEADER.replace("|", " |") + ROWS,
                 CLEAN.replace("\n", "\n|||||||||\n"),
                 CLEAN.replace("2_7", HEADER.toLowerCase(Locale.ROOT) + "2_7"),
                 HEADER.toUpperCase(Locale.ROOT)

@@ -1,11 +1,10 @@
-package dev.headroom.source.jobtable;
+package dev.headroom.source.delimited;
 
-import dev.headroom.source.delimited.Cells;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What sets off a number's fraction; the other mark may then set off its thousands. */
-enum DecimalMark {
+public enum DecimalMark {
     POINT('.', ','),
     COMMA(',', '.');
 
@@ -21,12 +20,12 @@ enum DecimalMark {
         this.grouping = grouping;
     }
 
-    DecimalMark other() {
+    public DecimalMark other() {
         return this == POINT ? COMMA : POINT;
     }
 
     /** Whether this is 1,234 or 1.234, which has a value under either mark. */
-    static boolean isAmbiguous(String text) {
+    public static boolean isAmbiguous(String text) {
         int at = text.length() - 4;
         return at >= 1
                 && (text.charAt(at) == '.' || text.charAt(at) == ',')
@@ -36,12 +35,12 @@ enum DecimalMark {
     }
 
     /** A program's number, such as 1.234, has no thousands, and one more zero says so. */
-    static String unambiguous(String number) {
+    public static String unambiguous(String number) {
         return isAmbiguous(number) ? number + "0" : number;
     }
 
     /** The mark without which this would be no number, if there is one. */
-    static @Nullable DecimalMark shownBy(String text) {
+    public static @Nullable DecimalMark shownBy(String text) {
         if (text.indexOf('.') < 0 && text.indexOf(',') < 0) {
             return null;
         }
@@ -51,7 +50,7 @@ enum DecimalMark {
     }
 
     /** NaN for what is no number. One that only the other mark can explain, such as 7,2, is read with that. */
-    double read(String text) {
+    public double read(String text) {
         double value = strictly(text);
         return Double.isNaN(value) ? other().strictly(text) : value;
     }

@@ -59,7 +59,7 @@ record CsvParser(Table table, Naming naming, @Nullable ZoneId zone, Columns colu
         private final Output<PodSighting> out;
         private final Map<List<String>, Map<Field, Feeds.Feed>> feedsByLabels = new HashMap<>();
         private final boolean pointsMayGroup = table.mayGroupWithPoints();
-private String lastTime = "\n";
+        private String lastTime = "\n";
         private long lastMillis;
         private boolean started;
 
@@ -124,10 +124,10 @@ private String lastTime = "\n";
         }
 
         private double value(String cell, Field field) {
-return Values.cell(cell, field, pointsMayGroup, out::note);
-}
+            return Values.cell(cell, field, pointsMayGroup, out::note);
+        }
 
-private Feeds.Feed feed(Field field, List<String> cells) {
+        private Feeds.Feed feed(Field field, List<String> cells) {
             return feedsByLabels
                     .computeIfAbsent(cells, unused -> new EnumMap<>(Field.class))
                     .computeIfAbsent(field, unused -> feeds.open(field, labels(cells)));

@@ -1,20 +1,20 @@
 package dev.headroom.source.dcgm;
 
-import java.util.function.Consumer;
-import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.delimited.Cells;
+import dev.headroom.source.delimited.DecimalMark;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The numbers and times of telemetry, from text. */
 final class Values {
-private static final Pattern WITH_UNIT = Pattern.compile("(\\d(?:[\\d.,\\h]{0,40}\\d)?)\\h*+([%A-Za-z]*+)");
+    private static final Pattern WITH_UNIT = Pattern.compile("(\\d(?:[\\d.,\\h]{0,40}\\d)?)\\h*+([%A-Za-z]*+)");
     private static final Pattern ROUNDED_BY_SPREADSHEET = Pattern.compile("\\d[.,]\\d{1,5}E\\+\\d+");
 
     /** September 2001: anything earlier is a counter or a number cut short, not the time of a GPU's sample. */
@@ -81,7 +81,9 @@ private static final Pattern WITH_UNIT = Pattern.compile("(\\d(?:[\\d.,\\h]{0,40
             return Double.NaN;
         }
         String number = parts.group(1).replace('\u00A0', ' ').replace('\u202F', ' ');
-        double value = DecimalMark.isAmbiguous(number) ? settled(number, field, pointsMayGroup, note) : DecimalMark.POINT.read(number);
+        double value = DecimalMark.isAmbiguous(number)
+                ? settled(number, field, pointsMayGroup, note)
+                : DecimalMark.POINT.read(number);
         String unit = parts.group(2);
         if (unit.isEmpty() || unit.equalsIgnoreCase(field.unit())) {
             return value;
@@ -98,8 +100,9 @@ private static final Pattern WITH_UNIT = Pattern.compile("(\\d(?:[\\d.,\\h]{0,40
             return grouped;
         }
         if ((comma || pointsMayGroup) && field.metric().possible(field.inMetricUnits(grouped))) {
-            note.accept("Telemetry values such as 1,050 or 1.050, whose mark may set off thousands or decimals, were dropped: {n}."
-                    + " Save the file with commas between cells and no thousands separators.");
+            note.accept(
+                    "Telemetry values such as 1,050 or 1.050, whose mark may set off thousands or decimals, were dropped: {n}."
+                            + " Save the file with commas between cells and no thousands separators.");
             return Double.NaN;
         }
         return grouped / 1000;

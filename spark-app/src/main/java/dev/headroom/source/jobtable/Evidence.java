@@ -1,10 +1,10 @@
 package dev.headroom.source.jobtable;
 
-import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.source.delimited.Cells;
+import dev.headroom.source.delimited.DecimalMark;
 import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;

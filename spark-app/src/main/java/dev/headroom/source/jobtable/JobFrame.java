@@ -1,9 +1,9 @@
 package dev.headroom.source.jobtable;
 
-import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.core.Text;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Intake;
+import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.table.Engine;
 import dev.headroom.table.Records;
 import dev.headroom.table.Summary;

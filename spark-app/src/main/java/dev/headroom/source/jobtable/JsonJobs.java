@@ -1,6 +1,5 @@
 package dev.headroom.source.jobtable;
 
-import dev.headroom.source.delimited.DecimalMark;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -12,6 +11,7 @@ import dev.headroom.source.BadRow;
 import dev.headroom.source.Lines;
 import dev.headroom.source.Output;
 import dev.headroom.source.delimited.Cells;
+import dev.headroom.source.delimited.DecimalMark;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;

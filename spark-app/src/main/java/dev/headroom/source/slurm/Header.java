@@ -1,8 +1,8 @@
 package dev.headroom.source.slurm;
 
-import dev.headroom.source.delimited.Table;
 import dev.headroom.core.Settings;
 import dev.headroom.source.InputFile;
+import dev.headroom.source.delimited.Table;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,8 +34,7 @@ record Header(Layout layout, int linesBefore) implements Serializable {
         List<String> lines = Arrays.stream(file.head().split("\r*\n", LINES_SEARCHED + 1))
                 .limit(LINES_SEARCHED)
                 .toList();
-        Optional<String> delimiter =
-                Table.givenDelimiter(settings);
+        Optional<String> delimiter = Table.givenDelimiter(settings);
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
             String next = lines.stream()
@@ -70,8 +69,8 @@ record Header(Layout layout, int linesBefore) implements Serializable {
                 .flatMap(length -> Stream.of(
                         line.substring(after, Math.min(line.length(), after + length)),
                         line.substring(Math.max(0, before - length), before)))
-// Spaces may pad the names alone, and values are stripped in any case.
-.map(text -> text.isBlank() ? text : text.strip());
+                // Spaces may pad the names alone, and values are stripped in any case.
+                .map(text -> text.isBlank() ? text : text.strip());
         return Stream.concat(given.stream(), candidates)
                 .filter(delimiter -> !delimiter.isEmpty())
                 .distinct()

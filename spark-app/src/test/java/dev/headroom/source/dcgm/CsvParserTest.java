@@ -119,7 +119,8 @@ class CsvParserTest {
             ; | GPU_UTIL    | 12,500       | 0.125
             """)
     void neverTakesThousandsForDecimals(String delimiter, String field, String cell, String value) {
-        Parsed<?> parsed = Samples.parse(("timestamp,gpu,DCGM_FI_DEV_" + field + "\n1772438400,0,").replace(",", delimiter) + cell);
+        Parsed<?> parsed = Samples.parse(
+                ("timestamp,gpu,DCGM_FI_DEV_" + field + "\n1772438400,0,").replace(",", delimiter) + cell);
 
         if (value == null) {
             assertThat(Samples.of(parsed)).isEmpty();
@@ -129,7 +130,8 @@ class CsvParserTest {
         }
     }
 
-    @Test void aGpuInMigModeHasNoUtilization() {
+    @Test
+    void aGpuInMigModeHasNoUtilization() {
         Parsed<?> parsed =
                 Samples.parse("timestamp, index, utilization.gpu [%], mig.mode.current\n1772438400, 0, 0 %, Enabled");
 

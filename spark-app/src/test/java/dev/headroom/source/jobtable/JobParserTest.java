@@ -1,6 +1,5 @@
 package dev.headroom.source.jobtable;
 
-import dev.headroom.source.delimited.DecimalMark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import dev.headroom.source.Mutations;
 import dev.headroom.source.Parsed;
+import dev.headroom.source.delimited.DecimalMark;
 import dev.headroom.source.delimited.Header;
 import dev.headroom.source.delimited.Table;
 import dev.headroom.trace.Attempt;

@@ -63,6 +63,14 @@ class KubernetesSourceTest extends SparkTest {
         assertThat(result.gpuHoursUsed()).isCloseTo(0.8, within(1e-9));
     }
 
+    @Test
+    void saysWhatToListWhenNoPodAsksForAGpu() {
+        for (String json : List.of(list(), list(pod("a", ONE_GPU, SUCCEEDED).replace("Pod", "Job")))) {
+            assertThat(analyze(headroom(), write("pods.json", json)).warnings())
+                    .anyMatch(warning -> warning.contains("--all-namespaces"));
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

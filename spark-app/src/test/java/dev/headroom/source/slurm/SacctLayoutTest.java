@@ -75,7 +75,9 @@ class SacctLayoutTest {
 
     @Test
     void takesATabByName() {
-        Settings tabs = Settings.defaults().with("input.columns", HEADER.replace("|", ",")).with("input.delimiter", "tab");
+        Settings tabs = Settings.defaults()
+                .with("input.columns", HEADER.replace("|", ","))
+                .with("input.delimiter", "tab");
 
         assertThat(Export.of(ROWS.replace('|', '\t'), tabs).sound()).isEqualTo(EXPECTED);
     }
@@ -86,7 +88,7 @@ class SacctLayoutTest {
                 "\uFEFF" + CLEAN.replace("\n", "\r\n"),
                 "\n$ sacct -P -o JobID,User,State\nGPU jobs of March\n\n" + CLEAN,
                 CLEAN.replace("\n", "\n\n"),
-HEADER.replace("|", " |") + ROWS,
+                HEADER.replace("|", " |") + ROWS,
                 CLEAN.replace("\n", "\n|||||||||\n"),
                 CLEAN.replace("2_7", HEADER.toLowerCase(Locale.ROOT) + "2_7"),
                 HEADER.toUpperCase(Locale.ROOT)

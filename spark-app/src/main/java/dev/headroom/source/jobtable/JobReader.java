@@ -8,6 +8,7 @@ import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Output;
+import dev.headroom.source.RunTime;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.AttemptBuilder;
 import dev.headroom.trace.JobState;
@@ -50,6 +51,13 @@ record JobReader(Style style, String defaultCluster, ZoneId zone) implements Ser
         }
         if (minutes == null && state != JobState.PENDING && (state != JobState.CANCELLED || start != null)) {
             values.notes().add("Jobs without a duration_minutes, which count as submitted and add no hours: {n}.");
+        }
+        Double span = RunTime.seconds(start, end);
+        // Times that are rounded to minutes or to days can make a run seem half as long, or of no length.
+        if (minutes != null && span != null && span > 0 && 60 * minutes > 2 * span) {
+            values.notes()
+                    .add("Jobs whose duration_minutes is more than twice the time from their start to their end: {n}."
+                            + " They count for that duration; check that it is not in seconds.");
         }
         AttemptBuilder attempt = Attempt.of(requireNonNullElse(values.name(Column.CLUSTER), defaultCluster), id, "")
                 .idReusable()

@@ -337,6 +337,16 @@ class JobParserTest {
     }
 
     @Test
+    void warnsOfADurationThatCannotFitBetweenTheStartAndTheEnd() {
+        Parsed<Attempt> parsed = parse(HEADER.replace("\n", ",start_time,end_time\n") + """
+                1,8,4,3600,FAILED,2026-03-24 15:30,2026-03-24 16:30
+                2,8,4,600,FAILED,2026-03-24,2026-03-24
+                3,8,4,2800,FAILED,2026-03-24,2026-03-25
+                """);
+        assertThat(parsed.notes()).singleElement().asString().contains("their end: 1.", "seconds");
+    }
+
+    @Test
     void aNumberReadsBackInEveryLocalesForm() {
         Random random = new Random(7);
         for (Locale locale : List.of(Locale.US, Locale.GERMANY, Locale.FRANCE, Locale.forLanguageTag("de-CH"))) {

@@ -6,18 +6,13 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /** A cursor over the lines of a split, as bytes or text, without line ends or byte-order marks. */
 public final class Lines {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final Charset WINDOWS = Charset.forName("windows-1252");
-    private static final long ONES = 0x0101010101010101L;
 
     private final Split split;
     private final InputStream stream;
@@ -65,14 +60,14 @@ public final class Lines {
     }
 
     private boolean advance() throws IOException {
-        int lineEnd = findLineFeed(next);
+        int lineEnd = Words.indexOf(buffer, next, filled, '\n');
         while (lineEnd == filled) {
             int scanned = filled - next;
             if (!refill()) {
                 lineEnd = filled;
                 break;
             }
-            lineEnd = findLineFeed(scanned);
+            lineEnd = Words.indexOf(buffer, scanned, filled, '\n');
         }
         if (next == filled) {
             return false;
@@ -93,22 +88,6 @@ public final class Lines {
         }
         number++;
         return true;
-    }
-
-    /** Looks at eight bytes at a time. */
-    private int findLineFeed(int from) {
-        int at = from;
-        for (; at + Long.BYTES <= filled; at += Long.BYTES) {
-            long word = (long) LONGS.get(buffer, at) ^ (ONES * '\n');
-            long zeros = (word - ONES) & ~word & (ONES << 7);
-            if (zeros != 0) {
-                return at + (Long.numberOfTrailingZeros(zeros) >> 3);
-            }
-        }
-        while (at < filled && buffer[at] != '\n') {
-            at++;
-        }
-        return at;
     }
 
     private boolean refill() throws IOException {

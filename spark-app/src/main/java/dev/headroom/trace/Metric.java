@@ -29,8 +29,9 @@ public enum Metric {
         return most == 1;
     }
 
+    /** {@link Series#MISSING} for an impossible value, and for NaN. */
     public int toUnits(double value) {
-        return (int) (value * unitsPerValue + 0.5);
+        return possible(value) ? (int) (value * unitsPerValue + 0.5) : Series.MISSING;
     }
 
     public double fromUnits(double units) {

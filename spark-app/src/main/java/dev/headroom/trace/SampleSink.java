@@ -39,33 +39,41 @@ public final class SampleSink {
     /** The way into one series. */
     public final class Channel {
         private final SeriesKey key;
-        private final Metric metric;
         private final SeriesPacker packer = new SeriesPacker();
         private long midnight;
 
         private Channel(SeriesKey key) {
             this.key = key;
-            metric = key.metric();
         }
 
         /** Adds a value in the metric's own unit; NaN stands for one that is not a number. */
         public void add(long epochMillis, double value) {
+            addUnits(epochMillis, key.metric().toUnits(value));
+        }
+
+        /** Adds what {@link Metric#toUnits} would give, for a parser that never makes a double. */
+        public void addUnits(long epochMillis, int units) {
             if (epochMillis < midnight || epochMillis >= midnight + Series.DAY_MILLIS) {
-                long day = Math.floorDiv(epochMillis, Series.DAY_MILLIS);
-                if (day < FIRST_DAY || day > LAST_DAY) {
+                if (!startDay(Math.floorDiv(epochMillis, Series.DAY_MILLIS))) {
                     dropped++;
                     return;
                 }
+            }
+            if (units == Series.MISSING) {
+                dropped++;
+            } else {
+                samples++;
+            }
+            packer.add((int) (epochMillis - midnight), units);
+        }
+
+        private boolean startDay(long day) {
+            boolean plausible = day >= FIRST_DAY && day <= LAST_DAY;
+            if (plausible) {
                 flush();
                 midnight = day * Series.DAY_MILLIS;
             }
-            if (metric.possible(value)) {
-                samples++;
-                packer.add((int) (epochMillis - midnight), metric.toUnits(value));
-            } else {
-                dropped++;
-                packer.add((int) (epochMillis - midnight), Series.MISSING);
-            }
+            return plausible;
         }
 
         /** Hands on what is left and frees the channel, for a series that is complete. */

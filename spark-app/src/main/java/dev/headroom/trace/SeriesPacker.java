@@ -1,11 +1,16 @@
 package dev.headroom.trace;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 
 /** Packs one day of a series as its samples arrive, in any order. */
 final class SeriesPacker {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
     private byte[] values = new byte[48];
     private int valueBytes;
     private ByteBuffer runs = ByteBuffer.allocate(24);
@@ -26,12 +31,11 @@ final class SeriesPacker {
         }
         runCount++;
         lastTime = millisOfDay;
-        if (valueBytes == values.length) {
+        if (valueBytes + Integer.BYTES > values.length) {
             values = Arrays.copyOf(values, 2 * valueBytes);
         }
-        values[valueBytes] = (byte) units;
-        values[valueBytes + 1] = (byte) (units >> 8);
-        values[valueBytes + 2] = (byte) (units >> 16);
+        // The next value overwrites the fourth byte.
+        INTS.set(values, valueBytes, units);
         valueBytes += 3;
     }
 

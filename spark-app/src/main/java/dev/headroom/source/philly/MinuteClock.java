@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
+import dev.headroom.source.Words;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.Map;
 
 /** Reads the telemetry's Pacific times. It works out each hour once. */
@@ -21,7 +21,9 @@ final class MinuteClock {
             Map.of("PDT", ZoneOffset.ofHours(-7), "PST", ZoneOffset.ofHours(-8), "", ZoneId.of("America/Los_Angeles"));
 
     private final boolean ignoreZone;
-    private byte[] known = new byte[0];
+    private long knownMonth;
+    private long knownHour;
+    private long knownEnding;
     private long hourMillis;
 
     MinuteClock(boolean ignoreZone) {
@@ -32,13 +34,21 @@ final class MinuteClock {
         if (to - from < LENGTH) {
             throw notATime(bytes, from, to);
         }
-        if (to - from != known.length
-                || !Arrays.equals(bytes, from, from + HOUR_LENGTH, known, 0, HOUR_LENGTH)
-                || !Arrays.equals(bytes, from + LENGTH, to, known, LENGTH, known.length)) {
-            learnHour(bytes, from, to);
+        // Three words hold all but the minute: "2017-10-", "12 19:" and ":00 PDT". No ending that fits is zero.
+        long month = Words.at(bytes, from);
+        long hour = Words.at(bytes, from + Long.BYTES) << (2 * Byte.SIZE);
+        int spare = from + 3 * Long.BYTES - to;
+        long ending = spare < 1
+                ? 0
+                : (Words.at(bytes, to - Long.BYTES) >>> Byte.SIZE | Long.MIN_VALUE) >>> (Byte.SIZE * (spare - 1));
+        if (month != knownMonth || hour != knownHour || ending != knownEnding || ending == 0) {
+            hourMillis = hourOf(bytes, from, to);
+            knownMonth = month;
+            knownHour = hour;
+            knownEnding = ending;
         }
         int minute = sexagesimal(bytes, from + HOUR_LENGTH);
-        if (minute < 0 || bytes[from + HOUR_LENGTH + 2] != ':' || sexagesimal(bytes, from + HOUR_LENGTH + 3) < 0) {
+        if (minute < 0) {
             throw notATime(bytes, from, to);
         }
         return hourMillis + 60_000L * minute;
@@ -50,19 +60,18 @@ final class MinuteClock {
         return tens < 0 || tens > 5 || ones < 0 || ones > 9 ? -1 : 10 * tens + ones;
     }
 
-    private void learnHour(byte[] bytes, int from, int to) {
+    private long hourOf(byte[] bytes, int from, int to) {
         String text = new String(bytes, from, to - from, ISO_8859_1);
         if (text.startsWith(REPEATED_HOUR)) {
             throw new BadRow("the hour came twice as daylight saving time ended, and its rows mix the two");
         }
         ZoneId zone = ZONES.get(text.substring(LENGTH).strip());
-        if (zone == null) {
+        if (zone == null || bytes[from + HOUR_LENGTH + 2] != ':' || sexagesimal(bytes, from + HOUR_LENGTH + 3) < 0) {
             throw notATime(bytes, from, to);
         }
-        hourMillis = Times.parseIso(text.substring(0, HOUR_LENGTH) + "00:00", ignoreZone ? ZoneOffset.UTC : zone)
+        return Times.parseIso(text.substring(0, HOUR_LENGTH) + "00:00", ignoreZone ? ZoneOffset.UTC : zone)
                 .orElseThrow(() -> notATime(bytes, from, to))
                 .toEpochMilli();
-        known = Arrays.copyOfRange(bytes, from, to);
     }
 
     private static BadRow notATime(byte[] bytes, int from, int to) {

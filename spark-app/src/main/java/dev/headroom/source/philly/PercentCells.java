@@ -2,96 +2,89 @@ package dev.headroom.source.philly;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.headroom.source.BadRow;
+import dev.headroom.source.Words;
+import dev.headroom.trace.Metric;
+import dev.headroom.trace.Series;
 
 /**
- * A cursor over a row's percentages. It reads eight bytes at a time, since a loop over digits mispredicts the end of
- * nearly every number. Digits past the eighth byte are checked and left out: they are finer than a stored sample.
+ * Reads a row's percentages, as units of {@link Metric#GPU_UTIL}. Digits past a cell's eighth byte are checked and
+ * left out: they are finer than a unit.
  */
 final class PercentCells {
     /** What NA and an empty cell give. */
-    static final double OFFLINE = Double.NEGATIVE_INFINITY;
+    static final int OFFLINE = -1;
 
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101010101010101L;
     private static final int WHOLE_BITS = 3 * Byte.SIZE;
-    private static final double UNITS_PER_ONE = 1e7;
+    private static final long TENTHS_OF_UNITS_IN_ALL = 10L * Metric.GPU_UTIL.toUnits(1);
 
-    private byte[] bytes = new byte[0];
-    private int at;
-    private int end;
+    private PercentCells() {}
 
-    void reset(byte[] row, int from, int to) {
-        bytes = row;
-        at = from;
-        end = to;
-    }
-
-    boolean hasNext() {
-        return at < end;
-    }
-
-    /** The next cell as a fraction; NaN if it is not a number. */
-    double next() {
-        if (at + 2 * Long.BYTES >= bytes.length) {
-            return unusual();
+    /** Fills {@code units} from the cells in {@code [from, end)}, and tells how many there are. */
+    static int read(byte[] bytes, int from, int end, int[] units) {
+        int count = 0;
+        for (int at = from; at < end; count++) {
+            if (count == units.length) {
+                throw new BadRow("the row has more than " + units.length + " values");
+            }
+            if (at + 2 * Long.BYTES < bytes.length) {
+                long digits = Words.at(bytes, at) ^ (Words.ONES * '0');
+                long stops = nonDigits(digits);
+                int wholeBits = Long.numberOfTrailingZeros(stops) - 7;
+                int secondStop = Long.numberOfTrailingZeros(stops & (stops - 1));
+                int laterStop =
+                        Long.numberOfTrailingZeros(nonDigits(Words.at(bytes, at + Long.BYTES) ^ (Words.ONES * '0')));
+                boolean hasPoint = (byte) (digits >>> wholeBits) == ('.' ^ '0');
+                int length = (hasPoint ? secondStop + (secondStop >> 6) * laterStop : wholeBits) >> 3;
+                int cellEnd = at + length;
+                if (wholeBits > 0
+                        && wholeBits <= WHOLE_BITS
+                        && cellEnd <= end
+                        && (bytes[cellEnd] == ',' || cellEnd == end)) {
+                    long tenths = tenthsOfUnits(digits, wholeBits, length);
+                    units[count] = tenths > TENTHS_OF_UNITS_IN_ALL ? Series.MISSING : ((int) tenths + 5) / 10;
+                    at = cellEnd + 1;
+                    continue;
+                }
+            }
+            int cellEnd = Words.indexOf(bytes, at, end, ',');
+            units[count] = unusual(bytes, at, cellEnd);
+            at = cellEnd + 1;
         }
-        long digits = (long) LONGS.get(bytes, at) ^ (ONES * '0');
-        long stops = nonDigits(digits);
-        int wholeBits = Long.numberOfTrailingZeros(stops) - 7;
-        int secondStop = Long.numberOfTrailingZeros(stops & (stops - 1));
-        int laterStop = Long.numberOfTrailingZeros(nonDigits((long) LONGS.get(bytes, at + Long.BYTES) ^ (ONES * '0')));
-        boolean hasPoint = bytes[at + (wholeBits >> 3)] == '.';
-        int length = (hasPoint ? secondStop + (secondStop >> 6) * laterStop : wholeBits) >> 3;
-        if (wholeBits == 0
-                || wholeBits > WHOLE_BITS
-                || at + length > end
-                || (bytes[at + length] != ',' && at + length != end)) {
-            return unusual();
-        }
-        at += length + 1;
-        digits &= -1L >>> (Long.SIZE - Math.min(Long.SIZE, length << 3));
-        long whole = digits & ((1L << wholeBits) - 1);
-        return eightDigits(whole << (WHOLE_BITS - wholeBits) | digits >>> (wholeBits + Byte.SIZE) << WHOLE_BITS)
-                / UNITS_PER_ONE;
+        return count;
     }
 
     /** The top bit of each byte that is above 9. */
     private static long nonDigits(long digits) {
-        return (((digits & (ONES * 0x7F)) + ONES * (0x7F - 9)) | digits) & (ONES << 7);
+        return (((digits & (Words.ONES * 0x7F)) + Words.ONES * (0x7F - 9)) | digits) & (Words.ONES << 7);
     }
 
-    /** Joins neighbouring digits, then pairs, then fours; the first digit is the lowest byte. */
-    private static long eightDigits(long digits) {
-        long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+    /** Lines the digits up as three before the point and five after, then joins neighbours, pairs and fours. */
+    private static long tenthsOfUnits(long word, int wholeBits, int length) {
+        long digits = word & (-1L >>> (Long.SIZE - Math.min(Long.SIZE, length << 3)));
+        long whole = digits & ((1L << wholeBits) - 1);
+        long eight = whole << (WHOLE_BITS - wholeBits) | digits >>> (wholeBits + Byte.SIZE) << WHOLE_BITS;
+        return joined(eight);
+    }
+
+    private static long joined(long eight) {
+        long pairs = (eight * 10 + (eight >>> 8)) & 0x00FF00FF00FF00FFL;
         long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
         return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
     }
 
-    private double unusual() {
-        int from = at;
-        int to = cellEnd(bytes, from, end);
-        at = to + 1;
+    private static int unusual(byte[] bytes, int from, int to) {
         if (to == from + 2 && bytes[from] == 'N' && bytes[from + 1] == 'A') {
             return OFFLINE;
         }
         String cell = new String(bytes, from, to - from, UTF_8).strip();
+        if (cell.isEmpty() || cell.equals("NA")) {
+            return OFFLINE;
+        }
         try {
-            return cell.isEmpty() || cell.equals("NA")
-                    ? OFFLINE
-                    : Double.parseDouble(cell.matches("[-+.\\deE]+") ? cell : "") / 100;
+            return Metric.GPU_UTIL.toUnits(Double.parseDouble(cell.matches("[-+.\\deE]+") ? cell : "") / 100);
         } catch (NumberFormatException e) {
-            return Double.NaN;
+            return Series.MISSING;
         }
-    }
-
-    static int cellEnd(byte[] bytes, int from, int end) {
-        int comma = from;
-        while (comma < end && bytes[comma] != ',') {
-            comma++;
-        }
-        return comma;
     }
 }

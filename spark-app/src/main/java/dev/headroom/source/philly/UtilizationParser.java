@@ -6,6 +6,7 @@ import dev.headroom.result.InputPath;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.Lines;
 import dev.headroom.source.Output;
+import dev.headroom.source.Words;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.SampleSink;
@@ -28,20 +29,19 @@ final class UtilizationParser {
     private final Output<Attempt> out;
     private final MinuteClock clock;
     private final Map<String, Machine> machines = new HashMap<>();
-    private final double[] values = new double[MOST_GPUS];
-    private final PercentCells cells = new PercentCells();
-    private Machine machine = new Machine("");
+    private final int[] units = new int[MOST_GPUS];
+    private Machine machine = new Machine("", 0);
 
     /** Rows come by machine or by time, so the next row's machine is nearly always the one that came next last time. */
     private static final class Machine {
         final String name;
-        final byte[] spelling;
+        final long spelling;
         final SampleSink.@Nullable Channel[] channels = new SampleSink.Channel[MOST_GPUS];
         Machine successor = this;
 
-        Machine(String name) {
+        Machine(String name, long spelling) {
             this.name = name;
-            spelling = name.getBytes(UTF_8);
+            this.spelling = spelling;
         }
     }
 
@@ -70,36 +70,33 @@ final class UtilizationParser {
     }
 
     private void row(byte[] bytes, int start, int end, boolean terminated) {
-        int timeEnd = PercentCells.cellEnd(bytes, Math.min(end, start + MinuteClock.LENGTH), end);
+        int timeEnd = Words.indexOf(bytes, Math.min(end, start + MinuteClock.LENGTH), end, ',');
         long time = clock.read(bytes, start, timeEnd);
-        int machineEnd = PercentCells.cellEnd(bytes, Math.min(end, timeEnd + 1), end);
+        int machineEnd = Words.indexOf(bytes, Math.min(end, timeEnd + 1), end, ',');
         if (machineEnd == end || machineEnd == timeEnd + 1) {
             throw new BadRow("the row has no machine or no values");
         }
         findMachine(bytes, timeEnd + 1, machineEnd);
-        int count = 0;
-        cells.reset(bytes, machineEnd + 1, end);
-        while (cells.hasNext()) {
-            if (count == MOST_GPUS) {
-                throw new BadRow("the row has more than " + MOST_GPUS + " values");
-            }
-            values[count++] = cells.next();
-        }
+        int count = PercentCells.read(bytes, machineEnd + 1, end, units);
         if (!terminated && count % 2 != 0) {
             throw new BadRow("the file ends inside this row");
         }
         out.countRow();
         for (int gpu = 0; gpu < count; gpu++) {
-            if (values[gpu] != PercentCells.OFFLINE) {
-                channel(gpu).add(time, values[gpu]);
+            if (units[gpu] != PercentCells.OFFLINE) {
+                channel(gpu).addUnits(time, units[gpu]);
             }
         }
     }
 
     private void findMachine(byte[] bytes, int from, int to) {
+        // A short name and the comma before it fit in a word, which is compared at once.
+        int spare = Long.BYTES - 1 - (to - from);
+        long spelling = spare < 0 ? 0 : Words.at(bytes, to - Long.BYTES) >>> (Byte.SIZE * spare);
         Machine next = machine.successor;
-        if (!Arrays.equals(bytes, from, to, next.spelling, 0, next.spelling.length)) {
-            next = machines.computeIfAbsent(new String(bytes, from, to - from, UTF_8), Machine::new);
+        if (spelling == 0 || spelling != next.spelling) {
+            next = machines.computeIfAbsent(
+                    new String(bytes, from, to - from, UTF_8), name -> new Machine(name, spelling));
             machine.successor = next;
         }
         machine = next;

@@ -2,8 +2,8 @@ package dev.headroom.source.philly;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
+import dev.headroom.trace.Series;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -13,13 +13,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PercentCellsTest {
-    private static double read(String cell, String after) {
-        PercentCells cells = new PercentCells();
-        cells.reset(
-                (cell + after + "\n2017-10-12 00:00:00 PDT").getBytes(UTF_8), 0, (cell + after).getBytes(UTF_8).length);
-        double value = cells.next();
-        assertThat(cells.hasNext()).as(cell + after).isEqualTo(after.length() > 1);
-        return value;
+    private static int read(String cell, String after) {
+        int[] units = new int[2];
+        byte[] bytes = (cell + after + "\n2017-10-12 00:00:00 PDT").getBytes(UTF_8);
+        int count = PercentCells.read(bytes, 0, (cell + after).getBytes(UTF_8).length, units);
+        assertThat(count).as(cell + after).isEqualTo(after.length() > 1 ? 2 : 1);
+        return units[0];
     }
 
     @Test
@@ -30,16 +29,22 @@ class PercentCellsTest {
                     .setScale(random.nextInt(19), RoundingMode.HALF_UP)
                     .toPlainString();
             String after = List.of("", ",", ",1.5,").get(i % 3);
+            BigDecimal percent = new BigDecimal(cell);
             assertThat(read(cell, after))
                     .as(cell)
-                    .isCloseTo(Double.parseDouble(cell) / 100, within(cell.indexOf('.') < 3 ? 1.01e-7 : 1.01e-6));
+                    .isEqualTo(
+                            percent.doubleValue() > 100
+                                    ? Series.MISSING
+                                    : percent.movePointRight(4)
+                                            .setScale(0, RoundingMode.HALF_UP)
+                                            .intValue());
         }
-        assertThat(read("100.0", ",")).isEqualTo(1);
+        assertThat(read("100.0", ",")).isEqualTo(1_000_000);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.2.3", "12.3456789x1", "12x", "é1", "1.5é", "nan", "Infinity", "0x1p3", "1d", "."})
-    void anythingElseIsNotANumber(String cell) {
-        assertThat(read(cell, ",7,")).isNaN();
+    @ValueSource(strings = {"1.2.3", "12.3456789x1", "12x", "é1", "1.5é", "nan", "Infinity", "0x1p3", "1d", ".", "-1"})
+    void anythingElseIsDropped(String cell) {
+        assertThat(read(cell, ",7,")).isEqualTo(Series.MISSING);
     }
 }

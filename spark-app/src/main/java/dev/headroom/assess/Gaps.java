@@ -1,5 +1,6 @@
 package dev.headroom.assess;
 
+import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.evidence.Evidence;
 import dev.headroom.evidence.QueueTimes;
@@ -106,8 +107,9 @@ final class Gaps {
         add(
                 energy.kwh() != null && evidence.cap() == null,
                 "Power cap",
-                "start times, and the draw of "
-                        + Text.number(100 * grader.settings().fraction("energy.cap-coverage")) + "% of the GPU-hours");
+                (evidence.startsRecorded() ? "" : "start times, and ") + "the draw of "
+                        + Text.number(Numbers.tidy(100 * grader.settings().fraction("energy.cap-coverage")))
+                        + "% of the GPU-hours");
         keys(
                 "Carbon",
                 "",

@@ -6,6 +6,7 @@ import dev.headroom.evidence.Evidence;
 import dev.headroom.evidence.Redaction;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexStudy;
+import dev.headroom.trace.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,7 @@ record ShownStudy(FlexResult result, List<String> doubts) {
 
     private static List<String> doubts(FlexStudy study, Map<String, Object> studied, Map<String, Object> assessed) {
         List<String> doubts = new ArrayList<>();
-        if (study.cluster().equals("default")) {
+        if (study.cluster().equals(Job.UNNAMED_CLUSTER)) {
             doubts.add("The records name no cluster, so nothing shows that the flexibility study is of this one;"
                     + " the setting input.cluster-name gives them a name.");
         }

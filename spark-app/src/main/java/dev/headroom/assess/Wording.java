@@ -71,10 +71,10 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
         return switch (finding.kind()) {
             case RELEASE_IDLE -> "Run this work without a GPU, or end it once it goes idle.";
             case FEWER_GPUS ->
-                "Request " + gpus(finding.to())
+                (finding.jobs() > 1 ? "Request what each job is advised, typically " : "Request ") + gpus(finding.to())
                         + option(" (--gpus=%d)", " (nvidia.com/gpu, over all its pods)", (long) finding.to())
                         + " instead of " + Text.number(finding.from())
-                        + (finding.jobs() > 1 ? ". The per-job table has each job's own figure." : ".")
+                        + (finding.jobs() > 1 ? ". The per-job table has each figure." : ".")
                         + (Numbers.below(
                                         finding.firm().allocated(),
                                         finding.most().allocated())

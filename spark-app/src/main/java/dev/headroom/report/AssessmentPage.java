@@ -4,6 +4,7 @@ import dev.headroom.core.Text;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.ClusterProfile;
+import dev.headroom.trace.Job;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -42,7 +43,7 @@ public final class AssessmentPage {
                 : String.join(
                         ", ",
                         profile.clusters().stream()
-                                .filter(cluster -> !cluster.equals("default"))
+                                .filter(cluster -> !cluster.equals(Job.UNNAMED_CLUSTER))
                                 .map(Words::capitalised)
                                 .toList());
         return name.isEmpty() ? "GPU cluster assessment" : Text.shorten(name, LONGEST_TITLE) + ": GPU assessment";
@@ -81,7 +82,7 @@ public final class AssessmentPage {
             return;
         }
         section.text(
-                "Each gain is for this period and that action alone, and its energy is modelled. A firm gain is one that the data shows to be safe; a bound includes it.");
+                "Each gain is for this period and that action alone. A firm gain is one that the data shows to be safe; a bound includes it.");
         int ranked = 0;
         for (Action.Stage stage : Action.Stage.values()) {
             List<Action> actions = assessment.actions().stream()

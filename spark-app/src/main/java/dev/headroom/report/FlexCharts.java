@@ -45,9 +45,13 @@ final class FlexCharts {
 
     Html power() {
         double[] power = values(study.timeline(), FlexStudy.Period::power);
-        return new Chart("The baseline's power over time", period(), Axis.numbers("kW above idle", largest(power)))
+        return new Chart("The baseline's power over time", period(), Axis.numbers(powerTitle(), largest(power)))
                 .area("Baseline", Tone.MAIN, times(), power)
                 .html();
+    }
+
+    private String powerTitle() {
+        return study.powerUnit().symbol() + (study.watts() == null ? "" : " above idle");
     }
 
     private double[] times() {
@@ -156,7 +160,7 @@ final class FlexCharts {
         double[] baseline = twice(FlexStudy.Step::baseline);
         double[] scheduled = twice(FlexStudy.Step::scheduled);
         Axis x = Axis.time(midnight, midnight.plusSeconds(step * day.size()), ZoneId.of(study.zone()), true);
-        Axis y = Axis.numbers(study.powerUnit().symbol(), Math.max(largest(baseline), largest(scheduled)));
+        Axis y = Axis.numbers(powerTitle(), Math.max(largest(baseline), largest(scheduled)));
         return new Chart("Scheduled and baseline power on one day", x, y)
                 .band(
                         "Call",

@@ -5,6 +5,7 @@ import dev.headroom.result.FlexMultiCall;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexSingleCall;
 import dev.headroom.result.FlexStudy;
+import dev.headroom.trace.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -24,7 +25,9 @@ public final class FlexPage {
         first = studies.get(0);
         page = new Page(
                 "Grid flexibility"
-                        + (studies.size() > 1 || first.cluster().equals("default") ? "" : ": " + first.cluster()),
+                        + (studies.size() > 1 || first.cluster().equals(Job.UNNAMED_CLUSTER)
+                                ? ""
+                                : ": " + first.cluster()),
                 (result.synthetic() ? "Synthetic data. " : "") + "The power that pausing jobs gives back for "
                         + Text.number(first.callMinutes()) + " minutes, if a job may take "
                         + Words.plainPercent(first.maxDelay()) + " longer and the calls are known in advance.");

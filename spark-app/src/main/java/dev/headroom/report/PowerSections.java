@@ -85,7 +85,9 @@ record PowerSections(Page page, Assessment assessment) {
             tiles.add(Blocks.tile(
                     "Spent on unused time",
                     Words.energy(waste.kwh()),
-                    listed("idle draw, modelled", words.amounts(null, waste.co2Kg(), null))));
+                    listed(
+                            facility == null ? "idle draw, modelled" : "idle draw, modelled,\nwith the facility",
+                            words.amounts(null, waste.co2Kg(), null))));
         }
         Assessment.PowerCap cap = energy.cap();
         if (cap != null) {

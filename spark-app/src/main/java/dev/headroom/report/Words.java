@@ -104,7 +104,7 @@ record Words(Assessment assessment) {
                 : grade.weights().size() + " of 5 parts, " + grade.confidence().label() + " confidence";
     }
 
-    /** Money, energy and carbon, as far as they are known. The energy of waste or of a gain is never measured. */
+    /** Money, energy and carbon, as far as they are known. The energy of a gain rests on a model of the change. */
     List<String> amounts(@Nullable Double kwh, @Nullable Double co2Kg, @Nullable Double money) {
         return Stream.of(
                         Optional.ofNullable(money).map(this::money),

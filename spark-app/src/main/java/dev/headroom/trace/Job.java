@@ -46,6 +46,9 @@ public record Job(
         List<Run> runs)
         implements Serializable {
 
+    /** The cluster of records that name none. */
+    public static final String UNNAMED_CLUSTER = "default";
+
     public boolean ran() {
         return !runs.isEmpty();
     }

@@ -9,7 +9,7 @@ import dev.headroom.core.Storage;
 import dev.headroom.result.IngestResult;
 import dev.headroom.result.ValidationResult;
 import dev.headroom.result.WriteMode;
-import dev.headroom.source.Extractor;
+import dev.headroom.extract.Extractor;
 import dev.headroom.synthetic.Generator;
 import dev.headroom.synthetic.Layout;
 import dev.headroom.synthetic.Plan;

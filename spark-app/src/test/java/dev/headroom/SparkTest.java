@@ -6,7 +6,7 @@ import com.holdenkarau.spark.testing.JavaDatasetSuiteBase;
 import dev.headroom.core.PlainLocalFileSystem;
 import dev.headroom.core.Settings;
 import dev.headroom.result.AceResult;
-import dev.headroom.source.Extractor;
+import dev.headroom.extract.Extractor;
 import dev.headroom.table.Engine;
 import dev.headroom.trace.Tables;
 import dev.headroom.usage.JoinedTables;

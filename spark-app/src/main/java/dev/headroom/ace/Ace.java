@@ -1,12 +1,11 @@
 package dev.headroom.ace;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.ace.Totals.Figure;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
+import dev.headroom.core.Times;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
@@ -28,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 
 /** The efficiency figures of the GPU jobs that the settings select. */
 public final class Ace {
@@ -178,9 +178,7 @@ public final class Ace {
         used.putAll(settings.describe("ace", "select"));
         used.put(
                 "input.zone",
-                scorer.selection().zone().equals(ZoneOffset.UTC)
-                        ? "UTC"
-                        : scorer.selection().zone().getId());
+                Times.zoneName(scorer.selection().zone()));
         return used;
     }
 

@@ -1,11 +1,12 @@
 package dev.headroom.assess;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import dev.headroom.core.Hashes;
+import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
+import dev.headroom.core.Times;
 import dev.headroom.energy.Stretch;
 import dev.headroom.evidence.Evidence;
 import dev.headroom.result.AceResult;
@@ -70,7 +71,7 @@ public final class Assessor {
                         : Json.mapper().convertValue(site, new TypeReference<Map<String, Object>>() {}),
                 used);
         return signed.apply(
-                HexFormat.of().formatHex(Hashes.sha256(signed.apply("").toJson())));
+                DigestUtils.sha256Hex(signed.apply("").toJson()));
     }
 
     private ClusterProfile profile(Scorecard scores) {
@@ -83,7 +84,7 @@ public final class Assessor {
                 evidence.clusters().stream().limit(CLUSTERS_NAMED).toList(),
                 period == null ? null : Instant.ofEpochMilli(period.from()),
                 period == null ? null : Instant.ofEpochMilli(period.to()),
-                evidence.zone().equals(ZoneOffset.UTC) ? "UTC" : evidence.zone().getId(),
+                Times.zoneName(evidence.zone()),
                 evidence.calendar(),
                 evidence.startsRecorded(),
                 site.prices().currency(),

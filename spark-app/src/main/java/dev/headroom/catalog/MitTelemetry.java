@@ -1,7 +1,7 @@
 package dev.headroom.catalog;
 
 import dev.headroom.core.Settings;
-import dev.headroom.source.Extractor;
+import dev.headroom.extract.Extractor;
 import dev.headroom.source.mit.MitSource;
 import dev.headroom.source.mit.MitSource.GpuTime;
 import dev.headroom.table.Engine;

@@ -11,7 +11,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.ValidationResult;
-import dev.headroom.source.Extractor;
+import dev.headroom.extract.Extractor;
 import dev.headroom.source.mit.MitSource;
 import dev.headroom.table.Engine;
 import dev.headroom.trace.InputCounts;

@@ -1,10 +1,10 @@
 package dev.headroom.core;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.Optional;
 import java.util.function.Supplier;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * The input, a setting or the output place is at fault. The message says what could not be done, where and why.
@@ -25,7 +25,7 @@ public final class InputException extends RuntimeException {
     @Internal
     public static InputException cannot(String action, Exception cause) {
         String reason = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
-        if (cause instanceof java.nio.file.AccessDeniedException) {
+        if (cause instanceof AccessDeniedException) {
             reason = "permission denied";
         }
         return new InputException(

@@ -1,9 +1,5 @@
 package dev.headroom.core;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -27,11 +23,15 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 /** File access on any Hadoop file system, with failures turned into messages. Tasks can capture it. */
 public final class Storage implements Serializable {
@@ -154,7 +154,7 @@ public final class Storage implements Serializable {
         }
     }
 
-    public org.apache.hadoop.fs.FSDataOutputStream create(Path file) throws IOException {
+    public FSDataOutputStream create(Path file) throws IOException {
         return fileSystem(file).create(file, true, BUFFER_BYTES);
     }
 

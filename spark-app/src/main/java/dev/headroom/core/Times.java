@@ -1,15 +1,17 @@
 package dev.headroom.core;
 
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads ISO 8601 dates and times. */
+/** Reads ISO 8601 dates and times, and reckons in seconds with fractions. */
 public final class Times {
     private static final Pattern ISO = Pattern.compile(
             "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[Tt ]+(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?)? ?([Zz]|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?");
@@ -74,5 +76,20 @@ public final class Times {
 
     private static int group(Matcher parts, int group) {
         return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+    }
+
+    public static double secondsBetween(Instant start, Instant end) {
+        Duration between = Duration.between(start, end);
+        return between.toSeconds() + between.toNanosPart() / 1e9;
+    }
+
+    /** To the millisecond. */
+    public static Instant plusSeconds(Instant time, double seconds) {
+        return time.plusMillis(Math.round(1000 * seconds));
+    }
+
+    /** As results record it; Java's own name for UTC is Z. */
+    public static String zoneName(ZoneId zone) {
+        return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
     }
 }

@@ -1,6 +1,6 @@
 package dev.headroom.evidence;
 
-import dev.headroom.core.Hashes;
+import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.table.Batches;
 import dev.headroom.table.Summary;
 import dev.headroom.trace.Job;
@@ -18,7 +18,7 @@ final class Digest implements Summary<Job, Digest> {
     @Override
     public void add(Job job) {
         packer.add(job);
-        ByteBuffer hash = ByteBuffer.wrap(Hashes.sha256(packer.drain().get(0)));
+        ByteBuffer hash = ByteBuffer.wrap(DigestUtils.sha256(packer.drain().get(0)));
         Arrays.setAll(sum, i -> sum[i] + hash.getLong());
     }
 
@@ -29,6 +29,6 @@ final class Digest implements Summary<Job, Digest> {
 
     /** Hashes for different purposes say nothing of one another. */
     String hex(String purpose) {
-        return HexFormat.of().formatHex(Hashes.sha256(purpose + Arrays.toString(sum)));
+        return DigestUtils.sha256Hex(purpose + Arrays.toString(sum));
     }
 }

@@ -1,6 +1,6 @@
 package dev.headroom.evidence;
 
-import dev.headroom.core.Hashes;
+import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Settings;
 import dev.headroom.table.Keys;
 import dev.headroom.table.Records;
@@ -42,7 +42,7 @@ public final class Pseudonyms implements Serializable {
     }
 
     private String of(String kind, String name) {
-        String digits = new BigInteger(1, Hashes.sha256(Keys.of(secret, kind, name))).toString(Character.MAX_RADIX);
+        String digits = new BigInteger(1, DigestUtils.sha256(Keys.of(secret, kind, name))).toString(Character.MAX_RADIX);
         return kind + "-" + digits.substring(digits.length() - LENGTH);
     }
 

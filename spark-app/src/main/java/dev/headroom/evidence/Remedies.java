@@ -1,11 +1,9 @@
 package dev.headroom.evidence;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.ace.Scorer;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Times;
 import dev.headroom.energy.Meter;
 import dev.headroom.energy.PowerModel;
 import dev.headroom.result.Action;
@@ -24,6 +22,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * Makes the job that each piece of advice would have given, and scores it beside the real one.
@@ -157,7 +157,7 @@ record Remedies(
         Instant start = Selection.startOf(run);
         Instant end = run.endTime() != null || start == null
                 ? run.endTime()
-                : start.plusMillis(Math.round(1000 * run.seconds()));
+                : Times.plusSeconds(start, run.seconds());
         return new Run(
                 run.state(),
                 run.submitTime(),

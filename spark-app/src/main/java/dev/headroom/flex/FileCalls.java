@@ -4,6 +4,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
+import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.delimited.SmallTable;
 import java.time.Duration;
@@ -42,7 +43,7 @@ final class FileCalls {
             double minutes = minutesColumn.map(row::amount).orElse((double) usualMinutes);
             Instant end = endColumn
                     .map(column -> row.time(column, zone))
-                    .orElse(start.plusMillis(Math.round(60_000 * minutes)));
+                    .orElse(Times.plusSeconds(start, 60 * minutes));
             if (end.toEpochMilli() <= start.toEpochMilli()
                     || Duration.between(start, end).compareTo(Duration.ofDays(1)) > 0) {
                 throw new BadRow("a call must end after it starts, and last at most a day");

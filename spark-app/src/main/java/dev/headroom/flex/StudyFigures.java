@@ -1,6 +1,7 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.core.Times;
 import dev.headroom.flex.Trial.Experiment;
 import dev.headroom.result.FlexStudy;
 import java.time.ZoneOffset;
@@ -42,9 +43,7 @@ final class StudyFigures {
                 subject.unit(),
                 subject.powerUnit(),
                 subject.baseline(),
-                clock.zone().normalized().equals(ZoneOffset.UTC)
-                        ? "UTC"
-                        : clock.zone().getId(),
+                Times.zoneName(clock.zone()),
                 clock.time(study.horizons.get(0).start()),
                 clock.time(last.start() + last.steps()),
                 study.horizons.size(),

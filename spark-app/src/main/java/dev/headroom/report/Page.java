@@ -1,7 +1,7 @@
 package dev.headroom.report;
 
 import com.samskivert.mustache.Mustache;
-import dev.headroom.core.Hashes;
+import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Text;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class Page {
                         "subtitle", Text.printable(subtitle),
                         "style", resource("report.css"),
                         "script", script,
-                        "scriptHash", Base64.getEncoder().encodeToString(Hashes.sha256(script)),
+                        "scriptHash", Base64.getEncoder().encodeToString(DigestUtils.sha256(script)),
                         "menu", Html.each(sections, Section::link),
                         "opening", Html.join(opening),
                         "sections", Html.each(sections, Section::html)));

@@ -31,7 +31,7 @@ public record Action(
     }
 
     /** What is changed. */
-    public enum Kind {
+    public enum Kind implements Labelled {
         RELEASE_IDLE,
         FEWER_GPUS,
         SHARE_GPUS,
@@ -52,11 +52,6 @@ public record Action(
                 case CARBON_ACCOUNTING, COOLING -> Stage.FACILITY;
                 case HARDWARE -> Stage.PURCHASES;
             };
-        }
-
-        @JsonValue
-        public String label() {
-            return Text.label(this);
         }
     }
 

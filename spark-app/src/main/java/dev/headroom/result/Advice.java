@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.headroom.core.Text;
 
 /** What a flagged job should do about its number of GPUs. */
-public enum Advice {
+public enum Advice implements Labelled {
     /** Ask for fewer: the GPUs to give up were seen to do no work. */
     FIRM,
     /** Ask for fewer, but the job may then run longer, so the saving is an upper bound. */
@@ -14,10 +14,5 @@ public enum Advice {
     /** None: its memory would not fit on fewer GPUs. */
     WITHHELD_MEMORY_WOULD_NOT_FIT,
     /** None: jobs of this name usually run well, so this run wants a look. */
-    WITHHELD_USUALLY_RUNS_WELL;
-
-    @JsonValue
-    public String label() {
-        return Text.label(this);
-    }
+    WITHHELD_USUALLY_RUNS_WELL
 }

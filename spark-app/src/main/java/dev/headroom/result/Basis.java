@@ -4,16 +4,11 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.headroom.core.Text;
 
 /** What kind of figure a utilization is. Figures of two kinds are never blended. */
-public enum Basis {
+public enum Basis implements Labelled {
     /** An average over time. */
     MEAN,
     /** An upper bound, such as Slurm's {@code gres/gpuutil}. */
     PEAK,
     /** Stated by the user, not measured. */
-    ASSUMED;
-
-    @JsonValue
-    public String label() {
-        return Text.label(this);
-    }
+    ASSUMED
 }

@@ -35,7 +35,7 @@ public record EnergyUse(
         @Nullable Double trappedPeakWatts) {
 
     /** Where an energy figure comes from. */
-    public enum Origin {
+    public enum Origin implements Labelled {
         MEASURED,
         MODELLED,
         PARTLY_MODELLED;
@@ -47,11 +47,6 @@ public record EnergyUse(
                 return hoursModelled > 0 ? PARTLY_MODELLED : MEASURED;
             }
             return hoursModelled > 0 ? MODELLED : null;
-        }
-
-        @JsonValue
-        public String label() {
-            return Text.label(this);
         }
     }
 }

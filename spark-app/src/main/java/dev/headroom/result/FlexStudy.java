@@ -50,7 +50,7 @@ public record FlexStudy(
         return cluster + (sizeUnit == Unit.GPUS ? " (GPU jobs)" : " (CPU jobs)");
     }
 
-    public enum Unit {
+    public enum Unit implements Labelled {
         GPUS,
         NODES,
         CPUS,
@@ -65,39 +65,24 @@ public record FlexStudy(
                 case KILOWATTS -> "kW";
             };
         }
-
-        @JsonValue
-        public String label() {
-            return Text.label(this);
-        }
     }
 
     /** Where the jobs' undisturbed starts come from. */
-    public enum Baseline {
+    public enum Baseline implements Labelled {
         /** A replay in strict order of submission. */
         FIFO,
         /** The records. */
-        OBSERVED;
-
-        @JsonValue
-        public String label() {
-            return Text.label(this);
-        }
+        OBSERVED
     }
 
     /** What a sweep varies. */
-    public enum Parameter {
+    public enum Parameter implements Labelled {
         /** The allowed delay, as a fraction. */
         DELAY,
         /** In minutes. */
         CALL_LENGTH,
         /** The minutes of work that one preemption adds. */
-        PREEMPTION;
-
-        @JsonValue
-        public String label() {
-            return Text.label(this);
-        }
+        PREEMPTION
     }
 
     /**

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.headroom.core.Text;
 
 /** Where a measurement came from. Where several measure one attempt, the earliest here counts. */
-public enum InputPath {
+public enum InputPath implements Labelled {
     /** Headroom's collector. */
     CLAW,
     /** DCGM or nvidia-smi. */
@@ -14,10 +14,5 @@ public enum InputPath {
     /** Slurm's accounting, or a plain job table. */
     SACCT,
     /** A public trace's own telemetry. */
-    TRACE;
-
-    @JsonValue
-    public String label() {
-        return Text.label(this);
-    }
+    TRACE
 }

@@ -34,15 +34,10 @@ public record Scorecard(
     }
 
     /** How far the grade rests on measurements. */
-    public enum Confidence {
+    public enum Confidence implements Labelled {
         HIGH,
         MEDIUM,
-        LOW;
-
-        @JsonValue
-        public String label() {
-            return Text.label(this);
-        }
+        LOW
     }
 
     /** One term of a score: what was found, where one number says it, and what that scores. */

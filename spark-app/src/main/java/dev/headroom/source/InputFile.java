@@ -10,7 +10,7 @@ import org.apache.hadoop.fs.Path;
 
 /** A file ready to parse: not packed, not empty, not UTF-16, with lines that end in LF or CRLF. */
 public final class InputFile {
-    static final int HEAD_BYTES = 256 << 10;
+    public static final int HEAD_BYTES = 256 << 10;
     private static final Pattern PACKED_SUFFIX = Pattern.compile("(?i)\\.(gz|bz2|xz|zst)$");
 
     private final String name;
@@ -23,7 +23,7 @@ public final class InputFile {
     /** The heads of thousands of files would fill the driver's heap. */
     private SoftReference<String> head = new SoftReference<>(null);
 
-    InputFile(String name, Path path, long length, String fingerprint, Supplier<byte[]> readHead, boolean named) {
+    public InputFile(String name, Path path, long length, String fingerprint, Supplier<byte[]> readHead, boolean named) {
         this.name = name;
         this.path = path;
         this.length = length;
@@ -84,7 +84,7 @@ public final class InputFile {
         return fileName(name);
     }
 
-    static String fileName(String name) {
+    public static String fileName(String name) {
         return PACKED_SUFFIX
                 .matcher(name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf("!")) + 1))
                 .replaceFirst("");

@@ -1,7 +1,5 @@
 package dev.headroom.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.table.Batches;
@@ -35,6 +33,7 @@ import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 
 /** What a {@link Source} reads into. It runs parsers as Spark tasks and keeps the account of every row. */
 public final class Intake {
@@ -78,7 +77,7 @@ public final class Intake {
 
     private record Joined(List<Attempt> attempts, List<String> notes) {}
 
-    Intake(Engine engine, Settings settings) {
+    public Intake(Engine engine, Settings settings) {
         this.engine = engine;
         this.settings = settings;
         attempts = engine.records(Attempt.class, List.of());
@@ -271,7 +270,7 @@ public final class Intake {
         return List.copyOf(counts);
     }
 
-    Extract finish(List<String> sources, boolean synthetic, List<Path> files) {
+    public Extract finish(List<String> sources, boolean synthetic, List<Path> files) {
         Ingestion ingestion = new Ingestion(
                 sources,
                 counts(),

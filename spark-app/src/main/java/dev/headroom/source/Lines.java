@@ -1,14 +1,15 @@
 package dev.headroom.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A cursor over the lines of a split, as bytes or text, without line ends or byte-order marks. */
 public final class Lines {
@@ -60,14 +61,14 @@ public final class Lines {
     }
 
     private boolean advance() throws IOException {
-        int lineEnd = Words.indexOf(buffer, next, filled, '\n');
+        int lineEnd = ByteWords.indexOf(buffer, next, filled, '\n');
         while (lineEnd == filled) {
             int scanned = filled - next;
             if (!refill()) {
                 lineEnd = filled;
                 break;
             }
-            lineEnd = Words.indexOf(buffer, scanned, filled, '\n');
+            lineEnd = ByteWords.indexOf(buffer, scanned, filled, '\n');
         }
         if (next == filled) {
             return false;
@@ -150,8 +151,8 @@ public final class Lines {
             return text;
         }
         ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
-        java.nio.CharBuffer out = java.nio.CharBuffer.allocate(length);
-        java.nio.charset.CharsetDecoder decoder = UTF_8.newDecoder();
+        CharBuffer out = CharBuffer.allocate(length);
+        CharsetDecoder decoder = UTF_8.newDecoder();
         while (decoder.decode(in, out, true).isError()) {
             out.put(new String(new byte[] {in.get()}, WINDOWS));
         }

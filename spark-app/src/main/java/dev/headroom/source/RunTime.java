@@ -1,5 +1,6 @@
 package dev.headroom.source;
 
+import dev.headroom.core.Times;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +15,6 @@ public final class RunTime {
 
     /** Unknown where either time is, or where they are the wrong way round. */
     public static @Nullable Double seconds(@Nullable Instant start, @Nullable Instant end) {
-        if (start == null || end == null || end.isBefore(start)) {
-            return null;
-        }
-        Duration run = Duration.between(start, end);
-        return run.toSeconds() + run.toNanosPart() / 1e9;
+        return start == null || end == null || end.isBefore(start) ? null : Times.secondsBetween(start, end);
     }
 }

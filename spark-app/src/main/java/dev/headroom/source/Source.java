@@ -6,7 +6,7 @@ import dev.headroom.result.InputPath;
 import java.util.List;
 import java.util.Set;
 
-/** A format. To add one, implement this in a package of its own and list it in {@link Sources}. */
+/** A format. To add one, implement this in a package of its own and list it in {@code extract.Sources}. */
 public interface Source {
     /** What users give to {@code --source}. */
     String name();

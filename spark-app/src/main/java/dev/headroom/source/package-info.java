@@ -1,4 +1,4 @@
-/** Finds, unpacks and splits input files, and accounts for every row. Each format has a subpackage; {@link dev.headroom.source.Sources} lists them. */
+/** What every format builds on: files in splits, parsed by tasks, with every row accounted for. Each format has a subpackage. */
 @Internal
 package dev.headroom.source;
 

@@ -22,6 +22,7 @@ import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /** One Parquet file of records, through Parquet's own library. */
@@ -52,7 +53,7 @@ record ParquetFile(Storage storage, Path path, RecordForm form) implements Input
                             .build());
             Rows rows = new Rows(file);
             TaskContext.get()
-                    .addTaskCompletionListener((org.apache.spark.util.TaskCompletionListener) task -> rows.close());
+                    .addTaskCompletionListener((TaskCompletionListener) task -> rows.close());
             return rows;
         } catch (IOException | RuntimeException e) {
             throw damaged(e);

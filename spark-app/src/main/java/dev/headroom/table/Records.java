@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.PriorityQueue;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
 import org.apache.spark.api.java.function.Function2;
@@ -117,7 +118,7 @@ public final class Records<T extends Record> {
     /** The first few in an order, in one Spark job. Ties must be broken by the order itself. */
     public <C extends Comparator<T> & Serializable> List<T> first(int count, C order) {
         Records<T> best = new Records<>(engine, type, rdd.mapPartitions(items -> {
-            java.util.PriorityQueue<T> kept = new java.util.PriorityQueue<>(order.reversed());
+            PriorityQueue<T> kept = new PriorityQueue<>(order.reversed());
             items.forEachRemaining(item -> {
                 kept.add(item);
                 if (kept.size() > count) {

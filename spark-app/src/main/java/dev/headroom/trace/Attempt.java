@@ -1,5 +1,6 @@
 package dev.headroom.trace;
 
+import dev.headroom.core.Times;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
@@ -65,7 +66,7 @@ public record Attempt(
         if (endTime != null || startTime == null || runSeconds == null) {
             return endTime;
         }
-        return startTime.plusMillis(Math.round(1000 * runSeconds));
+        return Times.plusSeconds(startTime, runSeconds);
     }
 
     /** With other measurements, and the GPU model that they show. */

@@ -1,5 +1,6 @@
 package dev.headroom.trace;
 
+import dev.headroom.core.Times;
 import dev.headroom.result.Basis;
 import java.io.Serializable;
 import java.time.Duration;
@@ -59,7 +60,7 @@ public record Job(
         if (since == null || startTime == null || startTime.isBefore(since)) {
             return null;
         }
-        return Duration.between(since, startTime).toMillis() / 1000.0;
+        return Times.secondsBetween(since, startTime);
     }
 
     /** For scoring a change to the runs. The job's own totals stay as they were. */

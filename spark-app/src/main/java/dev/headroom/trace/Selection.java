@@ -9,6 +9,7 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import static org.assertj.core.api.Assertions.within;
 
 /** The jobs and the window of time {@code [from, to)} that a user asked about. */
 public record Selection(
@@ -85,7 +86,7 @@ public record Selection(
             return job.endTime();
         }
         Instant start = job.startTime() != null ? job.startTime() : job.submitTime();
-        return start == null ? null : start.plusMillis(Math.round(1000 * job.runSeconds()));
+        return start == null ? null : Times.plusSeconds(start, job.runSeconds());
     }
 
     /** Whether the job is counted and scored in this window. */
@@ -100,7 +101,7 @@ public record Selection(
         if (run.startTime() != null) {
             return run.startTime();
         }
-        return run.endTime() != null ? run.endTime().minusMillis(Math.round(1000 * run.seconds())) : run.submitTime();
+        return run.endTime() != null ? Times.plusSeconds(run.endTime(), -run.seconds()) : run.submitTime();
     }
 
     /** The share of a run's hours that lies in the window. */

@@ -1,9 +1,7 @@
 package dev.headroom.usage;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.core.Numbers;
+import dev.headroom.core.Times;
 import dev.headroom.result.Basis;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.Job;
@@ -22,6 +20,8 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 /** Makes jobs of the records that share a cluster and a job id. */
 final class Histories {
@@ -192,7 +192,7 @@ final class Histories {
             if (start != null && end != null) {
                 if (start.isBefore(reached)) {
                     seconds -= Math.min(
-                            run.seconds(), Duration.between(start, reached).toMillis() / 1000.0);
+                            run.seconds(), Times.secondsBetween(start, reached));
                 }
                 reached = end.isAfter(reached) ? end : reached;
             }

@@ -1,7 +1,6 @@
 package dev.headroom.usage;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.headroom.core.Times;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.JobState;
 import dev.headroom.trace.JobTag;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Adds what the samples say to the attempts of one job id.
@@ -74,7 +74,7 @@ record Measurer(boolean accounted, double idleUtilization, int usualStepMillis) 
         Instant start = requireNonNull(running.startTime());
         double seconds = requireNonNull(running.runSeconds());
         for (SampledUse use : uses) {
-            seconds = Math.max(seconds, Duration.between(start, use.end()).toMillis() / 1000.0);
+            seconds = Math.max(seconds, Times.secondsBetween(start, use.end()));
         }
         return running.extendedTo(seconds);
     }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.JobRow;
 import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
-import dev.headroom.core.Hashes;
+import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Json;
 import dev.headroom.core.Text;
 import dev.headroom.flex.SteadyJobs;
@@ -65,7 +65,7 @@ class AssessCommandTest extends SparkTest {
         assertThat(second.resolve("report.html")).hasSameBinaryContentAs(first.resolve("report.html"));
         assertThat(json).doesNotContain(folder.toString()).contains("1 job row could not be read");
         String hash = result(first).path("sha256").asText();
-        assertThat(HexFormat.of().formatHex(Hashes.sha256(json.replace(hash, ""))))
+        assertThat(HexFormat.of().formatHex(DigestUtils.sha256(json.replace(hash, ""))))
                 .isEqualTo(hash);
         assertThat(result(first).at("/scores/grade/weights")).hasSize(5);
         assertThat(first.toFile().list()).containsExactlyInAnyOrderElementsOf(FILES);

@@ -5,6 +5,7 @@ import dev.headroom.core.Text;
 import dev.headroom.source.delimited.Header;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -57,6 +58,11 @@ final class Columns implements Serializable {
         return places(column).length > 0;
     }
 
+    /** Whether its name says so, as in "Memory share (%)". */
+    boolean inPercent(Column column) {
+        return Arrays.stream(places(column)).anyMatch(place -> names.get(place).contains("%"));
+    }
+
     List<Column> present() {
         return present;
     }
@@ -82,11 +88,9 @@ final class Columns implements Serializable {
                                 .filter(column -> !columns.has(column))
                                 .map(Column::label)
                                 .toList());
-        for (int place : columns.places(Column.USED_GPUS)) {
-            if (names.get(place).contains("%")) {
-                throw new InputException(file + " has the column " + Text.quote(names.get(place))
-                        + ", but used_gpus is no percentage; convert the column to GPUs");
-            }
+        if (columns.inPercent(Column.USED_GPUS)) {
+            throw new InputException(file + " has the column " + Text.quote(names.get(columns.places(Column.USED_GPUS)[0]))
+                    + ", but used_gpus is no percentage; convert the column to GPUs");
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.headroom.source.jobtable;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.core.Text;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.delimited.Cells;
@@ -17,6 +15,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 
 /** One job's cells as numbers, times and names. A fault in a required column costs the row; elsewhere, only the value. */
 final class Values {
@@ -105,7 +104,8 @@ final class Values {
             return clockMinutes(text);
         }
         double value = style.decimalMark().read(withoutUnit(column, text));
-        return text.endsWith("%") ? value / 100 : value;
+        boolean percent = text.endsWith("%") || (column == Column.MEMORY_SHARE && job.columns().inPercent(column));
+        return percent ? value / 100 : value;
     }
 
     private static double clockMinutes(String text) {

@@ -1,7 +1,5 @@
 package dev.headroom.source.kubernetes;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
@@ -21,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 
 /** One pod as kubectl prints it. */
 record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
@@ -100,7 +99,7 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
     }
 
     static double seconds(Instant from, Instant to) {
-        return Math.max(0, Duration.between(from, to).toMillis() / 1000.0);
+        return Math.max(0, Times.secondsBetween(from, to));
     }
 
     /** The kubelet assigns the devices when it admits the pod, before it pulls images. */

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
-import dev.headroom.source.Words;
+import dev.headroom.source.ByteWords;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -35,12 +35,12 @@ final class MinuteClock {
             throw notATime(bytes, from, to);
         }
         // Three words hold all but the minute: "2017-10-", "12 19:" and ":00 PDT". No ending that fits is zero.
-        long month = Words.at(bytes, from);
-        long hour = Words.at(bytes, from + Long.BYTES) << (2 * Byte.SIZE);
+        long month = ByteWords.at(bytes, from);
+        long hour = ByteWords.at(bytes, from + Long.BYTES) << (2 * Byte.SIZE);
         int spare = from + 3 * Long.BYTES - to;
         long ending = spare < 1
                 ? 0
-                : (Words.at(bytes, to - Long.BYTES) >>> Byte.SIZE | Long.MIN_VALUE) >>> (Byte.SIZE * (spare - 1));
+                : (ByteWords.at(bytes, to - Long.BYTES) >>> Byte.SIZE | Long.MIN_VALUE) >>> (Byte.SIZE * (spare - 1));
         if (month != knownMonth || hour != knownHour || ending != knownEnding || ending == 0) {
             hourMillis = hourOf(bytes, from, to);
             knownMonth = month;

@@ -1,11 +1,11 @@
 package dev.headroom.source.philly;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headroom.source.BadRow;
-import dev.headroom.source.Words;
+import dev.headroom.source.ByteWords;
+import dev.headroom.source.delimited.Cells;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.Series;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Reads a row's percentages, as units of {@link Metric#GPU_UTIL}. Digits past a cell's eighth byte are checked and
@@ -28,12 +28,12 @@ final class PercentCells {
                 throw new BadRow("the row has more than " + units.length + " values");
             }
             if (at + 2 * Long.BYTES < bytes.length) {
-                long digits = Words.at(bytes, at) ^ (Words.ONES * '0');
+                long digits = ByteWords.at(bytes, at) ^ (ByteWords.ONES * '0');
                 long stops = nonDigits(digits);
                 int wholeBits = Long.numberOfTrailingZeros(stops) - 7;
                 int secondStop = Long.numberOfTrailingZeros(stops & (stops - 1));
                 int laterStop =
-                        Long.numberOfTrailingZeros(nonDigits(Words.at(bytes, at + Long.BYTES) ^ (Words.ONES * '0')));
+                        Long.numberOfTrailingZeros(nonDigits(ByteWords.at(bytes, at + Long.BYTES) ^ (ByteWords.ONES * '0')));
                 boolean hasPoint = (byte) (digits >>> wholeBits) == ('.' ^ '0');
                 int length = (hasPoint ? secondStop + (secondStop >> 6) * laterStop : wholeBits) >> 3;
                 int cellEnd = at + length;
@@ -47,7 +47,7 @@ final class PercentCells {
                     continue;
                 }
             }
-            int cellEnd = Words.indexOf(bytes, at, end, ',');
+            int cellEnd = ByteWords.indexOf(bytes, at, end, ',');
             units[count] = unusual(bytes, at, cellEnd);
             at = cellEnd + 1;
         }
@@ -56,7 +56,7 @@ final class PercentCells {
 
     /** The top bit of each byte that is above 9. */
     private static long nonDigits(long digits) {
-        return (((digits & (Words.ONES * 0x7F)) + Words.ONES * (0x7F - 9)) | digits) & (Words.ONES << 7);
+        return (((digits & (ByteWords.ONES * 0x7F)) + ByteWords.ONES * (0x7F - 9)) | digits) & (ByteWords.ONES << 7);
     }
 
     /** Lines the digits up as three before the point and five after, then joins neighbours, pairs and fours. */
@@ -78,13 +78,6 @@ final class PercentCells {
             return OFFLINE;
         }
         String cell = new String(bytes, from, to - from, UTF_8).strip();
-        if (cell.isEmpty() || cell.equals("NA")) {
-            return OFFLINE;
-        }
-        try {
-            return Metric.GPU_UTIL.toUnits(Double.parseDouble(cell.matches("[-+.\\deE]+") ? cell : "") / 100);
-        } catch (NumberFormatException e) {
-            return Series.MISSING;
-        }
+        return cell.isEmpty() || cell.equals("NA") ? OFFLINE : Metric.GPU_UTIL.toUnits(Cells.number(cell) / 100);
     }
 }

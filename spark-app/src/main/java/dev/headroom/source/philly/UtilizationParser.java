@@ -1,12 +1,10 @@
 package dev.headroom.source.philly;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headroom.result.InputPath;
 import dev.headroom.source.BadRow;
+import dev.headroom.source.ByteWords;
 import dev.headroom.source.Lines;
 import dev.headroom.source.Output;
-import dev.headroom.source.Words;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.SampleSink;
@@ -17,6 +15,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Reads {@code cluster_gpu_util}, whose rows look like {@code 2017-10-12 19:23:00 PDT,m0,96.9,NA,}. It works on bytes
@@ -70,15 +69,16 @@ final class UtilizationParser {
     }
 
     private void row(byte[] bytes, int start, int end, boolean terminated) {
-        int timeEnd = Words.indexOf(bytes, Math.min(end, start + MinuteClock.LENGTH), end, ',');
+        int timeEnd = ByteWords.indexOf(bytes, Math.min(end, start + MinuteClock.LENGTH), end, ',');
         long time = clock.read(bytes, start, timeEnd);
-        int machineEnd = Words.indexOf(bytes, Math.min(end, timeEnd + 1), end, ',');
+        int machineEnd = ByteWords.indexOf(bytes, Math.min(end, timeEnd + 1), end, ',');
         if (machineEnd == end || machineEnd == timeEnd + 1) {
             throw new BadRow("the row has no machine or no values");
         }
         findMachine(bytes, timeEnd + 1, machineEnd);
         int count = PercentCells.read(bytes, machineEnd + 1, end, units);
-        if (!terminated && count % 2 != 0) {
+        // Every whole row ends in a comma.
+        if (!terminated && (count % 2 != 0 || bytes[end - 1] != ',')) {
             throw new BadRow("the file ends inside this row");
         }
         out.countRow();
@@ -92,7 +92,7 @@ final class UtilizationParser {
     private void findMachine(byte[] bytes, int from, int to) {
         // A short name and the comma before it fit in a word, which is compared at once.
         int spare = Long.BYTES - 1 - (to - from);
-        long spelling = spare < 0 ? 0 : Words.at(bytes, to - Long.BYTES) >>> (Byte.SIZE * spare);
+        long spelling = spare < 0 ? 0 : ByteWords.at(bytes, to - Long.BYTES) >>> (Byte.SIZE * spare);
         Machine next = machine.successor;
         if (spelling == 0 || spelling != next.spelling) {
             next = machines.computeIfAbsent(

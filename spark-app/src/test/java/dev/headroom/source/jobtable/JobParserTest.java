@@ -1,11 +1,5 @@
 package dev.headroom.source.jobtable;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-import static org.assertj.core.api.Assertions.within;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
@@ -35,6 +29,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 class JobParserTest {
     private static final String HEADER = "job_id,requested_gpus,used_gpus,duration_minutes,state\n";
@@ -253,6 +252,14 @@ class JobParserTest {
                         .get(0)
                         .submitTime())
                 .isEqualTo("2026-04-03T15:00:00Z");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"memory_share,0.9,0.9", "memory_share,90%,0.9", "Memory share (%),0.9,0.009", "Memory share (%),90,0.9"})
+    void aMemoryShareIsInTheUnitThatItsCellOrItsHeaderNames(String column, String cell, double share) {
+        Attempt job = parse(column + "," + HEADER + cell + ",1,8,4,60,COMPLETED\n").records().get(0);
+
+        assertThat(job.measurements().get(0).memoryShare()).isCloseTo(share, within(1e-12));
     }
 
     @Test

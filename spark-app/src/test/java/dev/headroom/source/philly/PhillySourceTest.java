@@ -1,9 +1,5 @@
 package dev.headroom.source.philly;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
-
 import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
@@ -12,6 +8,9 @@ import dev.headroom.source.RunTime;
 import dev.headroom.trace.Provenance;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 class PhillySourceTest extends SparkTest {
     private static final String LOG = """
@@ -71,6 +70,17 @@ class PhillySourceTest extends SparkTest {
 
         assertThat(split).usingRecursiveComparison().ignoringFields("settings").isEqualTo(whole);
         assertThat(String.join("", split.warnings())).contains("cluster_gpu_util, line 8: the hour came twice");
+    }
+
+    @Test
+    void aNumberThatTheFileEndsInIsNoSample() {
+        trace();
+        write("cluster_gpu_util", UTILIZATION.substring(0, UTILIZATION.length() - "0.0,\n".length()));
+
+        AceResult result = analyze(headroom(), folder);
+
+        assertThat(result.jobsAnalyzed()).isEqualTo(1);
+        assertThat(String.join("", result.warnings())).contains("line 9: the file ends inside this row");
     }
 
     @Test

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
-import dev.headroom.source.Extractor;
+import dev.headroom.extract.Extractor;
 import dev.headroom.source.Mutations;
 import dev.headroom.source.Parsed;
 import dev.headroom.table.Engine;

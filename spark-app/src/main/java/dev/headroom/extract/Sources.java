@@ -1,7 +1,8 @@
-package dev.headroom.source;
+package dev.headroom.extract;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
+import dev.headroom.source.Source;
 import dev.headroom.source.claw.ClawSource;
 import dev.headroom.source.dcgm.DcgmSource;
 import dev.headroom.source.helios.HeliosSource;

@@ -1,12 +1,10 @@
-package dev.headroom.source;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+package dev.headroom.extract;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.extract.Extractor;
+import dev.headroom.source.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,8 +32,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-class InputLimitsTest {
+class InputFinderTest {
     private static final Storage STORAGE = Storage.standalone();
     private static final String TEXT = IntStream.range(0, 300)
             .mapToObj(i -> i + ",caf\u00E9 \uD83D\uDE80," + i * i + "\n")
@@ -220,47 +221,5 @@ class InputLimitsTest {
 
         assertThat(unpack(saved.getBytes(encoding))).containsExactly(text);
         assertThat(unpack(compress("gz", saved.getBytes(encoding)))).containsExactly(text);
-    }
-
-    @Test
-    void anEndlessLineIsRefusedSoonAfterTheLimit() {
-        long[] served = {0};
-        InputStream endless = new InputStream() {
-            @Override
-            public int read() {
-                return served[0]++ == 3 ? '\n' : 'x';
-            }
-        };
-
-        assertThatThrownBy(() -> lines(new Split("f", "f", 0, Long.MAX_VALUE), endless, 1 << 20))
-                .isInstanceOf(InputException.class)
-                .hasMessageContainingAll("f: line 2", "1,048,576 bytes", "input.limits.line-length");
-        assertThat(served[0]).isLessThan(3 << 20);
-    }
-
-    @Test
-    void anySplitsGiveEachLineOnce() throws IOException {
-        Random random = new Random(5);
-        for (int round = 0; round < 100; round++) {
-            String text = random.ints(60, 0, 4)
-                    .mapToObj(List.of("a", "\u00E9", "\n", "\r\n")::get)
-                    .collect(Collectors.joining());
-            byte[] bytes = text.getBytes(UTF_8);
-            List<String> found = new ArrayList<>();
-            for (int start = 0, size = 1 + random.nextInt(20); start < bytes.length; start += size) {
-                int from = Math.max(0, start - 1);
-                Split split = new Split("f", "f", start, Math.min(bytes.length, start + size));
-                found.addAll(lines(split, new ByteArrayInputStream(bytes, from, bytes.length), 200));
-            }
-            assertThat(found).isEqualTo(text.lines().toList());
-        }
-    }
-
-    private static List<String> lines(Split split, InputStream in, int maxLineBytes) throws IOException {
-        List<String> found = new ArrayList<>();
-        for (Lines lines = new Lines(split, in, maxLineBytes); lines.next(); ) {
-            found.add(lines.text());
-        }
-        return found;
     }
 }

@@ -5,13 +5,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Bytes read eight at a time, since a loop over single bytes mispredicts the end of nearly every field. */
-public final class Words {
+public final class ByteWords {
     /** Times a byte, it gives a word of eight of them. */
     public static final long ONES = 0x0101010101010101L;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private Words() {}
+    private ByteWords() {}
 
     /** The eight bytes from an index on; the first is the lowest. */
     public static long at(byte[] bytes, int index) {

@@ -1,4 +1,4 @@
-package dev.headroom.source;
+package dev.headroom.extract;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

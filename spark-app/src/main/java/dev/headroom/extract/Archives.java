@@ -1,6 +1,4 @@
-package dev.headroom.source;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+package dev.headroom.extract;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
@@ -30,6 +28,7 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Unpacks gzip, bzip2, xz, zstd, tar and zip. Members get names of Headroom's own, so none can leave the staging folder. */
 final class Archives {

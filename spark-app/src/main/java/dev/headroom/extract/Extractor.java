@@ -1,10 +1,13 @@
-package dev.headroom.source;
+package dev.headroom.extract;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.result.InputPath;
+import dev.headroom.source.InputFile;
+import dev.headroom.source.Intake;
+import dev.headroom.source.Source;
 import dev.headroom.source.jobtable.JobTableSource;
 import dev.headroom.table.Engine;
 import dev.headroom.trace.Extract;

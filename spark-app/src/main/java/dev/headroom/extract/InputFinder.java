@@ -1,7 +1,8 @@
-package dev.headroom.source;
+package dev.headroom.extract;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
+import dev.headroom.source.InputFile;
 import dev.headroom.trace.Ingestion;
 import dev.headroom.trace.Store;
 import java.io.IOException;

@@ -54,7 +54,7 @@ public class PublicApiTest {
                                 type.getName(),
                                 Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())),
                         type.getMembers().stream()
-                                .filter(member -> isVisible(member) && !member.isAnnotatedWith(Internal.class))
+                                .filter(PublicApiTest::isPromised)
                                 .flatMap(member -> leaks(member.getFullName(), signature(member)))))
                 .toList();
     }
@@ -75,11 +75,13 @@ public class PublicApiTest {
         return Stream.of(((JavaField) member).getType());
     }
 
-    private static boolean isApi(JavaClass type) {
+    static boolean isPromised(JavaMember member) {
+        return isVisible(member) && !member.isAnnotatedWith(Internal.class);
+    }
+
+    static boolean isApi(JavaClass type) {
         return type.isEquivalentTo(InputException.class)
-                || (PACKAGES.contains(type.getPackageName())
-                        && isVisible(type)
-                        && !type.isAnnotatedWith(Internal.class));
+                || (PACKAGES.contains(type.getPackageName()) && isVisible(type));
     }
 
     private static boolean isVisible(HasModifiers element) {

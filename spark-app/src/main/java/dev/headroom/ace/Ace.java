@@ -1,5 +1,7 @@
 package dev.headroom.ace;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.ace.Totals.Figure;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
@@ -17,7 +19,6 @@ import dev.headroom.trace.Measurement;
 import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Run;
 import dev.headroom.trace.Selection;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -27,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** The efficiency figures of the GPU jobs that the settings select. */
 public final class Ace {
@@ -176,9 +176,7 @@ public final class Ace {
         Map<String, Object> used = new TreeMap<>();
         provenance.ingestions().forEach(ingestion -> used.putAll(ingestion.settings()));
         used.putAll(settings.describe("ace", "select"));
-        used.put(
-                "input.zone",
-                Times.zoneName(scorer.selection().zone()));
+        used.put("input.zone", Times.zoneName(scorer.selection().zone()));
         return used;
     }
 

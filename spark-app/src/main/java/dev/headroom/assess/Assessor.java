@@ -1,7 +1,6 @@
 package dev.headroom.assess;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
@@ -18,14 +17,13 @@ import dev.headroom.result.EnergyUse;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.Scorecard;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an assessment together. It reads no clock and no path, so the same inputs give the same bytes. */
@@ -70,8 +68,7 @@ public final class Assessor {
                         ? Map.of()
                         : Json.mapper().convertValue(site, new TypeReference<Map<String, Object>>() {}),
                 used);
-        return signed.apply(
-                DigestUtils.sha256Hex(signed.apply("").toJson()));
+        return signed.apply(DigestUtils.sha256Hex(signed.apply("").toJson()));
     }
 
     private ClusterProfile profile(Scorecard scores) {

@@ -3,8 +3,6 @@ package dev.headroom.assess;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigObject;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
@@ -29,7 +27,7 @@ public final class SiteFile {
     }
 
     public static Site read(Storage storage, String file, Settings settings) {
-        Entries root = new Entries(parse(storage, file), "")
+        Entries root = new Entries(Settings.parse(storage, file).root(), "")
                 .allowing("name", "scheduler", "year", "cooling", "hardware", "carbon", "prices", "quotas");
         if (root.keys().isEmpty()) {
             throw new InputException(file + " holds no site facts; conf/site.example.conf shows them");
@@ -53,24 +51,6 @@ public final class SiteFile {
                         prices.number("per-kwh", 0, MOST_AMOUNT),
                         prices.number("per-gpu-hour", 0, MOST_AMOUNT)),
                 quotas(root.group("quotas")));
-    }
-
-    /** The parser's own words are about tokens, and it often stops a line after the slip. */
-    private static ConfigObject parse(Storage storage, String file) {
-        try {
-            return Settings.parse(storage, file).root();
-        } catch (InputException e) {
-            if (e.getCause() instanceof ConfigException fault
-                    && fault.origin() != null
-                    && fault.origin().lineNumber() > 0) {
-                throw new InputException(
-                        file + ", line " + fault.origin().lineNumber()
-                                + ": this line, or one before it, cannot be read. Give each key a value, close each bracket,"
-                                + " write numbers as in 1100.5, and put text with symbols such as $ or & in double quotes",
-                        e);
-            }
-            throw e;
-        }
     }
 
     private Site.Cooling cooling(Entries given) {

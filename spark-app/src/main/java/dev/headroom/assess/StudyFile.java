@@ -6,20 +6,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Storage;
+import dev.headroom.flex.Flex;
 import dev.headroom.result.FlexResult;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 
 /** Reads the result of a flexibility study, for an assessment to show. */
 public final class StudyFile {
-    private static final int FORMAT_VERSION = 1;
-
     private StudyFile() {}
 
     /** {@code place} is the study's folder or its flex.json. */
     public static Path find(Storage storage, String place) {
         Path given = storage.path(place);
-        return storage.isFolder(given) ? new Path(given, "flex.json") : given;
+        return storage.isFolder(given) ? new Path(given, Flex.RESULT_FILE) : given;
     }
 
     public static FlexResult read(Storage storage, Path file) {
@@ -30,8 +29,8 @@ public final class StudyFile {
         } catch (JsonProcessingException e) {
             throw Json.fault(name, e);
         }
-        String refusal = name + " is not the result of `headroom flex`, in format " + FORMAT_VERSION;
-        if (tree.path("format_version").asInt() != FORMAT_VERSION
+        String refusal = name + " is not the result of `headroom flex`, in format " + Flex.FORMAT_VERSION;
+        if (tree.path("format_version").asInt() != Flex.FORMAT_VERSION
                 || tree.path("studies").isEmpty()
                 || !tree.path("settings").isObject()) {
             throw new InputException(refusal);

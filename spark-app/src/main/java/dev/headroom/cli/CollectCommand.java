@@ -143,7 +143,7 @@ final class CollectCommand implements Runnable {
                 .withIfGiven("collect.inference", inference == null ? null : List.of(inference))
                 .withIfGiven("collect.only", only)
                 .withIfGiven("collect.skip", skip)
-                .withIfGiven("collect.pseudonymise", pseudonymise)
+                .withIfGiven("privacy.pseudonymise", pseudonymise)
                 .withIfGiven("collect.pseudonym-key-file", keyFile);
     }
 }

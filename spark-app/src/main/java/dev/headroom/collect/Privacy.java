@@ -46,7 +46,7 @@ final class Privacy {
                         + " characters; make a key with 'openssl rand -hex 32'");
             }
         }
-        key = keyFile.isPresent() || settings.flag("collect.pseudonymise") ? new SecretKeySpec(secret, HASH) : null;
+        key = keyFile.isPresent() || settings.flag("privacy.pseudonymise") ? new SecretKeySpec(secret, HASH) : null;
         joiningLabels = Stream.concat(
                         settings.texts("input.job-labels").stream(),
                         settings.optionalText("input.cluster-label").stream())

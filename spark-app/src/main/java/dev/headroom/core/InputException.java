@@ -1,10 +1,11 @@
 package dev.headroom.core;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Optional;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The input, a setting or the output place is at fault. The message says what could not be done, where and why.

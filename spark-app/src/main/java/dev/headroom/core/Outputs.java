@@ -68,7 +68,7 @@ public final class Outputs implements AutoCloseable {
     }
 
     /** Makes a folder and its parents, to be removed again if they stay empty. */
-    public void makeFolder(Path folder) throws IOException {
+    private void makeFolder(Path folder) throws IOException {
         Optional<FileStatus> status = storage.status(folder);
         if (status.isPresent()) {
             if (!status.get().isDirectory()) {

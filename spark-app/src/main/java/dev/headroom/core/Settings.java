@@ -68,7 +68,15 @@ public final class Settings implements Serializable {
             return ConfigFactory.parseString(storage.readText(storage.path(file)), options)
                     .resolve();
         } catch (ConfigException e) {
-            throw new InputException(String.valueOf(e.getMessage()), e);
+            if (e.origin() == null || e.origin().lineNumber() < 1) {
+                throw new InputException(String.valueOf(e.getMessage()), e);
+            }
+            // The parser's own words are about tokens, and it often stops a line after the slip.
+            throw new InputException(
+                    file + ", line " + e.origin().lineNumber()
+                            + ": this line, or one before it, cannot be read. Give each key a value, close each bracket,"
+                            + " write numbers as in 1100.5, and put text with symbols such as $ or & in double quotes",
+                    e);
         }
     }
 

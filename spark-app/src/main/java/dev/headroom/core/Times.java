@@ -55,6 +55,11 @@ public final class Times {
         }
     }
 
+    /** The edge of a window as a user gives it: a month, a date or a time. */
+    public static Optional<Instant> parseEdge(String text, ZoneId zone) {
+        return parseIso(text.matches("\\d{4}-\\d\\d") ? text + "-01" : text, zone);
+    }
+
     /** Nearly every time in a large export has this shape, and is read several times faster without the pattern. */
     private static boolean isPlain(String text) {
         if (text.length() != PLAIN.length()) {

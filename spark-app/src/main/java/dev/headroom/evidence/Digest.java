@@ -1,12 +1,11 @@
 package dev.headroom.evidence;
 
-import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.table.Batches;
 import dev.headroom.table.Summary;
 import dev.headroom.trace.Job;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A hash of jobs in any order: the sum of each job's SHA-256, hashed once more. */
 final class Digest implements Summary<Job, Digest> {

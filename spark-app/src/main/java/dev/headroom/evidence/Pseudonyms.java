@@ -1,6 +1,5 @@
 package dev.headroom.evidence;
 
-import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Settings;
 import dev.headroom.table.Keys;
 import dev.headroom.table.Records;
@@ -8,6 +7,7 @@ import dev.headroom.trace.Job;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Replaces the names of users, accounts and jobs before any figure is computed, so that no output can hold one. The
@@ -42,12 +42,13 @@ public final class Pseudonyms implements Serializable {
     }
 
     private String of(String kind, String name) {
-        String digits = new BigInteger(1, DigestUtils.sha256(Keys.of(secret, kind, name))).toString(Character.MAX_RADIX);
+        String digits =
+                new BigInteger(1, DigestUtils.sha256(Keys.of(secret, kind, name))).toString(Character.MAX_RADIX);
         return kind + "-" + digits.substring(digits.length() - LENGTH);
     }
 
     /** Ids go too, since the scheduler maps them back, and so do free-form labels. */
-    public Job apply(Job job) {
+    Job apply(Job job) {
         return job.renamed(
                 of("job", job.jobId()),
                 job.user() == null ? null : of("user", job.user()),

@@ -1,5 +1,8 @@
 package dev.headroom.evidence;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.ace.Scorer;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
@@ -22,8 +25,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Makes the job that each piece of advice would have given, and scores it beside the real one.
@@ -155,9 +156,7 @@ record Remedies(
                         requireNonNull(run.measurement(basis)).inputPath(), basis, utilization(run) / kept)
                 .withWatts(watts, null);
         Instant start = Selection.startOf(run);
-        Instant end = run.endTime() != null || start == null
-                ? run.endTime()
-                : Times.plusSeconds(start, run.seconds());
+        Instant end = run.endTime() != null || start == null ? run.endTime() : Times.plusSeconds(start, run.seconds());
         return new Run(
                 run.state(),
                 run.submitTime(),

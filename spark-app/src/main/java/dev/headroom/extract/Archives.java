@@ -1,5 +1,7 @@
 package dev.headroom.extract;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import java.io.BufferedInputStream;
@@ -28,7 +30,6 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Unpacks gzip, bzip2, xz, zstd, tar and zip. Members get names of Headroom's own, so none can leave the staging folder. */
 final class Archives {

@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -59,9 +58,10 @@ public final class Extractor {
         if (!settings.optionalText("input.source").orElse(source.name()).equals(source.name())) {
             throw settings.invalid("input.source", source.name() + ", as which a DataFrame is read");
         }
+        extractor.intake.holds(source);
         source.read(engine, jobs, extractor.intake);
         extractor.assignTelemetry();
-        return extractor.extract(List.of(source.name()));
+        return extractor.extract();
     }
 
     /** Hands an input's files, unpacked, to a reader that wants other records from them than a source makes. */
@@ -83,19 +83,17 @@ public final class Extractor {
             throw new InputException(String.join(", ", inputs) + " holds " + String.join(" and ", sourceNames())
                     + " data, which is not the input path " + path.label() + "; leave out --input-path");
         }
-        return extract(List.of());
+        return extract();
     }
 
     private void assignTelemetry() {
         settings.texts("input.telemetry").forEach(input -> assign(input, null, null));
     }
 
-    private Extract extract(List<String> sourcesWithoutFiles) {
+    private Extract extract() {
+        filesBySource.keySet().forEach(intake::holds);
         filesBySource.forEach((source, files) -> source.read(files, intake));
-        List<String> sources = Stream.concat(sourcesWithoutFiles.stream(), sourceNames().stream())
-                .distinct()
-                .toList();
-        Extract extract = intake.finish(sources, finder.foundSyntheticMarker(), finder.originals());
+        Extract extract = intake.finish(finder.foundSyntheticMarker(), finder.originals());
         refuseMostlyUnreadable(new Provenance(extract.ingestions(), List.of()));
         return extract;
     }

@@ -1,11 +1,12 @@
 package dev.headroom.extract;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.headroom.source.InputFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** What a file's first bytes say about it, whatever its name. */
 final class FileKinds {

@@ -1,5 +1,8 @@
 package dev.headroom.extract;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -17,8 +20,6 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.ShutdownHookManager;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A temporary folder that executors can read, for unpacked and re-encoded files. */
 final class Staging implements AutoCloseable {

@@ -41,9 +41,8 @@ final class FileCalls {
         table.forEach((row, line) -> {
             Instant start = row.time(startColumn, zone);
             double minutes = minutesColumn.map(row::amount).orElse((double) usualMinutes);
-            Instant end = endColumn
-                    .map(column -> row.time(column, zone))
-                    .orElse(Times.plusSeconds(start, 60 * minutes));
+            Instant end =
+                    endColumn.map(column -> row.time(column, zone)).orElse(Times.plusSeconds(start, 60 * minutes));
             if (end.toEpochMilli() <= start.toEpochMilli()
                     || Duration.between(start, end).compareTo(Duration.ofDays(1)) > 0) {
                 throw new BadRow("a call must end after it starts, and last at most a day");

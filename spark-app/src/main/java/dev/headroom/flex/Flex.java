@@ -27,7 +27,7 @@ import org.apache.hadoop.fs.Path;
 public final class Flex {
     public static final String RESULT_FILE = "flex.json";
     public static final String PAGE_FILE = "flex.html";
-    static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 1;
 
     private final Engine engine;
     private final Tables tables;

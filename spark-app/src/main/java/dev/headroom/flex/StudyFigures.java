@@ -4,7 +4,6 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Times;
 import dev.headroom.flex.Trial.Experiment;
 import dev.headroom.result.FlexStudy;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.headroom.report;
 
 import com.samskivert.mustache.Mustache;
-import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Text;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** One self-contained HTML file. Its policy lets it load nothing and run no script but the table sorter. */
 final class Page {

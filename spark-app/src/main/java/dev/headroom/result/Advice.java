@@ -1,8 +1,5 @@
 package dev.headroom.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import dev.headroom.core.Text;
-
 /** What a flagged job should do about its number of GPUs. */
 public enum Advice implements Labelled {
     /** Ask for fewer: the GPUs to give up were seen to do no work. */

@@ -1,8 +1,5 @@
 package dev.headroom.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import dev.headroom.core.Text;
-
 /** What kind of figure a utilization is. Figures of two kinds are never blended. */
 public enum Basis implements Labelled {
     /** An average over time. */

@@ -1,8 +1,6 @@
 package dev.headroom.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.headroom.core.Internal;
-import dev.headroom.core.Text;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package dev.headroom.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import dev.headroom.core.Text;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,5 @@
 package dev.headroom.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import dev.headroom.core.Text;
-
 /** Where a measurement came from. Where several measure one attempt, the earliest here counts. */
 public enum InputPath implements Labelled {
     /** Headroom's collector. */

@@ -1,7 +1,5 @@
 package dev.headroom.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import dev.headroom.core.Text;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

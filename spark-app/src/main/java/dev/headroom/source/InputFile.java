@@ -23,7 +23,8 @@ public final class InputFile {
     /** The heads of thousands of files would fill the driver's heap. */
     private SoftReference<String> head = new SoftReference<>(null);
 
-    public InputFile(String name, Path path, long length, String fingerprint, Supplier<byte[]> readHead, boolean named) {
+    public InputFile(
+            String name, Path path, long length, String fingerprint, Supplier<byte[]> readHead, boolean named) {
         this.name = name;
         this.path = path;
         this.length = length;
@@ -58,7 +59,7 @@ public final class InputFile {
         return length;
     }
 
-    public String fingerprint() {
+    String fingerprint() {
         return fingerprint;
     }
 

@@ -1,5 +1,7 @@
 package dev.headroom.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.table.Batches;
@@ -13,6 +15,7 @@ import dev.headroom.trace.Capacity;
 import dev.headroom.trace.Extract;
 import dev.headroom.trace.Ingestion;
 import dev.headroom.trace.InputCounts;
+import dev.headroom.trace.Job;
 import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Reject;
 import dev.headroom.trace.Role;
@@ -33,7 +36,6 @@ import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** What a {@link Source} reads into. It runs parsers as Spark tasks and keeps the account of every row. */
 public final class Intake {
@@ -45,6 +47,7 @@ public final class Intake {
     private final List<InputCounts> counts = new ArrayList<>();
     private final List<Capacity> capacity = new ArrayList<>();
     private final Set<String> sampleDates = new TreeSet<>();
+    private final Set<String> sources = new LinkedHashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private Records<Attempt> attempts;
     private Records<Series> samples;
@@ -102,7 +105,7 @@ public final class Intake {
     /** The name that the user gave for records that name no cluster, else {@code fallback}. */
     public String cluster(String fallback) {
         String given = settings.text("input.cluster-name");
-        return given.equals("default") ? fallback : given;
+        return given.equals(Job.UNNAMED_CLUSTER) ? fallback : given;
     }
 
     /** Reads a file on the driver, for what its parser must know first and its head cannot tell. No row is counted. */
@@ -250,6 +253,11 @@ public final class Intake {
         capacity.addAll(entries);
     }
 
+    /** Names a format among those of this input, as results list them. */
+    public void holds(Source source) {
+        sources.add(source.name());
+    }
+
     /** A sentence that is shown with every result from this input. */
     public void warn(String sentence) {
         warnings.add(sentence);
@@ -270,9 +278,9 @@ public final class Intake {
         return List.copyOf(counts);
     }
 
-    public Extract finish(List<String> sources, boolean synthetic, List<Path> files) {
+    public Extract finish(boolean synthetic, List<Path> files) {
         Ingestion ingestion = new Ingestion(
-                sources,
+                List.copyOf(sources),
                 counts(),
                 settings.describe("input"),
                 zone == null ? null : zone.getId(),

@@ -1,5 +1,7 @@
 package dev.headroom.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import java.io.IOException;
@@ -9,7 +11,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A cursor over the lines of a split, as bytes or text, without line ends or byte-order marks. */
 public final class Lines {

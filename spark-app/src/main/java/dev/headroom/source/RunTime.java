@@ -1,7 +1,6 @@
 package dev.headroom.source;
 
 import dev.headroom.core.Times;
-import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -36,7 +36,7 @@ public enum Layout {
     }
 
     /** The name of the reader for this layout. */
-    public String source() {
+    String source() {
         return source;
     }
 

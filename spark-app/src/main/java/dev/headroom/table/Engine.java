@@ -22,7 +22,7 @@ public final class Engine implements AutoCloseable {
         storage = new Storage(context.hadoopConfiguration());
     }
 
-    public SparkSession spark() {
+    SparkSession spark() {
         return spark;
     }
 

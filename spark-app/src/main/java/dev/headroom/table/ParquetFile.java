@@ -52,8 +52,7 @@ record ParquetFile(Storage storage, Path path, RecordForm form) implements Input
                             .usePageChecksumVerification(true)
                             .build());
             Rows rows = new Rows(file);
-            TaskContext.get()
-                    .addTaskCompletionListener((TaskCompletionListener) task -> rows.close());
+            TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> rows.close());
             return rows;
         } catch (IOException | RuntimeException e) {
             throw damaged(e);

@@ -3,7 +3,6 @@ package dev.headroom.trace;
 import dev.headroom.core.Times;
 import dev.headroom.result.Basis;
 import java.io.Serializable;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

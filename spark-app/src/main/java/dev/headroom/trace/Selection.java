@@ -9,7 +9,6 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static org.assertj.core.api.Assertions.within;
 
 /** The jobs and the window of time {@code [from, to)} that a user asked about. */
 public record Selection(
@@ -42,8 +41,7 @@ public record Selection(
         if (!settings.isSet(key)) {
             return null;
         }
-        String text = settings.text(key);
-        return Times.parseIso(text.matches("\\d{4}-\\d\\d") ? text + "-01" : text, zone)
+        return Times.parseEdge(settings.text(key), zone)
                 .orElseThrow(() -> settings.invalid(key, "a date or time such as 2026-03-01 or 2026-03-01T08:00"));
     }
 

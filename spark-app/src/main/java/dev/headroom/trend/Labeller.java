@@ -78,9 +78,7 @@ final class Labeller implements Serializable {
         }
         BiFunction<String, Long, Long> millis = (end, open) -> end.isBlank()
                 ? open
-                : Times.parseIso(end.matches("\\d{4}-\\d\\d") ? end + "-01" : end, zone)
-                        .orElseThrow(invalid)
-                        .toEpochMilli();
+                : Times.parseEdge(end, zone).orElseThrow(invalid).toEpochMilli();
         Stretch period = new Stretch(millis.apply(ends[0], Long.MIN_VALUE), millis.apply(ends[1], Long.MAX_VALUE));
         if (period.from() >= period.to()) {
             throw invalid.get();

@@ -1,5 +1,8 @@
 package dev.headroom.usage;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Times;
 import dev.headroom.result.Basis;
@@ -8,7 +11,6 @@ import dev.headroom.trace.Job;
 import dev.headroom.trace.JobState;
 import dev.headroom.trace.Measurement;
 import dev.headroom.trace.Run;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,8 +22,6 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Makes jobs of the records that share a cluster and a job id. */
 final class Histories {
@@ -191,8 +191,7 @@ final class Histories {
             seconds += run.seconds();
             if (start != null && end != null) {
                 if (start.isBefore(reached)) {
-                    seconds -= Math.min(
-                            run.seconds(), Times.secondsBetween(start, reached));
+                    seconds -= Math.min(run.seconds(), Times.secondsBetween(start, reached));
                 }
                 reached = end.isAfter(reached) ? end : reached;
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Settings;
+import dev.headroom.trace.Job;
 import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.Series;
@@ -59,7 +60,7 @@ record Matching(Metric measure, double idleUtilization, String defaultCluster) i
     boolean fits(Claim claim, SeriesKey key) {
         return key.cluster() == null
                 || key.cluster().equalsIgnoreCase(claim.cluster())
-                || claim.cluster().equals("default");
+                || claim.cluster().equals(Job.UNNAMED_CLUSTER);
     }
 
     /** From one day's devices and claims under one label. */

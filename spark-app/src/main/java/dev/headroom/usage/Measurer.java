@@ -1,12 +1,13 @@
 package dev.headroom.usage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.Times;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.JobState;
 import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Measurement;
 import java.io.Serializable;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Adds what the samples say to the attempts of one job id.

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.JobRow;
 import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
-import org.apache.commons.codec.digest.DigestUtils;
 import dev.headroom.core.Json;
 import dev.headroom.core.Text;
 import dev.headroom.flex.SteadyJobs;
@@ -20,6 +19,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 
 class AssessCommandTest extends SparkTest {

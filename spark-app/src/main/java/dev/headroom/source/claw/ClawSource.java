@@ -82,9 +82,12 @@ public final class ClawSource implements Source {
                 !samples.isEmpty() && runs.size() == 1 && runs.get(0).durationSeconds() == 0;
         samples.addAll(parts.getOrDefault(Part.PROMETHEUS, List.of()));
         if (parts.containsKey(Part.SACCT)) {
-            new SacctSource().read(parts.get(Part.SACCT), intake, !samples.isEmpty());
+            SacctSource sacct = new SacctSource();
+            intake.holds(sacct);
+            sacct.read(parts.get(Part.SACCT), intake, !samples.isEmpty());
         }
         if (parts.containsKey(Part.KUBECTL)) {
+            intake.holds(new KubernetesSource());
             KubernetesSource.readPods(parts.get(Part.KUBECTL), intake);
         }
         if (samples.isEmpty() || (oneMoment && !parts.containsKey(Part.PROMETHEUS))) {

@@ -20,7 +20,7 @@ public enum DecimalMark {
         this.grouping = grouping;
     }
 
-    public DecimalMark other() {
+    DecimalMark other() {
         return this == POINT ? COMMA : POINT;
     }
 

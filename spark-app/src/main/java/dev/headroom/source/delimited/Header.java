@@ -30,7 +30,7 @@ public record Header(List<String> names) implements Serializable {
     }
 
     /** None for a column that is absent, several for one that is repeated. */
-    public int[] indexesOf(String name) {
+    int[] indexesOf(String name) {
         String wanted = normalise(name);
         return IntStream.range(0, names.size())
                 .filter(i -> normalise(names.get(i)).equals(wanted))
@@ -38,7 +38,7 @@ public record Header(List<String> names) implements Serializable {
     }
 
     /** How many of these names are columns. */
-    public int count(List<String> wanted) {
+    int count(List<String> wanted) {
         Set<String> present = names.stream().map(Header::normalise).collect(Collectors.toSet());
         return (int)
                 wanted.stream().map(Header::normalise).filter(present::contains).count();

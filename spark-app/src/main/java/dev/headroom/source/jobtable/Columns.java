@@ -89,8 +89,9 @@ final class Columns implements Serializable {
                                 .map(Column::label)
                                 .toList());
         if (columns.inPercent(Column.USED_GPUS)) {
-            throw new InputException(file + " has the column " + Text.quote(names.get(columns.places(Column.USED_GPUS)[0]))
-                    + ", but used_gpus is no percentage; convert the column to GPUs");
+            throw new InputException(
+                    file + " has the column " + Text.quote(names.get(columns.places(Column.USED_GPUS)[0]))
+                            + ", but used_gpus is no percentage; convert the column to GPUs");
         }
     }
 }

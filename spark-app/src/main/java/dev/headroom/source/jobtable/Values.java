@@ -1,5 +1,7 @@
 package dev.headroom.source.jobtable;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Text;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.delimited.Cells;
@@ -15,7 +17,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** One job's cells as numbers, times and names. A fault in a required column costs the row; elsewhere, only the value. */
 final class Values {
@@ -104,7 +105,8 @@ final class Values {
             return clockMinutes(text);
         }
         double value = style.decimalMark().read(withoutUnit(column, text));
-        boolean percent = text.endsWith("%") || (column == Column.MEMORY_SHARE && job.columns().inPercent(column));
+        boolean percent = text.endsWith("%")
+                || (column == Column.MEMORY_SHARE && job.columns().inPercent(column));
         return percent ? value / 100 : value;
     }
 

@@ -10,6 +10,7 @@ import dev.headroom.source.dcgm.DcgmSource;
 import dev.headroom.source.dcgm.Exports;
 import dev.headroom.table.Records;
 import dev.headroom.trace.Attempt;
+import dev.headroom.trace.Job;
 import dev.headroom.trace.Role;
 import java.util.List;
 import java.util.Optional;
@@ -96,7 +97,7 @@ public final class KubernetesSource implements Source {
 
     /** Reads files that each hold one or more outputs of {@code kubectl get pods -o json}. */
     public static void readPods(List<InputFile> files, Intake intake) {
-        String cluster = intake.cluster("default");
+        String cluster = intake.cluster(Job.UNNAMED_CLUSTER);
         Records<Attempt> pods = intake.parse(files, Role.JOBS, Attempt.class, file -> PodListParser.of(cluster));
         if (!files.isEmpty() && pods.filter(Attempt::gpuJob).count() == 0) {
             intake.warn("The list has no pod that asks for a GPU. List the pods of every namespace with:" + LIST_PODS);

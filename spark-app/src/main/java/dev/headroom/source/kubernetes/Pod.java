@@ -1,5 +1,7 @@
 package dev.headroom.source.kubernetes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.Times;
 import dev.headroom.source.BadRow;
@@ -9,7 +11,6 @@ import dev.headroom.trace.JobState;
 import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Placement;
 import dev.headroom.trace.SeriesKey;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Comparator;
@@ -19,7 +20,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** One pod as kubectl prints it. */
 record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {

@@ -1,11 +1,12 @@
 package dev.headroom.source.philly;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headroom.source.BadRow;
 import dev.headroom.source.ByteWords;
 import dev.headroom.source.delimited.Cells;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.Series;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Reads a row's percentages, as units of {@link Metric#GPU_UTIL}. Digits past a cell's eighth byte are checked and
@@ -32,8 +33,8 @@ final class PercentCells {
                 long stops = nonDigits(digits);
                 int wholeBits = Long.numberOfTrailingZeros(stops) - 7;
                 int secondStop = Long.numberOfTrailingZeros(stops & (stops - 1));
-                int laterStop =
-                        Long.numberOfTrailingZeros(nonDigits(ByteWords.at(bytes, at + Long.BYTES) ^ (ByteWords.ONES * '0')));
+                int laterStop = Long.numberOfTrailingZeros(
+                        nonDigits(ByteWords.at(bytes, at + Long.BYTES) ^ (ByteWords.ONES * '0')));
                 boolean hasPoint = (byte) (digits >>> wholeBits) == ('.' ^ '0');
                 int length = (hasPoint ? secondStop + (secondStop >> 6) * laterStop : wholeBits) >> 3;
                 int cellEnd = at + length;

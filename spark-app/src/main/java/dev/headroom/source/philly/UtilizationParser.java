@@ -1,5 +1,7 @@
 package dev.headroom.source.philly;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headroom.result.InputPath;
 import dev.headroom.source.BadRow;
 import dev.headroom.source.ByteWords;
@@ -15,7 +17,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Reads {@code cluster_gpu_util}, whose rows look like {@code 2017-10-12 19:23:00 PDT,m0,96.9,NA,}. It works on bytes

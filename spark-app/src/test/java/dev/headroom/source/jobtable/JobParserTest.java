@@ -1,5 +1,11 @@
 package dev.headroom.source.jobtable;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
@@ -29,11 +35,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-import static org.assertj.core.api.Assertions.within;
 
 class JobParserTest {
     private static final String HEADER = "job_id,requested_gpus,used_gpus,duration_minutes,state\n";
@@ -255,9 +256,12 @@ class JobParserTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"memory_share,0.9,0.9", "memory_share,90%,0.9", "Memory share (%),0.9,0.009", "Memory share (%),90,0.9"})
+    @CsvSource({"memory_share,0.9,0.9", "memory_share,90%,0.9", "Memory share (%),0.9,0.009", "Memory share (%),90,0.9"
+    })
     void aMemoryShareIsInTheUnitThatItsCellOrItsHeaderNames(String column, String cell, double share) {
-        Attempt job = parse(column + "," + HEADER + cell + ",1,8,4,60,COMPLETED\n").records().get(0);
+        Attempt job = parse(column + "," + HEADER + cell + ",1,8,4,60,COMPLETED\n")
+                .records()
+                .get(0);
 
         assertThat(job.measurements().get(0).memoryShare()).isCloseTo(share, within(1e-12));
     }

@@ -1,5 +1,9 @@
 package dev.headroom.source.philly;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
@@ -8,9 +12,6 @@ import dev.headroom.source.RunTime;
 import dev.headroom.trace.Provenance;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 class PhillySourceTest extends SparkTest {
     private static final String LOG = """

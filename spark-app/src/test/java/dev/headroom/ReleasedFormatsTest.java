@@ -1,0 +1,81 @@
+package dev.headroom;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.headroom.core.Json;
+import dev.headroom.flex.SteadyJobs;
+import dev.headroom.result.AceResult;
+import dev.headroom.result.FlexResult;
+import dev.headroom.result.InputPath;
+import dev.headroom.result.WriteMode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+
+/** What is in the resources' {@code released} folder was written once, and is never written again: every release must open it. */
+class ReleasedFormatsTest extends SparkTest {
+    private static final Path RELEASED = Path.of("src/test/resources/released");
+
+    @Test
+    void aStoreOfFormatOneOpensWholeAndTakesAnAppend() throws IOException {
+        Path store = folder.resolve("store");
+        FileUtils.copyDirectory(RELEASED.resolve("store-1").toFile(), store.toFile());
+        AceResult stored = analyze(headroom(), store);
+        assertThat(stored)
+                .extracting(
+                        AceResult::jobsSubmitted,
+                        AceResult::gpuHoursAllocated,
+                        AceResult::inputPath,
+                        AceResult::rowsRejected)
+                .containsExactly(1L, 2.0, InputPath.DCGM, 0L);
+        assertThat(stored.gpuEfficiencyScore()).isCloseTo(0.3, within(1e-9));
+
+        String added =
+                write("jobs.csv", "job_id,requested_gpus,used_gpus,duration_minutes,state\n9,1,0.9,60,COMPLETED\n");
+        headroom().ingest(added, store.toString(), WriteMode.APPEND);
+
+        assertThat(analyze(headroom(), store).gpuEfficiencyScore())
+                .as("the stored samples are joined again")
+                .isCloseTo(0.6, within(1e-9));
+    }
+
+    @Test
+    void aCollectorsPackageOfFormatOneOpensWhole() {
+        AceResult ace = analyze(headroom(), RELEASED.resolve("package-1"));
+
+        assertThat(ace.sources()).containsExactly("claw", "sacct", "kubernetes");
+        assertThat(ace.gpuEfficiencyScore()).as("one GPU at 60%, one at 20%").isCloseTo(0.4, within(0.01));
+        assertThat(ace.gpuHoursAllocated())
+                .as("a job's two GPUs and a pod's one, for an hour")
+                .isCloseTo(3, within(0.001));
+        assertThat(ace.rowsRejected() + ace.samplesDropped()).isZero();
+    }
+
+    @Test
+    void aStudyOfFormatOneCanBeShownInAnAssessment() throws IOException {
+        Path study = RELEASED.resolve("flex-1.json");
+        try (Trace trace = headroom()
+                .read(write("jobs.csv", new SteadyJobs().every("north", 12, 36).toString()))) {
+            FlexResult shown = trace.assess(null, null, study.toString()).flexibility();
+
+            // Later releases may add fields, which the file has no say on.
+            JsonNode stored = Json.mapper().readTree(study.toFile()).at("/studies/0");
+            assertHolds(Json.mapper().readTree(shown.toJson()).at("/studies/0"), stored);
+        }
+    }
+
+    private static void assertHolds(JsonNode found, JsonNode stored) {
+        if (stored.isObject()) {
+            stored.fieldNames().forEachRemaining(name -> assertHolds(found.path(name), stored.get(name)));
+        } else if (stored.isArray()) {
+            assertThat(found.size()).isEqualTo(stored.size());
+            IntStream.range(0, stored.size()).forEach(i -> assertHolds(found.get(i), stored.get(i)));
+        } else {
+            assertThat(found).isEqualTo(stored);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.headroom;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaMethod;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
+import dev.headroom.cli.Main;
+import dev.headroom.core.DefaultsText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+/** The list in the resources holds every name that programs and scripts may rely on. Lines are added, never removed. */
+class ReleasedNamesTest {
+    private static final Path LIST = Path.of("src/test/resources/released/names.txt");
+    private static final Set<String> INHERITED = Set.of("equals", "hashCode", "toString", "values", "valueOf");
+
+    private static Set<String> names() {
+        Stream<String> members = ArchitectureTest.CLASSES.stream()
+                .filter(PublicApiTest::isApi)
+                .flatMap(type -> Stream.<JavaMember>concat(type.getMethods().stream(), type.getFields().stream()))
+                .filter(member -> PublicApiTest.isPromised(member) && !INHERITED.contains(member.getName()))
+                .map(ReleasedNamesTest::signature);
+        Stream<String> commands = new CommandLine(Main.class)
+                .getSubcommands().entrySet().stream()
+                        .flatMap(command -> command.getValue().getCommandSpec().optionsMap().keySet().stream()
+                                .map(option -> "command " + command.getKey() + " " + option));
+        Stream<String> settings = keys(
+                        "",
+                        ConfigFactory.parseString(DefaultsText.of(null))
+                                .resolve()
+                                .root())
+                .map(key -> "setting " + key);
+        return Stream.of(members, commands, settings)
+                .flatMap(Function.identity())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static String signature(JavaMember member) {
+        String signature = member.getOwner().getName() + "." + member.getName();
+        if (member instanceof JavaMethod method) {
+            signature += method.getParameterTypes().stream()
+                            .map(JavaType::getName)
+                            .collect(Collectors.joining(", ", "(", "): "))
+                    + method.getReturnType().getName();
+        }
+        return "java "
+                + signature
+                        .replaceAll("\\b(java|dev|org)(\\.[a-z]+)+\\.(?=[A-Z])", "")
+                        .replace('$', '.');
+    }
+
+    private static Stream<String> keys(String prefix, ConfigObject group) {
+        return group.entrySet().stream()
+                .flatMap(entry -> entry.getValue() instanceof ConfigObject inner && !inner.containsKey("*")
+                        ? keys(prefix + entry.getKey() + ".", inner)
+                        : Stream.of(prefix + entry.getKey()));
+    }
+
+    @Test
+    void everyListedNameIsKeptAndEveryNewOneIsListed() throws IOException {
+        Set<String> found = names();
+        Files.write(Path.of("target/names.txt"), found);
+        List<String> listed = Files.readAllLines(LIST);
+
+        assertThat(listed.stream().filter(name -> !found.contains(name)))
+                .as("released, and now gone")
+                .isEmpty();
+        assertThat(found.stream().filter(name -> !listed.contains(name)))
+                .as("new: keep it internal, or promise it by copying target/names.txt to " + LIST)
+                .isEmpty();
+    }
+}

@@ -32,6 +32,8 @@ public abstract class SparkTest extends JavaDatasetSuiteBase {
         return new SparkConf()
                 .setMaster("local[2]")
                 .setAppName("test")
+                // Common on clusters, and unlike the default it fails on a record that reaches it.
+                .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .set("spark.ui.enabled", "false")
                 .set("spark.driver.host", "127.0.0.1")
                 .set("spark.sql.shuffle.partitions", "2")

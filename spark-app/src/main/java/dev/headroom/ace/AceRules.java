@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The thresholds, read from the settings once. */
-record AceRules(
+public record AceRules(
         double threshold,
         double nearZeroThreshold,
         double shortSeconds,

@@ -6,6 +6,7 @@ import dev.headroom.core.Text;
 import dev.headroom.result.GroupFigures;
 import dev.headroom.result.JobScore;
 import dev.headroom.table.Records;
+import dev.headroom.table.Summary;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Selection;
 import java.time.Instant;
@@ -22,8 +23,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaRDD;
-import scala.Tuple2;
 
 /** The main figures by user, name, month and the like, from one shuffle. Only the rows that are shown reach the driver. */
 final class Breakdowns {
@@ -48,6 +47,26 @@ final class Breakdowns {
         SIZE
     }
 
+    private record Group(Dimension dimension, String name) {}
+
+    private record Membership(Group group, JobScore score) {}
+
+    private record Members(GroupTotals totals) implements Summary<Membership, Members> {
+        Members() {
+            this(new GroupTotals());
+        }
+
+        @Override
+        public void add(Membership membership) {
+            totals.add(membership.score);
+        }
+
+        @Override
+        public void merge(Members other) {
+            totals.merge(other.totals);
+        }
+    }
+
     private record Line(Dimension dimension, GroupFigures figures) {}
 
     private final List<Line> lines;
@@ -59,23 +78,23 @@ final class Breakdowns {
         top = scorer.rules().top();
         rows = settings.integer("ace.breakdown-rows", 1, 100_000);
         int kept = Math.max(top, rows);
-        JavaRDD<Line> shown = jobs.rdd()
-                .flatMapToPair(job -> memberships(job, scorer, calendar).iterator())
-                .aggregateByKey(
-                        new GroupTotals(),
-                        Math.max(1, jobs.rdd().getNumPartitions()),
-                        GroupTotals::add,
-                        GroupTotals::merge)
-                .map(group -> new Line(
-                        Dimension.values()[group._1().charAt(0) - '0'],
-                        group._2().figures(group._1().substring(1))))
-                .mapPartitions(all -> leaders(all, kept).iterator());
-        lines = new Records<>(jobs.engine(), Line.class, shown).collect();
+        Records<Line> all = jobs.flatMap(Membership.class, job -> memberships(job, scorer, calendar))
+                .summarizeBy(
+                        Group.class,
+                        Membership::group,
+                        Members::new,
+                        Line.class,
+                        (group, members) -> List.of(new Line(group.dimension(), members.totals.figures(group.name()))));
+        lines = new Records<>(
+                        jobs.engine(),
+                        Line.class,
+                        all.rdd().mapPartitions(some -> leaders(some, kept).iterator()))
+                .collect();
     }
 
-    private static List<Tuple2<String, JobScore>> memberships(Job job, Scorer scorer, boolean calendar) {
+    private static List<Membership> memberships(Job job, Scorer scorer, boolean calendar) {
         JobScore score = scorer.score(job);
-        List<Tuple2<String, JobScore>> memberships = new ArrayList<>();
+        List<Membership> memberships = new ArrayList<>();
         for (Dimension dimension : Dimension.values()) {
             String name = switch (dimension) {
                 case USER -> job.user();
@@ -93,13 +112,13 @@ final class Breakdowns {
                 case MONTH -> null;
             };
             if (name != null) {
-                memberships.add(new Tuple2<>(dimension.ordinal() + name, score));
+                memberships.add(new Membership(new Group(dimension, name), score));
             }
         }
         if (calendar) {
             byMonth(job, score, scorer)
                     .forEach((month, part) ->
-                            memberships.add(new Tuple2<>(Dimension.MONTH.ordinal() + month.toString(), part)));
+                            memberships.add(new Membership(new Group(Dimension.MONTH, month.toString()), part)));
         }
         return memberships;
     }

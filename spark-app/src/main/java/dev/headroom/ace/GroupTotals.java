@@ -22,7 +22,7 @@ final class GroupTotals implements Serializable {
     private long analyzed;
     private long flagged;
 
-    GroupTotals add(JobScore job) {
+    void add(JobScore job) {
         allocated.add(job.gpuHoursAllocated());
         requested.add(job.gpuHoursRequested());
         measured.add(job.basis() == Basis.ASSUMED ? 0 : job.gpuHoursRequested());
@@ -35,7 +35,6 @@ final class GroupTotals implements Serializable {
                 utilization.add(job.utilization());
             }
         }
-        return this;
     }
 
     GroupTotals merge(GroupTotals other) {

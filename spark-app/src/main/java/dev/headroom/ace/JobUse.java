@@ -71,7 +71,7 @@ record JobUse(
         double gpus = runs.size() == job.runs().size()
                 ? job.gpus()
                 : Numbers.tidy(3600
-                        * runs.stream().mapToDouble(Run::gpuHours).sum()
+                        * job.measuredGpuHours(basis)
                         / runs.stream().mapToDouble(Run::seconds).sum());
         return new JobUse(
                 basis,

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Advice on a flagged job's number of GPUs, and the guards against bad advice. */
-record Rightsizing(double targetUtilization, boolean powerOfTwo, double memoryLimit, double firmSampleCoverage)
+public record Rightsizing(double targetUtilization, boolean powerOfTwo, double memoryLimit, double firmSampleCoverage)
         implements Serializable {
 
     /** {@code gpus} is null where the advice is withheld; {@code firmGpus} of those to give up did no work. */
@@ -27,9 +27,13 @@ record Rightsizing(double targetUtilization, boolean powerOfTwo, double memoryLi
             return Optional.of(new Verdict(guard, null, 0));
         }
         double surplus = use.gpus() - advised;
-        boolean watched = !Numbers.below(requireNonNullElse(use.sampleCoverage(), 1.0), firmSampleCoverage);
-        double firm = watched ? Math.min(surplus, requireNonNullElse(use.idleGpus(), 0)) : 0;
+        double firm = wellWatched(use.sampleCoverage()) ? Math.min(surplus, requireNonNullElse(use.idleGpus(), 0)) : 0;
         return Optional.of(new Verdict(Numbers.below(firm, surplus) ? Advice.UPPER_BOUND : Advice.FIRM, advised, firm));
+    }
+
+    /** Whether enough of a job's samples are present to call a GPU idle for sure. */
+    public boolean wellWatched(@Nullable Double sampleCoverage) {
+        return sampleCoverage == null || !Numbers.below(sampleCoverage, firmSampleCoverage);
     }
 
     private @Nullable Advice guard(JobUse use, int advised, boolean usuallyRunsWell) {

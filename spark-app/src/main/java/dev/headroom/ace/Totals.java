@@ -1,6 +1,5 @@
 package dev.headroom.ace;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.ExactSum;
@@ -15,7 +14,6 @@ import dev.headroom.trace.JobState;
 import dev.headroom.trace.Run;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Every sum of the headline, gathered in one pass. */
 final class Totals implements Summary<Job, Totals> {
     private static final long serialVersionUID = 1L;
-
-    private static final Comparator<JobScore> LARGEST_SAVING_FIRST = Comparator.comparingDouble(
-                    (JobScore job) -> -requireNonNull(job.savingGpuHours()))
-            .thenComparing(JobScore::cluster)
-            .thenComparing(JobScore::jobId)
-            .thenComparing(JobScore::toString);
 
     /** What is summed. A count is a sum of ones. */
     enum Figure {
@@ -165,7 +157,7 @@ final class Totals implements Summary<Job, Totals> {
     }
 
     private void keepIfLarge(JobScore advised) {
-        int place = Collections.binarySearch(largestSavings, advised, LARGEST_SAVING_FIRST);
+        int place = Collections.binarySearch(largestSavings, advised, new MostSavingFirst());
         largestSavings.add(place < 0 ? -place - 1 : place, advised);
         if (largestSavings.size() > scorer.rules().top()) {
             largestSavings.remove(largestSavings.size() - 1);

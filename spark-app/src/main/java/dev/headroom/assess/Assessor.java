@@ -6,7 +6,6 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
-import dev.headroom.energy.Stretch;
 import dev.headroom.evidence.Evidence;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Action;
@@ -16,6 +15,7 @@ import dev.headroom.result.ClusterProfile;
 import dev.headroom.result.EnergyUse;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.Scorecard;
+import dev.headroom.trace.Span;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class Assessor {
     }
 
     private ClusterProfile profile(Scorecard scores) {
-        Stretch period = evidence.period();
+        Span period = evidence.period();
         AceResult ace = evidence.ace();
         return new ClusterProfile(
                 site.name(),

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
-import dev.headroom.energy.Stretch;
 import dev.headroom.evidence.Holding;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.Scorecard;
+import dev.headroom.trace.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -49,7 +49,7 @@ final class SiteActions {
     }
 
     private Optional<Action> quota(Holding namespace) {
-        Stretch period = grader.evidence().period();
+        Span period = grader.evidence().period();
         double granted = grader.quota(namespace);
         double needed = namespace.mostAtOnce() == null ? granted : Numbers.ceil(namespace.mostAtOnce());
         if (period == null || needed == 0 || needed >= granted) {

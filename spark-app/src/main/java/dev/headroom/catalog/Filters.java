@@ -1,6 +1,7 @@
 package dev.headroom.catalog;
 
 import dev.headroom.core.Sums;
+import dev.headroom.result.Basis;
 import dev.headroom.result.ValidationResult;
 import dev.headroom.table.Fn;
 import dev.headroom.table.Records;
@@ -54,10 +55,7 @@ final class Filters implements Summary<Filters.Measured, Filters> {
         if (utilization == null || !job.gpuJob()) {
             return List.of();
         }
-        double hours = job.runs().stream()
-                .filter(run -> run.mean() != null)
-                .mapToDouble(run -> run.gpuHours())
-                .sum();
+        double hours = job.measuredGpuHours(Basis.MEAN);
         return List.of(new Measured(job.state(), job.runSeconds(), utilization, hours, hours * utilization));
     }
 

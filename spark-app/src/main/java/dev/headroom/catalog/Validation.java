@@ -111,7 +111,8 @@ public final class Validation {
                     input + " holds " + String.join(" and ", provenance.sources()) + " data, not " + dataset.name());
         }
         return provenance.ingestions().stream()
-                .allMatch(ingestion -> PUBLISHED.equals(ingestion.settings().get(RECIPE)));
+                .allMatch(ingestion -> PUBLISHED.equalsIgnoreCase(
+                        String.valueOf(ingestion.settings().get(RECIPE))));
     }
 
     private Measured measure(Tables tables) {

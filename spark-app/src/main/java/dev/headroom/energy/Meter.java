@@ -39,6 +39,7 @@ public record Meter(
         return jobs.filter(job -> job.ran() && job.jobName() != null)
                 .map(EnergyTotals.Part.class, this::part)
                 .summarizeBy(
+                        String.class,
                         part -> requireNonNull(part.job().jobName()),
                         EnergyTotals::new,
                         EnergyUse.class,

@@ -9,6 +9,7 @@ import dev.headroom.table.Summary;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Measurement;
 import dev.headroom.trace.Run;
+import dev.headroom.trace.Span;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,12 +40,12 @@ public final class Timeline implements Summary<Job, Timeline> {
 
     private final transient Meter meter;
     private final transient @Nullable Basis basis;
-    private final Stretch period;
+    private final Span period;
     private final long stepMillis;
     private final Map<Integer, Sums<Level>> changes = new HashMap<>();
 
     /** {@code period} holds every run; {@code basis} is that of the GPUs used. */
-    public Timeline(Meter meter, @Nullable Basis basis, Stretch period) {
+    public Timeline(Meter meter, @Nullable Basis basis, Span period) {
         this.meter = meter;
         this.basis = basis;
         this.period = period;
@@ -54,12 +55,12 @@ public final class Timeline implements Summary<Job, Timeline> {
     @Override
     public void add(Job job) {
         for (Run run : job.runs()) {
-            Stretch.of(run, meter.selection()).ifPresent(stretch -> {
+            meter.selection().inside(run).ifPresent(span -> {
                 double[] levels = levels(job, run);
                 // A suspended run works for less than the time between its ends; its hours are spread over that time.
-                double density = run.seconds() * meter.selection().share(run) / (3600 * stretch.hours());
-                change(stretch.from(), density, levels);
-                change(stretch.to(), -density, levels);
+                double density = run.seconds() * meter.selection().share(run) / (3600 * span.hours());
+                change(span.from(), density, levels);
+                change(span.to(), -density, levels);
             });
         }
     }

@@ -3,7 +3,6 @@ package dev.headroom.evidence;
 import dev.headroom.ace.Scorer;
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
-import dev.headroom.energy.Stretch;
 import dev.headroom.result.Basis;
 import dev.headroom.result.ClusterProfile;
 import dev.headroom.result.InputPath;
@@ -12,6 +11,7 @@ import dev.headroom.table.Summary;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Measurement;
 import dev.headroom.trace.Run;
+import dev.headroom.trace.Span;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class Census implements Summary<Job, Census> {
     final TreeSet<String> clusters = new TreeSet<>();
 
     @Nullable
-    Stretch period;
+    Span period;
 
     long partialGpuJobs;
     boolean startsRecorded = true;
@@ -60,7 +60,7 @@ final class Census implements Summary<Job, Census> {
         }
         for (Run run : job.runs()) {
             startsRecorded &= run.startTime() != null;
-            Stretch.of(run, scorer.selection()).ifPresent(stretch -> period = stretch.spanning(period));
+            scorer.selection().inside(run).ifPresent(span -> period = span.spanning(period));
             for (Measurement found : new Measurement[] {run.mean(), run.peak()}) {
                 if (found != null) {
                     hours(new Source(found.inputPath(), found.basis()))

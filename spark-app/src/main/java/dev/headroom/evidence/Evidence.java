@@ -1,10 +1,10 @@
 package dev.headroom.evidence;
 
-import dev.headroom.energy.Stretch;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.ClusterProfile;
 import dev.headroom.result.EnergyUse;
+import dev.headroom.trace.Span;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Evidence(
         String inputSha256,
         AceResult ace,
-        @Nullable Stretch period,
+        @Nullable Span period,
         ZoneId zone,
         boolean calendar,
         boolean startsRecorded,

@@ -37,14 +37,6 @@ public record Finding(
             }
             return job.account() != null ? new Subject("account", job.account()) : new Subject("job", job.jobId());
         }
-
-        String key() {
-            return type + " " + name;
-        }
-
-        static Subject ofKey(String key) {
-            return new Subject(key.substring(0, key.indexOf(' ')), key.substring(key.indexOf(' ') + 1));
-        }
     }
 
     /** Before minus after, in the figures of {@link AceResult}; {@code kwh} is the GPUs' own, where any of it is known. */

@@ -28,15 +28,16 @@ final class Findings {
     private Findings() {}
 
     static List<Finding> of(Records<Job> jobs, Remedies remedies, Settings settings) {
-        LimitTotals.Rule rule = LimitTotals.Rule.of(settings);
-        int wasters = settings.integer("ace.top", 1, 100_000);
+        LimitTotals.Rule rule = LimitTotals.Rule.of(settings, remedies.scorer().rules());
+        int wasters = remedies.scorer().rules().top();
         int others = settings.integer("assess.atlas.subjects", 0, 100);
         return jobs.map(Remedies.Tried.class, remedies::tryOn)
                 .summarizeBy(
-                        tried -> Finding.Subject.of(tried.job()).key(),
+                        Finding.Subject.class,
+                        tried -> Finding.Subject.of(tried.job()),
                         SubjectTotals::new,
                         Finding.class,
-                        (key, totals) -> totals.findings(Finding.Subject.ofKey(key), rule))
+                        (subject, totals) -> totals.findings(subject, rule))
                 .summarize(() -> new Leaders(wasters, others))
                 .all();
     }
@@ -90,7 +91,8 @@ final class Findings {
         private static final long serialVersionUID = 1L;
         private static final Comparator<Finding> HEAVIEST_FIRST = Comparator.comparingDouble(Finding::weight)
                 .reversed()
-                .thenComparing(finding -> finding.subject().key());
+                .thenComparing(finding -> finding.subject().type())
+                .thenComparing(finding -> finding.subject().name());
 
         private final Map<Action.Kind, List<Finding>> lists = new TreeMap<>();
         private final int wasters;

@@ -1,9 +1,9 @@
 package dev.headroom.evidence;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.ace.Ace;
+import dev.headroom.ace.MostSavingFirst;
 import dev.headroom.ace.Scorer;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
@@ -21,7 +21,6 @@ import dev.headroom.table.Records;
 import dev.headroom.trace.Capacity;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Tables;
-import java.io.Serializable;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -85,6 +84,7 @@ public final class Gatherer {
                         settings.fraction("energy.cap-coverage"));
         double percentile = settings.fraction("energy.cap-percentile");
         int rows = settings.integer("assess.rows", 1, MOST_ROWS);
+        List<Capacity> capacity = tables.capacity();
         Set<String> limited = Set.copyOf(namespaces);
         return new Evidence(
                 census.digest.hex("input"),
@@ -108,7 +108,7 @@ public final class Gatherer {
                         census.utilization.bins(),
                         census.waits.bins(),
                         census.waits.bySize(),
-                        timeline.map(load -> load.intervals(time -> installed(census.clusters, time)))
+                        timeline.map(load -> load.intervals(time -> installed(capacity, census.clusters, time)))
                                 .orElse(List.of()),
                         ace.scores()
                                 .filter(score -> score.advisedGpus() != null)
@@ -116,7 +116,7 @@ public final class Gatherer {
                 energy,
                 meter.byApplication(jobs, rows),
                 timeline.filter(any -> capped).map(load -> load.cap(percentile)).orElse(null),
-                Findings.of(jobs, Remedies.of(scorer, meter, settings, kubernetes, limited), settings));
+                Findings.of(jobs, new Remedies(scorer, meter, kubernetes, limited), settings));
     }
 
     private List<ClusterProfile.Model> models() {
@@ -137,9 +137,9 @@ public final class Gatherer {
     }
 
     /** Unknown for a partition, and unless every cluster states its size. */
-    private Optional<Double> installed(Set<String> clusters, Instant time) {
+    private Optional<Double> installed(List<Capacity> capacity, Set<String> clusters, Instant time) {
         List<Double> sizes = clusters.stream()
-                .flatMap(cluster -> tables.capacity().stream()
+                .flatMap(cluster -> capacity.stream()
                         .filter(size -> size.unit() == Capacity.Unit.GPUS
                                 && size.cluster().equals(cluster)
                                 && (size.since() == null || !size.since().isAfter(time)))
@@ -150,18 +150,5 @@ public final class Gatherer {
         return meter.selection().partition() == null && sizes.size() == clusters.size()
                 ? sizes.stream().reduce(Double::sum)
                 : Optional.empty();
-    }
-
-    private record MostSavingFirst() implements Comparator<JobScore>, Serializable {
-        private static final Comparator<JobScore> ORDER = Comparator.<JobScore>comparingDouble(
-                        score -> requireNonNull(score.savingGpuHours()))
-                .reversed()
-                .thenComparing(JobScore::jobId)
-                .thenComparing(JobScore::toString);
-
-        @Override
-        public int compare(JobScore first, JobScore second) {
-            return ORDER.compare(first, second);
-        }
     }
 }

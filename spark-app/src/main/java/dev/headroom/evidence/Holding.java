@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
-import dev.headroom.energy.Stretch;
 import dev.headroom.table.Fn;
 import dev.headroom.table.Records;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Selection;
+import dev.headroom.trace.Span;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ public record Holding(
             String name,
             double gpus,
             double gpuHours,
-            @Nullable Stretch stretch) {}
+            @Nullable Span span) {}
 
     /** The largest first. {@code group} is empty for a job that belongs to none. */
     static List<Holding> of(Records<Job> jobs, Selection selection, Fn<Job, Optional<String>> group) {
@@ -44,8 +44,7 @@ public record Holding(
                                                 run.gpuHours() * selection.share(run),
                                                 run.startTime() == null
                                                         ? null
-                                                        : Stretch.of(run, selection)
-                                                                .orElse(new Stretch(0, 0)))))
+                                                        : selection.inside(run).orElse(new Span(0, 0)))))
                                 .toList())
                 .group(Held::name, Holding.class, runs -> List.of(of(runs)))
                 .collect()
@@ -57,15 +56,15 @@ public record Holding(
     private static Holding of(List<Held> runs) {
         ExactSum hours = new ExactSum();
         runs.forEach(run -> hours.add(run.gpuHours));
-        boolean placed = runs.stream().allMatch(run -> run.stretch != null);
+        boolean placed = runs.stream().allMatch(run -> run.span != null);
         return new Holding(runs.get(0).name, hours.value(), placed ? mostAtOnce(runs) : null);
     }
 
     private static double mostAtOnce(List<Held> runs) {
         Map<Long, Double> changes = new TreeMap<>();
         for (Held run : runs) {
-            changes.merge(requireNonNull(run.stretch).from(), run.gpus, Double::sum);
-            changes.merge(run.stretch.to(), -run.gpus, Double::sum);
+            changes.merge(requireNonNull(run.span).from(), run.gpus, Double::sum);
+            changes.merge(run.span.to(), -run.gpus, Double::sum);
         }
         double level = 0;
         double most = 0;

@@ -1,5 +1,6 @@
 package dev.headroom.evidence;
 
+import dev.headroom.ace.AceRules;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Sums;
@@ -25,11 +26,11 @@ final class LimitTotals implements Serializable {
      * @param paddedShare a limit is padded when the longest run took less than this share of it
      */
     record Rule(double margin, int leastRuns, double paddedShare) implements Serializable {
-        static Rule of(Settings settings) {
+        static Rule of(Settings settings, AceRules rules) {
             return new Rule(
                     settings.number("assess.atlas.limit-margin", 1, 100),
                     settings.integer("assess.atlas.limit-least-runs", 1, Integer.MAX_VALUE),
-                    settings.fraction("ace.padded-limit-share"));
+                    rules.paddedLimitShare());
         }
     }
 

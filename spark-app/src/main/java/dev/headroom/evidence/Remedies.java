@@ -3,9 +3,9 @@ package dev.headroom.evidence;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.ace.Rightsizing;
 import dev.headroom.ace.Scorer;
 import dev.headroom.core.Numbers;
-import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
 import dev.headroom.energy.Meter;
 import dev.headroom.energy.PowerModel;
@@ -29,20 +29,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the job that each piece of advice would have given, and scores it beside the real one.
  *
- * @param target the utilization that advice aims at
  * @param kubernetes whether a job can ask for part of a GPU
  * @param namespaces the accounts that have a quota
  */
-record Remedies(
-        Scorer scorer,
-        Meter meter,
-        double target,
-        double earlyFailSeconds,
-        double memoryLimit,
-        double leastSampleCoverage,
-        boolean kubernetes,
-        Set<String> namespaces)
-        implements Serializable {
+record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> namespaces) implements Serializable {
     private static final List<Double> GPU_SHARES = List.of(0.25, 0.5);
 
     /** A job's figures. One that no longer runs has none. */
@@ -56,16 +46,8 @@ record Remedies(
     /** A job with the changes that apply to it. */
     record Tried(Job job, Scored before, List<Trial> trials) {}
 
-    static Remedies of(Scorer scorer, Meter meter, Settings settings, boolean kubernetes, Set<String> namespaces) {
-        return new Remedies(
-                scorer,
-                meter,
-                settings.number("ace.rightsizing.target-utilization", 0.01, 1),
-                60 * settings.nonNegative("ace.early-fail-minutes"),
-                settings.fraction("ace.rightsizing.memory-limit"),
-                settings.fraction("ace.rightsizing.firm-sample-coverage"),
-                kubernetes,
-                namespaces);
+    private Rightsizing rightsizing() {
+        return scorer.rules().rightsizing();
     }
 
     Tried tryOn(Job job) {
@@ -74,7 +56,7 @@ record Remedies(
         List<Trial> trials = new ArrayList<>();
         if (score.counted() && job.ran()) {
             if (job.state().failure()) {
-                boolean early = Numbers.below(job.runSeconds(), earlyFailSeconds);
+                boolean early = Numbers.below(job.runSeconds(), scorer.rules().earlyFailSeconds());
                 trials.add(new Trial(
                         early ? Action.Kind.EARLY_FAILURES : Action.Kind.FAILED_RUNS, 0, before, Scored.GONE));
             }
@@ -86,10 +68,10 @@ record Remedies(
     }
 
     private List<Trial> forUtilization(Job job, Scored before, JobScore score, double utilization) {
+        double target = rightsizing().targetUtilization();
         double gpus = score.requestedGpus();
         int idleGpus = requireNonNullElse(score.idleGpus(), 0);
-        int surelyIdle =
-                Numbers.below(requireNonNullElse(score.sampleCoverage(), 1.0), leastSampleCoverage) ? 0 : idleGpus;
+        int surelyIdle = rightsizing().wellWatched(score.sampleCoverage()) ? idleGpus : 0;
         if (score.nearZero()) {
             Scored released = changed(job, run -> Optional.empty());
             boolean allSeenIdle = surelyIdle > 0 && !Numbers.below(surelyIdle, gpus);
@@ -101,7 +83,8 @@ record Remedies(
         Optional<Double> share = GPU_SHARES.stream()
                 .filter(part -> kubernetes && score.flagged() && gpus == 1)
                 .filter(part -> !Numbers.below(part * target, utilization)
-                        && !Numbers.below(part * memoryLimit, requireNonNullElse(score.memoryShare(), 0.0)))
+                        && !Numbers.below(
+                                part * rightsizing().memoryLimit(), requireNonNullElse(score.memoryShare(), 0.0)))
                 .findFirst();
         if (score.advisedGpus() != null) {
             int advised = score.advisedGpus();
@@ -134,7 +117,11 @@ record Remedies(
                 job,
                 run -> utilization(run) == 0
                         ? Optional.empty()
-                        : Optional.of(compressed(job, run, 1, Math.min(1, utilization(run) / target))));
+                        : Optional.of(compressed(
+                                job,
+                                run,
+                                1,
+                                Math.min(1, utilization(run) / rightsizing().targetUtilization()))));
     }
 
     private double utilization(Run run) {

@@ -1,5 +1,7 @@
 package dev.headroom.table;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import org.apache.spark.Partitioner;
 
 /** Keys for shuffles. */
@@ -16,6 +18,17 @@ public final class Keys {
     /** A key that goes to the same task as every other key of its bucket. */
     public static String within(String bucket, String key) {
         return bucket + BUCKET_END + key;
+    }
+
+    /** A value as text from which it can be had again. */
+    static <K> String encode(Class<K> type, K key) {
+        Buffer buffer = new Buffer(new byte[64]);
+        Form.of(type).write(key, buffer);
+        return new String(buffer.drain(), ISO_8859_1);
+    }
+
+    static <K> K decode(Class<K> type, String text) {
+        return type.cast(Form.of(type).read(new Buffer(text.getBytes(ISO_8859_1))));
     }
 
     static final class ByBucket extends Partitioner {

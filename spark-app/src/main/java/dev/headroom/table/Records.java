@@ -95,24 +95,26 @@ public final class Records<T extends Record> {
         }
     }
 
-    /** A summary for each {@link Keys key}, turned into records. Only summaries are shuffled, so a group may be of any size. */
-    public <S extends Summary<T, S>, U extends Record> Records<U> summarizeBy(
-            Fn<T, String> key, Function0<S> empty, Class<U> result, Function2<String, S, List<U>> finish) {
-        Function2<S, T, S> add = (summary, item) -> {
-            summary.add(item);
-            return summary;
-        };
-        Function2<S, S, S> merge = (summary, other) -> {
-            summary.merge(other);
-            return summary;
-        };
+    /**
+     * A summary for each key, turned into records. Only summaries are shuffled, so a group may be of any size.
+     *
+     * @param keyType text or a record
+     */
+    public <K, S extends Summary<T, S>, U extends Record> Records<U> summarizeBy(
+            Class<K> keyType, Fn<T, K> key, Function0<S> empty, Class<U> result, Function2<K, S, List<U>> finish) {
         return new Records<>(
                 engine,
                 result,
-                rdd.keyBy(key::apply)
-                        .combineByKey(
-                                item -> add.call(empty.call(), item), add, merge, Math.max(1, rdd.getNumPartitions()))
-                        .flatMap(group -> finish.call(group._1(), group._2()).iterator()));
+                rdd.keyBy(item -> Keys.encode(keyType, key.apply(item)))
+                        .<Carrier<T, S>>combineByKey(
+                                item -> new Carrier<T, S>(empty.call()).add(item),
+                                Carrier::add,
+                                Carrier::merge,
+                                Math.max(1, rdd.getNumPartitions()))
+                        .flatMap(group -> finish.call(
+                                        Keys.decode(keyType, group._1()),
+                                        group._2().summary())
+                                .iterator()));
     }
 
     /** The first few in an order, in one Spark job. Ties must be broken by the order itself. */

@@ -53,6 +53,14 @@ public record Job(
         return !runs.isEmpty();
     }
 
+    /** Those of the runs that are measured on a basis. */
+    public double measuredGpuHours(Basis measuredOn) {
+        return runs.stream()
+                .filter(run -> run.measurement(measuredOn) != null)
+                .mapToDouble(Run::gpuHours)
+                .sum();
+    }
+
     /** The first wait in the queue. Holds and dependencies are not queueing, so it starts when the job was eligible. */
     public @Nullable Double waitSeconds() {
         Instant since = eligibleTime != null ? eligibleTime : submitTime;

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs and the window of time {@code [from, to)} that a user asked about. */
@@ -107,16 +108,32 @@ public record Selection(
         if (!windowed()) {
             return 1;
         }
-        Instant start = startOf(run);
-        if (start == null) {
+        Span whole = spanOf(run);
+        if (whole == null) {
             return 0;
         }
-        long first = start.toEpochMilli();
-        long last = Math.max(
-                first + 1,
-                run.endTime() != null ? run.endTime().toEpochMilli() : first + Math.round(1000 * run.seconds()));
-        long inside = Math.min(last, to == null ? last : to.toEpochMilli())
-                - Math.max(first, from == null ? first : from.toEpochMilli());
-        return Math.max(0, inside) / (double) (last - first);
+        // A run whose ends coincide still has hours, which must fall in one window.
+        Span placed = new Span(whole.from(), Math.max(whole.from() + 1, whole.to()));
+        return Math.max(0, clipped(placed).millis()) / (double) placed.millis();
+    }
+
+    /** The part of a run that lies in the window. */
+    public Optional<Span> inside(Run run) {
+        return Optional.ofNullable(spanOf(run)).map(this::clipped).filter(span -> span.millis() > 0);
+    }
+
+    private static @Nullable Span spanOf(Run run) {
+        Instant start = startOf(run);
+        if (start == null) {
+            return null;
+        }
+        Instant end = run.endTime() != null ? run.endTime() : Times.plusSeconds(start, run.seconds());
+        return new Span(start.toEpochMilli(), end.toEpochMilli());
+    }
+
+    private Span clipped(Span span) {
+        return new Span(
+                from == null ? span.from() : Math.max(span.from(), from.toEpochMilli()),
+                to == null ? span.to() : Math.min(span.to(), to.toEpochMilli()));
     }
 }

@@ -7,7 +7,6 @@ import dev.headroom.table.Engine;
 import dev.headroom.table.ParquetTable;
 import dev.headroom.table.Records;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -46,11 +45,11 @@ public final class Store implements Tables {
     public void refuseRawOptions(Settings settings) {
         for (String key :
                 List.of("input.telemetry", "input.recipe", "input.utilization-metric", "input.idle-utilization")) {
-            Object wanted = settings.describe(key).get(key);
+            String wanted = String.valueOf(settings.describe(key).get(key));
             if (settings.isChosen(key)
                     && provenance().ingestions().stream()
-                            .noneMatch(ingestion ->
-                                    Objects.equals(ingestion.settings().get(key), wanted))) {
+                            .noneMatch(ingestion -> wanted.equalsIgnoreCase(
+                                    String.valueOf(ingestion.settings().get(key))))) {
                 throw new InputException(Storage.display(root) + " is a store, and " + key
                         + " applies when files are read; give it to 'headroom ingest'");
             }

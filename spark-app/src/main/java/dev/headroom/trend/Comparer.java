@@ -35,6 +35,8 @@ public final class Comparer {
     /** A trace, with the settings that select its jobs. */
     public record Input(Tables tables, Settings settings) {}
 
+    private record CellKey(String application, String label) {}
+
     private record Cell(String application, Comparison.Group group) {}
 
     private final Settings settings;
@@ -72,6 +74,7 @@ public final class Comparer {
                 baseline == null ? current : entries(baseline, Labeller.BEFORE).union(current);
         List<Comparison.Group> groups = entries
                 .summarizeBy(
+                        String.class,
                         CostTotals.Entry::label,
                         CostTotals::new,
                         Comparison.Group.class,
@@ -216,18 +219,13 @@ public final class Comparer {
     }
 
     private static List<Sides.Pair> applications(Records<CostTotals.Entry> entries, Sides sides) {
-        // The length keeps the two parts of a key apart, whatever characters they hold.
         return entries.filter(entry -> !entry.application().isEmpty())
                 .summarizeBy(
-                        entry -> entry.label().length() + " " + entry.label() + entry.application(),
+                        CellKey.class,
+                        entry -> new CellKey(entry.application(), entry.label()),
                         CostTotals::new,
                         Cell.class,
-                        (key, totals) -> {
-                            int label = key.indexOf(' ') + 1;
-                            int application = label + Integer.parseInt(key.substring(0, label - 1));
-                            return List.of(new Cell(
-                                    key.substring(application), totals.group(key.substring(label, application))));
-                        })
+                        (key, totals) -> List.of(new Cell(key.application(), totals.group(key.label()))))
                 .group(
                         Cell::application,
                         Sides.Pair.class,

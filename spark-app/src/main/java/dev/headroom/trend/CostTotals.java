@@ -80,10 +80,7 @@ final class CostTotals implements Summary<CostTotals.Entry, CostTotals> {
     private void addUtilization(Job job, Basis basis) {
         Double utilization = Run.utilization(job.runs(), basis);
         if (utilization != null) {
-            double requested = job.runs().stream()
-                    .filter(run -> run.measurement(basis) != null)
-                    .mapToDouble(Run::gpuHours)
-                    .sum();
+            double requested = job.measuredGpuHours(basis);
             bases.add(basis);
             sums.add(Figure.ANALYZED, 1);
             sums.add(Figure.UTILIZATION, utilization);

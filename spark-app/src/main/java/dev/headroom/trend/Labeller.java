@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
-import dev.headroom.energy.Stretch;
+import dev.headroom.source.delimited.Header;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Label;
 import dev.headroom.trace.Selection;
+import dev.headroom.trace.Span;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneId;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -44,7 +44,7 @@ final class Labeller implements Serializable {
     private final @Nullable String column;
     private final ZoneId zone;
     private final String store;
-    private final Map<String, Stretch> periods = new TreeMap<>();
+    private final Map<String, Span> periods = new TreeMap<>();
 
     /** {@code store} labels every job of this trace where stores are compared. */
     Labeller(By by, Settings settings, ZoneId zone, String store) {
@@ -59,8 +59,8 @@ final class Labeller implements Serializable {
             throw settings.invalid("compare.release-pattern", "a regular expression (" + e.getDescription() + ")");
         }
         if (by == By.PERIOD) {
-            Stretch before = period(settings, "compare.before");
-            Stretch after = period(settings, "compare.after");
+            Span before = period(settings, "compare.before");
+            Span after = period(settings, "compare.after");
             if (before.from() < after.to() && after.from() < before.to()) {
                 throw new InputException("the periods of --before and --after overlap");
             }
@@ -69,7 +69,7 @@ final class Labeller implements Serializable {
         }
     }
 
-    private Stretch period(Settings settings, String key) {
+    private Span period(Settings settings, String key) {
         Supplier<InputException> invalid = () -> settings.invalid(
                 key, "a period FROM..TO, such as 2026-03-01..2026-04-01, of which one end may be left open");
         String[] ends = settings.optionalText(key).orElseThrow(invalid).split("\\.\\.", -1);
@@ -79,7 +79,7 @@ final class Labeller implements Serializable {
         BiFunction<String, Long, Long> millis = (end, open) -> end.isBlank()
                 ? open
                 : Times.parseEdge(end, zone).orElseThrow(invalid).toEpochMilli();
-        Stretch period = new Stretch(millis.apply(ends[0], Long.MIN_VALUE), millis.apply(ends[1], Long.MAX_VALUE));
+        Span period = new Span(millis.apply(ends[0], Long.MIN_VALUE), millis.apply(ends[1], Long.MAX_VALUE));
         if (period.from() >= period.to()) {
             throw invalid.get();
         }
@@ -114,10 +114,10 @@ final class Labeller implements Serializable {
     }
 
     private Optional<String> release(Job job) {
-        if (column != null && !plain(column).equals("release")) {
-            String wanted = plain(column);
+        if (column != null && !Header.normalise(column).equals("release")) {
+            String wanted = Header.normalise(column);
             return job.labels().stream()
-                    .filter(label -> plain(label.name()).equals(wanted))
+                    .filter(label -> Header.normalise(label.name()).equals(wanted))
                     .map(Label::value)
                     .findFirst();
         }
@@ -126,9 +126,5 @@ final class Labeller implements Serializable {
         }
         Matcher found = pattern.matcher(requireNonNullElse(job.jobName(), ""));
         return found.find() ? Optional.ofNullable(found.group(Math.min(1, found.groupCount()))) : Optional.empty();
-    }
-
-    private static String plain(String columnName) {
-        return columnName.toLowerCase(Locale.ROOT).replaceAll("[ _-]", "");
     }
 }

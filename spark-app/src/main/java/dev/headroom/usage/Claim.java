@@ -8,6 +8,7 @@ import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Placement;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
+import dev.headroom.trace.Span;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.headroom.table.Keys;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
+import dev.headroom.trace.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.headroom.usage;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.trace.Series;
+import dev.headroom.trace.Span;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;

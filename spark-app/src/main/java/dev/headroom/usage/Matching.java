@@ -9,6 +9,7 @@ import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Metric;
 import dev.headroom.trace.Series;
 import dev.headroom.trace.SeriesKey;
+import dev.headroom.trace.Span;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.headroom.usage;
 import dev.headroom.core.Numbers;
 import dev.headroom.result.InputPath;
 import dev.headroom.trace.SeriesKey;
+import dev.headroom.trace.Span;
 import dev.headroom.usage.HostReport.Finding;
 import java.util.ArrayList;
 import java.util.Arrays;

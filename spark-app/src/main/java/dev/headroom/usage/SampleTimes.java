@@ -1,6 +1,7 @@
 package dev.headroom.usage;
 
 import dev.headroom.trace.Series;
+import dev.headroom.trace.Span;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 

@@ -9,6 +9,7 @@ import dev.headroom.result.InputPath;
 import dev.headroom.trace.Attempt;
 import dev.headroom.trace.JobTag;
 import dev.headroom.trace.Measurement;
+import dev.headroom.trace.Span;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

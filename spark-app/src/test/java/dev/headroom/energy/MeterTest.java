@@ -13,6 +13,7 @@ import dev.headroom.trace.JobState;
 import dev.headroom.trace.Measurement;
 import dev.headroom.trace.Run;
 import dev.headroom.trace.Selection;
+import dev.headroom.trace.Span;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -125,7 +126,7 @@ class MeterTest {
     }
 
     private static Timeline timeline(int minutes, Run... runs) {
-        Stretch period = new Stretch(
+        Span period = new Span(
                 MIDNIGHT.toEpochMilli(), MIDNIGHT.plusSeconds(60L * minutes).toEpochMilli());
         Timeline whole = new Timeline(meter(null), Basis.MEAN, period);
         for (Run run : runs) {

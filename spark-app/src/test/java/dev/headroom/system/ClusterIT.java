@@ -44,7 +44,8 @@ class ClusterIT {
                         "--set",
                         "flex.calls.counts=10,40",
                         "--set",
-                        "flex.firm.draws=2"));
+                        "flex.firm.draws=2"),
+                List.of("assess", "--input", root + "/store", "--flex", root + "/flex", "--output", root + "/report"));
     }
 
     @TestFactory
@@ -119,7 +120,7 @@ class ClusterIT {
                 spark.submit(work, options, command.toArray()).succeed();
             }
             assertThat(worker.output()).contains("Asked to launch executor");
-            for (String result : List.of("ace.json", "flex/flex.json")) {
+            for (String result : List.of("ace.json", "flex/flex.json", "report/assessment.json")) {
                 try (InputStream in = files.open(new org.apache.hadoop.fs.Path("/data/" + result))) {
                     assertThat(new String(in.readAllBytes(), UTF_8))
                             .as(result)

@@ -1,19 +1,30 @@
-package dev.headroom.usage;
+package dev.headroom.trace;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The time {@code [from, to)}, in milliseconds since the epoch. */
-record Span(long from, long to) {
-    static final Span ALWAYS = new Span(0, Long.MAX_VALUE);
+public record Span(long from, long to) implements Serializable {
+    public static final Span ALWAYS = new Span(0, Long.MAX_VALUE);
 
-    long millis() {
+    public long millis() {
         return to - from;
     }
 
+    public double hours() {
+        return millis() / 3.6e6;
+    }
+
+    /** From the earlier start to the later end. */
+    public Span spanning(@Nullable Span other) {
+        return other == null ? this : new Span(Math.min(from, other.from), Math.max(to, other.to));
+    }
+
     /** What remains of this span without the others. */
-    List<Span> without(List<Span> others) {
+    public List<Span> without(List<Span> others) {
         List<Span> rest = new ArrayList<>();
         long reached = from;
         for (Span other :

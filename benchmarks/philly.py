@@ -5,6 +5,7 @@ import json
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from harness import ROOT, check, headroom, ingest_and_analyze, plain_spark, timed
 
@@ -14,18 +15,22 @@ SHARED_FIELDS = ["jobs_analyzed", "gpu_efficiency_score", "gpu_hours_requested",
 def compare(order, options, work):
     trace = work / "trace"
     headroom("generate", "--source", "philly", "--scale", options.scale, "--order", order, "--output", trace)
-    ours, result = ingest_and_analyze("philly", trace, work)
-    check(result, trace)
-    print(f"by {order}: Headroom {ours}", flush=True)
-
-    duckdb = timed(options.duckdb, "-json", "-f", ROOT / "benchmarks" / "philly-duckdb.sql", folder=trace)
-    check(json.loads(duckdb.output)[0], trace, SHARED_FIELDS)
-    print(f"by {order}: DuckDB {duckdb}; Headroom takes {ours.wall / duckdb.wall:.2f} times as long", flush=True)
+    ours, theirs = [], []
+    for _ in range(options.pairs):
+        timing, result = ingest_and_analyze("philly", trace, work)
+        check(result, trace)
+        duckdb = timed(options.duckdb, "-json", "-f", ROOT / "benchmarks" / "philly-duckdb.sql", folder=trace)
+        check(json.loads(duckdb.output)[0], trace, SHARED_FIELDS)
+        print(f"by {order}: Headroom {timing}, DuckDB {duckdb}", flush=True)
+        ours.append(timing.wall)
+        theirs.append(duckdb.wall)
+    ratio = median(first / second for first, second in zip(ours, theirs))
+    print(f"by {order}, medians: Headroom {median(ours):.1f} s, DuckDB {median(theirs):.1f} s, ratio {ratio:.2f}", flush=True)
 
     if not options.without_spark_sql:
         spark = plain_spark(ROOT / "benchmarks" / "philly-spark.sql", work, trace)
         check(json.loads(spark.output), trace, SHARED_FIELDS)
-        print(f"by {order}: Spark SQL {spark}; Headroom is {spark.wall / ours.wall:.2f} times as fast", flush=True)
+        print(f"by {order}: Spark SQL {spark}; Headroom is {spark.wall / median(ours):.2f} times as fast", flush=True)
     shutil.rmtree(trace)
 
 
@@ -42,6 +47,7 @@ def main():
     parser.add_argument("cases", nargs="*", default=["machine", "time", "archive"], help="machine, time or archive")
     parser.add_argument("--scale", default="1", help="1 is the real trace's size, and needs 8 GB of disk")
     parser.add_argument("--duckdb", default="duckdb", help="the program, such as conda-forge's duckdb-cli")
+    parser.add_argument("--pairs", type=int, default=3, help="how often Headroom and DuckDB take turns")
     parser.add_argument("--without-spark-sql", action="store_true", help="leave out the slowest of the three")
     options = parser.parse_args()
     for case in options.cases:

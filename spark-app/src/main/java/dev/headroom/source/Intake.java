@@ -42,6 +42,9 @@ public final class Intake {
     private static final long REJECTS_PER_TASK = 200_000;
     private static final long LEAST_SPLIT_BYTES = 2 << 20;
 
+    /** Telemetry packs to a quarter of its text or less, and every later shuffle pays for the number of splits. */
+    private static final int TELEMETRY_PACKING = 4;
+
     private final Engine engine;
     private final Settings settings;
     private final List<InputCounts> counts = new ArrayList<>();
@@ -125,9 +128,7 @@ public final class Intake {
             return engine.records(type, List.of());
         }
         long bytes = files.stream().mapToLong(InputFile::length).sum();
-        long splitBytes = Math.min(
-                settings.bytes("input.split-size"),
-                Math.max(LEAST_SPLIT_BYTES, 1 + bytes / engine.context().defaultParallelism()));
+        long splitBytes = splitBytes(bytes, role);
         List<SplitTask<T>> tasks = new ArrayList<>();
         for (InputFile file : files) {
             Parser<T> parser = parserFor.apply(file);
@@ -156,6 +157,14 @@ public final class Intake {
             samples = samples.union(engine.unpack(Series.class, ofKind(batches, SplitTask.Kind.SAMPLES)));
         }
         return engine.unpack(type, ofKind(small, SplitTask.Kind.RECORDS));
+    }
+
+    /** Equal splits, as many as keep every core busy to the end. */
+    private long splitBytes(long bytes, Role role) {
+        double most = (double) settings.bytes("input.split-size") * (role == Role.TELEMETRY ? TELEMETRY_PACKING : 1);
+        int cores = engine.context().defaultParallelism();
+        double splits = cores * Math.max(1, Math.ceil(bytes / most / cores));
+        return (long) Math.min(most, Math.max(LEAST_SPLIT_BYTES, Math.ceil(bytes / splits)));
     }
 
     /** Parses job rows that are in no file, now, in one Spark job. The parser must know each row's line itself. */

@@ -3,7 +3,8 @@
 
 Runs the paper's study on generated Helios traces of several lengths and the same load. Options that this script does
 not know go to `headroom flex`. Start-up would hide faster growth, so it compares the CPU time that each further horizon
-adds: the exit code is 1 if that is over 1.25 times as much between the two longest traces as between the two shortest.
+adds: the exit code is 1 if that is over 1.25 times as much between the two longest traces as between the two shortest,
+or if the runs allow no verdict.
 """
 import argparse
 import json

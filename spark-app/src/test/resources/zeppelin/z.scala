@@ -1,12 +1,17 @@
-// Stands in for Zeppelin's context, with the signatures that the notes use. Every form gives its default.
+// Stands in for Zeppelin's context, with the signatures that the notes use. A form gives its default, unless
+// forms.properties fills it in.
 object z {
   private val maxResult = 1000
 
-  def textbox(name: String, default: String): AnyRef = default
+  private val forms = new java.util.Properties()
+  forms.load(new java.io.FileInputStream("forms.properties"))
+
+  def textbox(name: String, default: String): AnyRef = forms.getProperty(name, default)
 
   def select(name: String, options: Seq[(Any, String)], default: Any): Any = {
-    require(options.exists(_._1 == default), name + " does not offer its default")
-    default
+    val chosen = forms.getProperty(name, default.toString)
+    require(options.exists(_._1 == chosen), name + " does not offer " + chosen)
+    chosen
   }
 
   def show(shown: Any): Unit = {

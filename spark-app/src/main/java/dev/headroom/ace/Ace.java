@@ -16,6 +16,7 @@ import dev.headroom.result.JobScore;
 import dev.headroom.table.Records;
 import dev.headroom.trace.Job;
 import dev.headroom.trace.Measurement;
+import dev.headroom.trace.Places;
 import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Run;
 import dev.headroom.trace.Selection;
@@ -44,8 +45,9 @@ public final class Ace {
         this.settings = settings;
         AceRules rules = AceRules.of(settings);
         Selection selection = Selection.of(settings, provenance);
+        Places.check(allJobs, selection);
         survey = allJobs.summarize(() -> new Survey(selection));
-        survey.refuseEmptySelection();
+        survey.refuseWindowWithoutTimes();
         jobs = allJobs.filter(job -> job.gpuJob() && selection.touches(job));
         Basis basis = basis(survey, rules, settings);
         names = basis == null || basis == Basis.ASSUMED

@@ -34,7 +34,7 @@ record Caveats(Provenance provenance, Settings settings, Survey survey, Scorer s
                 .filter(other -> other.basis() != Basis.ASSUMED)
                 .forEach(other -> warnings.add("Left out of the score, as known only by "
                         + (other.basis() == Basis.PEAK ? "their peak: " : "their time average: ")
-                        + Text.count(other.jobs(), "job") + " (see other_bases)."));
+                        + Text.count(other.jobs(), "job") + " (other_bases in the JSON result)."));
         if (totals.sums.count(Figure.CAPPED) > 0) {
             warnings.add("Use above the request was capped at 100% for "
                     + Text.count(totals.sums.count(Figure.CAPPED), "attempt") + ".");

@@ -93,7 +93,7 @@ final class Gaps {
                 "carbon.claimed-tonnes, carbon.annual-mwh and the grid's intensity in the site file, to check the claim of renewables");
         add(
                 grader.scheduler() == Scheduler.OTHER && site.scheduler() == null,
-                "ATLAS",
+                "Advice",
                 "scheduler in the site file, for advice in Slurm's or Kubernetes' terms");
     }
 

@@ -56,23 +56,21 @@ final class AnalyzeCommand implements Runnable {
         Settings settings = input.settings()
                 .withIfGiven("ace.assume-util", assumedUtilization)
                 .withIfGiven("ace.workload", workload);
-        String resultFile = output.checkedFile();
+        String resultFile = output.file();
         if (jobId != null && jobsFile != null) {
             throw new InputException("give --job or --jobs, not both");
         }
-        if (jobsFile != null) {
-            Outputs.checkWritable(Storage.standalone(), jobsFile);
-        }
+        String tableFile = jobsFile != null || resultFile == null || jobId != null
+                ? jobsFile
+                : resultFile.replaceFirst("(?i)\\.json$", "") + ".jobs.parquet";
+        Outputs.checkWritable(Storage.standalone(), resultFile, tableFile);
         try (Trace trace = input.read(settings)) {
             if (jobId != null) {
                 output.show(console, trace.explain(jobId, resultFile), JobSummary::of);
-                return;
+            } else {
+                output.show(console, trace.analyze(resultFile, tableFile), AceSummary::of);
             }
-            String tableFile = jobsFile != null || resultFile == null
-                    ? jobsFile
-                    : resultFile.replaceFirst("(?i)\\.json$", "") + ".jobs.parquet";
-            output.show(console, trace.analyze(resultFile, tableFile), AceSummary::of);
-            Optional.ofNullable(tableFile).ifPresent(console::wrote);
         }
+        Optional.ofNullable(tableFile).ifPresent(console::wrote);
     }
 }

@@ -2,7 +2,9 @@ package dev.headroom.cli;
 
 import dev.headroom.Trace;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
 import dev.headroom.report.ComparisonSummary;
 import dev.headroom.result.Comparison;
 import java.util.concurrent.Callable;
@@ -117,7 +119,8 @@ final class CompareCommand implements Callable<Integer> {
                 .withIfGiven("compare.limit-percent", limit == null ? null : limit.replaceFirst("\\s*%$", ""))
                 .withIfGiven("compare.min-jobs", minJobs)
                 .withIfGiven("privacy.pseudonymise", pseudonymise);
-        String resultFile = output.checkedFile();
+        String resultFile = output.file();
+        Outputs.checkWritable(Storage.standalone(), resultFile);
         try (Trace trace = input.read(settings);
                 Trace earlier =
                         baseline == null ? null : Sessions.headroom(settings).read(baseline)) {

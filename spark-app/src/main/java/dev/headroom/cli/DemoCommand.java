@@ -6,6 +6,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.flex.Flex;
 import dev.headroom.report.AceSummary;
 import dev.headroom.report.AssessmentSummary;
 import dev.headroom.report.FlexSummary;
@@ -72,6 +73,7 @@ final class DemoCommand implements Runnable {
             console.print("\n" + AssessmentSummary.of(trace.assess(output, file.apply("site.conf"), file.apply("flex")))
                     + "\n");
         }
-        console.print("Open the report in a browser:\n" + file.apply("report.html") + "\n");
+        console.print("The flexibility figures are in " + file.apply("flex/" + Flex.PAGE_FILE)
+                + "\nOpen the report in a browser:\n" + file.apply("report.html") + "\n");
     }
 }

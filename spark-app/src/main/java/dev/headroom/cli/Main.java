@@ -10,6 +10,7 @@ import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The command line's entry point. */
@@ -65,10 +66,7 @@ public final class Main {
                     return new CommandLine.RunLast().execute(parsed);
                 })
                 .setParameterExceptionHandler((e, given) -> {
-                    String command = e.getCommandLine().getCommandSpec().qualifiedName();
-                    // A mistyped option is quoted with its value, which may be an address with a password.
-                    String fault = String.valueOf(e.getMessage()).replaceAll("(?i)(https?://)[^\\s']+", "$1...");
-                    err.println("headroom: " + fault + " (see '" + command + " --help')");
+                    err.println("headroom: " + Text.printable(slip(e)));
                     return BAD_INPUT;
                 })
                 .setExecutionExceptionHandler((e, command, parsed) -> report(e, err))
@@ -76,6 +74,21 @@ public final class Main {
         out.flush();
         err.flush();
         return exitCode;
+    }
+
+    private static String slip(ParameterException e) {
+        CommandLine line = e.getCommandLine();
+        // A mistyped option is quoted with its value, which may be an address with a password.
+        String fault = String.valueOf(e.getMessage()).replaceAll("(?i)(https?://)[^\\s']+", "$1...");
+        if (line.getParent() == null) {
+            fault = (e instanceof CommandLine.UnmatchedArgumentException
+                            ? fault.replaceFirst(
+                                    "^Unmatched arguments? \\w+ index \\d+: ('[^']*').*", "there is no command $1")
+                            : "name a command")
+                    + "; the commands are "
+                    + String.join(", ", line.getSubcommands().keySet());
+        }
+        return fault + " (see '" + line.getCommandSpec().qualifiedName() + " --help')";
     }
 
     private static int report(Exception failure, PrintWriter err) {

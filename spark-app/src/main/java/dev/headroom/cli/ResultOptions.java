@@ -1,7 +1,5 @@
 package dev.headroom.cli;
 
-import dev.headroom.core.Outputs;
-import dev.headroom.core.Storage;
 import dev.headroom.result.Result;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,17 +17,9 @@ final class ResultOptions {
             description = "Write the result as JSON; - prints it in place of the summary.")
     private @Nullable String output;
 
-    /** The file to write, if any. Fails now, before any long work, if it could not be written. */
+    /** The file to write, if any. */
     @Nullable
-    String checkedFile() {
-        String file = file();
-        if (file != null) {
-            Outputs.checkWritable(Storage.standalone(), file);
-        }
-        return file;
-    }
-
-    private @Nullable String file() {
+    String file() {
         return STANDARD_OUTPUT.equals(output) ? null : output;
     }
 

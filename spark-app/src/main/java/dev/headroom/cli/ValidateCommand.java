@@ -3,6 +3,7 @@ package dev.headroom.cli;
 import dev.headroom.catalog.Catalog;
 import dev.headroom.catalog.Dataset;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.report.ValidationSummary;
@@ -47,7 +48,8 @@ final class ValidateCommand implements Callable<Integer> {
         }
         Settings settings = common.settings();
         String trace = input == null ? DOWNLOADS + name : input;
-        String resultFile = output.checkedFile();
+        String resultFile = output.file();
+        Outputs.checkWritable(Storage.standalone(), resultFile);
         Storage storage = Storage.standalone();
         if (download) {
             downloading.fetch(dataset, storage, storage.path(trace), console.err());

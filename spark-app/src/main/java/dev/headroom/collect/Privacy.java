@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
@@ -39,14 +40,17 @@ final class Privacy {
         Optional<String> keyFile = settings.optionalText("collect.pseudonym-key-file");
         byte[] secret = new byte[32];
         new SecureRandom().nextBytes(secret);
-        if (keyFile.isPresent()) {
-            secret = storage.readText(storage.path(keyFile.get())).strip().getBytes(UTF_8);
+        Optional<String> given = keyFile.map(file -> storage.readText(storage.path(file)))
+                .or(() -> settings.optionalText("privacy.key"));
+        boolean wanted = keyFile.isPresent() || settings.flag("privacy.pseudonymise");
+        if (wanted && given.isPresent()) {
+            secret = given.get().strip().getBytes(UTF_8);
             if (secret.length < LEAST_KEY_LENGTH) {
-                throw new InputException(keyFile.get() + " holds fewer than " + LEAST_KEY_LENGTH
+                throw new InputException(keyFile.orElse("privacy.key") + " holds fewer than " + LEAST_KEY_LENGTH
                         + " characters; make a key with 'openssl rand -hex 32'");
             }
         }
-        key = keyFile.isPresent() || settings.flag("privacy.pseudonymise") ? new SecretKeySpec(secret, HASH) : null;
+        key = wanted ? new SecretKeySpec(secret, HASH) : null;
         joiningLabels = Stream.concat(
                         settings.texts("input.job-labels").stream(),
                         settings.optionalText("input.cluster-label").stream())

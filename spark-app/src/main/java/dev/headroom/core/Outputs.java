@@ -11,10 +11,13 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result files of one run. Each is written under a hidden name and takes its own at {@link #commit}; closing
@@ -36,10 +39,10 @@ public final class Outputs implements AutoCloseable {
         return this;
     }
 
-    /** {@linkplain #check Checks} a file for a run that has not yet read its input, and leaves nothing behind. */
-    public static void checkWritable(Storage storage, String file) {
+    /** Tries the files that are named, for a run that has not yet read its input, and leaves nothing behind. */
+    public static void checkWritable(Storage storage, @Nullable String... files) {
         try (Outputs trial = new Outputs(storage)) {
-            trial.check(storage.path(file));
+            Stream.of(files).filter(Objects::nonNull).forEach(file -> trial.draft(storage.path(file)));
         }
     }
 

@@ -10,6 +10,7 @@ import dev.headroom.table.Engine;
 import dev.headroom.table.Records;
 import dev.headroom.trace.Ingestion;
 import dev.headroom.trace.Job;
+import dev.headroom.trace.Places;
 import dev.headroom.trace.Provenance;
 import dev.headroom.trace.Selection;
 import dev.headroom.trace.Tables;
@@ -66,6 +67,7 @@ public final class Flex {
         GivenCapacity given = GivenCapacity.of(settings, engine.storage(), selection.zone());
         Optional<FileCalls> fileCalls = FileCalls.of(
                 settings, engine.storage(), selection.zone(), rules.calls().minutes());
+        Places.check(tables.jobs(), selection);
         Records<Job> jobs = tables.jobs().filter(selection::matches);
         List<Subject> subjects = new Subjects(rules, settings, selection, tables.capacity(), given)
                 .of(jobs.summarize(Census::new), omissions);

@@ -10,6 +10,7 @@ import java.util.List;
 final class Notes {
     private static final double NOTABLE_QUEUE_SHARE = 0.25;
     private static final double NOTABLE_WAIT_HOURS = 24;
+    private static final double NOTABLE_EMPTY_SHARE = 0.25;
     private static final double POOR_FIT = 0.5;
     private static final double NOTABLE_ASSUMED_SHARE = 0.01;
 
@@ -83,14 +84,20 @@ final class Notes {
     }
 
     private void power() {
+        double empty = study.steps().filter(step -> study.power[step] == 0).count() / (double) study.subject.steps();
+        if (empty >= NOTABLE_EMPTY_SHARE) {
+            warnings.add("There is nothing to shed for " + Text.percent(empty) + " of the time. A call then counts as 0"
+                    + " in sizes and in shares of the peak, and is left out of shares of the baseline.");
+        }
         FlexStudy.Watts watts = result.watts();
         if (watts != null
                 && watts.assumedShare() >= NOTABLE_ASSUMED_SHARE
                 && study.subject.watts() instanceof Watts.Gpu gpu) {
-            warnings.add("Kilowatts are assumed for " + Text.percent(watts.assumedShare()) + " of the GPU-hours, whose"
-                    + " utilization or GPU model is not known: " + Text.percent(gpu.assumedUtilization())
-                    + " utilization (flex.power.assume-util), and "
-                    + Text.number(gpu.model().rating(null).ratedWatts()) + " W a GPU (energy.default-model).");
+            warnings.add("Kilowatts rest on an assumption for " + Text.percent(watts.assumedShare())
+                    + " of the GPU-hours. A GPU of no known model is rated at "
+                    + Text.number(gpu.model().rating(null).ratedWatts()) + " W (energy.default-model), and a job"
+                    + " without a measurement is taken to use " + Text.percent(gpu.assumedUtilization())
+                    + " (flex.power.assume-util).");
         }
     }
 
@@ -118,8 +125,9 @@ final class Notes {
         }
         Double queueShare = result.singleCall().queueShare();
         if (queueShare != null && queueShare > NOTABLE_QUEUE_SHARE) {
-            warnings.add(Text.percent(queueShare) + " of a single call needs no delay: it comes from starting jobs"
-                    + " earlier than the baseline did, which limits that the records do not show may forbid.");
+            warnings.add(
+                    Text.percent(queueShare) + " of a single call needs no delay: it comes from starting jobs"
+                            + " earlier than the baseline did. Rules that the records do not show, such as quotas, may forbid that.");
         }
         long outside =
                 result.fileCalls().stream().filter(call -> call.size() == null).count();

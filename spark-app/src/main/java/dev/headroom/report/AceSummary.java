@@ -7,6 +7,7 @@ import dev.headroom.result.AceResult;
 import dev.headroom.result.Advice;
 import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
+import dev.headroom.result.InputPath;
 import java.util.List;
 
 /** An efficiency result as an operator reads it in ten seconds. */
@@ -76,9 +77,13 @@ public final class AceSummary {
         if (coverage == null || result.utilizationBasis() == null || result.inputPath() == null) {
             return coverage == null ? "" : ", none measured";
         }
+        // A job table shares the input path of sacct, but is none of Slurm's.
+        String origin = result.inputPath() == InputPath.SACCT
+                ? "the job records"
+                : result.inputPath().label();
         return ", " + Words.share(coverage) + " measured ("
                 + result.utilizationBasis().label() + ", from "
-                + result.inputPath().label() + ")";
+                + origin + ")";
     }
 
     private void waste() {
@@ -96,7 +101,7 @@ public final class AceSummary {
                 "up to ",
                 " to save, " + (waste.firmGpuHours() > 0 ? Text.number(waste.firmGpuHours()) : "none")
                         + " of them firm");
-        pattern("Padded limits", waste.paddedLimits(), "", " asked for and not needed");
+        pattern("Padded limits", waste.paddedLimits(), "", " asked for, never held");
     }
 
     private void pattern(String label, AceResult.Pattern pattern, String before, String after) {
@@ -128,7 +133,7 @@ public final class AceSummary {
             return;
         }
         String row = "%-" + (NAME_WIDTH + 2) + "s %14s %8s %8s";
-        text.line("\n" + row, "Most waste by " + title, "GPU-hours lost", "used", "jobs");
+        text.line("\n" + row, "Most waste by " + title, "GPU-hours lost", "used", "scored");
         groups.stream()
                 .limit(WASTERS_SHOWN)
                 .forEach(group -> text.line(

@@ -70,7 +70,7 @@ public final class FlexPage {
         tiles.add(Blocks.tile(
                 FlexWords.qualified(study, "One call"),
                 FlexWords.power(study, single.medianSize()),
-                "the median; " + FlexWords.percent(single.medianRelative()) + " of the baseline at the call"));
+                "the median; " + FlexWords.shareOfBaseline(single)));
         if (!study.multiCall().isEmpty()) {
             FlexMultiCall most = study.multiCall().get(study.multiCall().size() - 1);
             tiles.add(Blocks.tile(
@@ -199,7 +199,7 @@ public final class FlexPage {
                         .html(),
                 "Delays are those of the jobs that end late; the schedules do not seek the least cost. Rounding to whole"
                         + " steps can let a short job's time grow by more than " + Words.plainPercent(study.maxDelay())
-                        + ".");
+                        + ", and can hide the extra work of a job that is seldom preempted.");
     }
 
     private static Table<FlexMultiCall> byCalls(FlexStudy study) {

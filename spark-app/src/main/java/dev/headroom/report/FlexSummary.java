@@ -66,9 +66,9 @@ public final class FlexSummary {
                 "One call",
                 "a median of " + FlexWords.power(study, single.medianSize()) + ": "
                         + Text.percent(single.medianNormalized()) + " of the peak, "
-                        + FlexWords.percent(single.medianRelative()) + " of the baseline");
+                        + FlexWords.shareOfBaseline(single));
         if (single.queueShare() != null) {
-            text.field("Queue effect", Text.percent(single.queueShare()) + " of that needs no delay");
+            text.field("Queue effect", Text.percent(single.queueShare()) + " of what single calls shed needs no delay");
         }
         DoubleSummaryStatistics answered = study.fileCalls().stream()
                 .map(FlexStudy.FileCall::size)

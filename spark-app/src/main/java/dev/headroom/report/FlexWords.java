@@ -2,6 +2,7 @@ package dev.headroom.report;
 
 import dev.headroom.core.Text;
 import dev.headroom.result.FlexResult;
+import dev.headroom.result.FlexSingleCall;
 import dev.headroom.result.FlexStudy;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -54,6 +55,12 @@ final class FlexWords {
     }
 
     /** Where the kilowatts come from, or that there are none. */
+    /** The share leaves out calls at which nothing runs, so it can be large beside a median of nothing. */
+    static String shareOfBaseline(FlexSingleCall single) {
+        return percent(single.medianRelative()) + " of the baseline"
+                + (single.medianSize() == 0 ? " when any job runs" : "");
+    }
+
     static String powerBasis(FlexStudy study) {
         FlexStudy.Watts watts = study.watts();
         if (watts == null) {

@@ -120,8 +120,8 @@ record PowerSections(Page page, Assessment assessment) {
                 .bar("kWh", Tone.MAIN, use -> requireNonNullElse(use.kwh(), Double.NaN))
                 .text("Origin", use -> Words.origin(use.origin()))
                 .number("Reserved", EnergyUse::reservedWatts, watts)
-                .number("Trapped, mean", EnergyUse::trappedMeanWatts, watts)
-                .number("Trapped, peak", EnergyUse::trappedPeakWatts, watts)
+                .number("Trapped at mean draw", EnergyUse::trappedMeanWatts, watts)
+                .number("At peak draw", EnergyUse::trappedPeakWatts, watts)
                 .html();
     }
 

@@ -114,7 +114,7 @@ final class UsageSections {
         AceResult.Waste waste = ace.waste();
         pattern(patterns, "Idle jobs", waste.idleJobs(), "", "unused");
         pattern(patterns, "Too many GPUs", waste.tooManyGpus(), "up to ", "to save");
-        pattern(patterns, "Padded time limits", waste.paddedLimits(), "", "asked for and not needed");
+        pattern(patterns, "Padded time limits", waste.paddedLimits(), "", "asked for but never held");
         if (!patterns.isEmpty()) {
             section.add(Blocks.tiles(patterns));
         }

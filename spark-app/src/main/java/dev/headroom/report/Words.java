@@ -101,7 +101,16 @@ record Words(Assessment assessment) {
         Scorecard.Grade grade = assessment.scores().grade();
         return grade.confidence() == null
                 ? "no part has the data it needs"
-                : grade.weights().size() + " of 5 parts, " + grade.confidence().label() + " confidence";
+                : grade.weights().size() + " of 5 parts, " + grade.confidence().label() + " confidence"
+                        + (heldBack(grade) ? "; the missing parts hold the tier down" : "");
+    }
+
+    private boolean heldBack(Scorecard.Grade grade) {
+        if (grade.composite() == null || grade.tier() == Scorecard.Tier.FRONTIER) {
+            return false;
+        }
+        Scorecard.Tier next = Scorecard.Tier.values()[grade.tier().ordinal() - 1];
+        return !Numbers.below(grade.composite(), setting("assess.grade.tiers." + Text.label(next) + ".from"));
     }
 
     /** Money, energy and carbon, as far as they are known. The energy of a gain rests on a model of the change. */

@@ -56,7 +56,7 @@ public record Selection(
     }
 
     /** Whether the job is in the chosen cluster and partition. */
-    public boolean inPlace(Job job) {
+    boolean inPlace(Job job) {
         return (cluster == null || cluster.equalsIgnoreCase(job.cluster()))
                 && (partition == null || partition.equals(job.partition()));
     }

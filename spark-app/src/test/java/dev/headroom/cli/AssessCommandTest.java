@@ -206,6 +206,21 @@ class AssessCommandTest extends SparkTest {
     }
 
     @Test
+    void saysWhenOnlyMissingPartsKeepTheTierLow() {
+        Path output = folder.resolve("out");
+        assertThat(Run.of("assess", "--input", "../datasets/samples/jobs.csv", "--output", output)
+                        .assertDone()
+                        .out())
+                .contains("0.847, Baseline", "the missing parts hold the tier down");
+        String poor = write("poor.csv", JobRow.csv(List.of(JobRow.of("a", 8, 0.1, 1))));
+        assertThat(Run.of("assess", "--input", poor, "--output", output)
+                        .assertDone()
+                        .out())
+                .contains("Baseline")
+                .doesNotContain("hold the tier down");
+    }
+
+    @Test
     void aFaultLeavesTheEarlierOutputAsItWas() throws IOException {
         String input = write("jobs.csv", JobRow.csv(JOBS));
         Path output = Path.of(write("out/assessment.json", "earlier")).getParent();

@@ -88,6 +88,8 @@ class BadInputTest extends SparkTest {
 
     @Test
     void aSlipInTheArguments() {
+        Run.of().assertRefused("name a command", "demo, ingest, analyze");
+        Run.of("analyse", "--input", "x").assertRefused("there is no command 'analyse';", "demo, ingest, analyze");
         Run.of("analyze").assertRefused("--input");
         Run.of("analyze", "--input", "x", "--set", "ace.nonsense=1").assertRefused("unknown setting 'ace.nonsense'");
         Run.of("analyze", "--input", "x", "--source", "slurm").assertRefused("no source 'slurm'", "philly");

@@ -90,4 +90,27 @@ class FlexCommandTest extends SparkTest {
         flex(output, "--capacity", input).assertRefused("it is an input of this run");
         assertThat(Files.readAllLines(Path.of(input))).isEqualTo(List.of("date,gpus", "2026-01-01,16"));
     }
+
+    @Test
+    void aMisspeltClusterIsRefusedWithTheNamesThatThereAre() {
+        flex(folder.resolve("out"), "--cluster", "Venus").assertRefused("has the clusters [<img src=x>]");
+    }
+
+    @Test
+    void aMostlyEmptyClusterSaysWhyItsMedianIsNothing() {
+        String input = write("rare.csv", new SteadyJobs().every("a", 24, 6).toString());
+
+        Run run = Run.of(
+                        "flex",
+                        "--input",
+                        input,
+                        "--config",
+                        write("small.conf", SteadyJobs.SETTINGS),
+                        "--output",
+                        folder.resolve("out"))
+                .assertDone();
+
+        assertThat(run.out()).contains("a median of 0 kW", "of the baseline when any job runs");
+        assertThat(run.err()).contains("nothing to shed for 75.0% of the time");
+    }
 }

@@ -174,6 +174,9 @@ class CollectorTest {
         assertThat(node.text("claw-prometheus")).contains("\"user\":\"" + user + "\"");
         node.collect("--only", "sacct", "--pseudonymise").assertDone();
         assertThat(Files.readString(node.files("claw-sacct").get(2))).doesNotContain(user, "alice");
+        node.collect("--only", "sacct", "--pseudonymise", "--set", "privacy.key=0123456789abcdef")
+                .assertDone();
+        assertThat(node.files("claw-sacct").get(3)).hasSameTextualContentAs(exports.get(0));
     }
 
     @Test

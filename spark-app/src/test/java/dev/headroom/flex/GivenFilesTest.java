@@ -88,6 +88,7 @@ class GivenFilesTest {
             date,gpus/01.02.2026,8             | line 2: date is '01.02.2026', not a time
             day,gpus/2026-01-01,8/2026-01-02,9 | line 3: an earlier row gives another capacity, and there is no column
             date;gpus/2026-01-01;1.080         | line 2: gpus is '1.080', which is ambiguous
+            date\tgpus/2026-01-01\t1.080       | line 2: gpus is '1.080', which is ambiguous
             cluster,gpus/a,8/,9                | line 3: cluster is empty
             2026-01-01,8/date,gpus/2026-01-02,9 | needs a header
             gpus,GPUs/8,9                      | has two columns named gpus

@@ -117,7 +117,9 @@ class ClusterIT {
                     "--conf",
                     "spark.serializer=org.apache.spark.serializer.KryoSerializer");
             for (List<String> command : commands("/data")) {
-                spark.submit(work, options, command.toArray()).succeed();
+                assertThat(spark.submit(work, options, command.toArray()).succeed())
+                        .as("Spark's log is off")
+                        .doesNotContain(" INFO ");
             }
             assertThat(worker.output()).contains("Asked to launch executor");
             for (String result : List.of("ace.json", "flex/flex.json", "report/assessment.json")) {

@@ -2,11 +2,16 @@ package dev.headroom.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.RealData;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,16 +27,31 @@ class NotebooksIT {
     private static String output;
 
     @BeforeAll
-    static void replay(@TempDir Path folder) throws IOException, InterruptedException {
+    static void replayOnGeneratedData(@TempDir Path folder) throws IOException, InterruptedException {
         try (Stream<Path> files = Files.list(NOTEBOOKS)) {
             notes = files.filter(file -> file.toString().endsWith(".zpln"))
                     .sorted()
                     .map(Note::read)
                     .toList();
         }
+        output = replay(
+                SparkHome.all().get(0),
+                Stream.concat(notes.stream(), Stream.of(BROKEN)).toList(),
+                Map.of(),
+                folder);
+        Files.writeString(Program.JAR.resolveSibling("notebooks.log"), output);
+    }
+
+    private static String replay(SparkHome spark, List<Note> played, Map<String, Object> answers, Path folder)
+            throws IOException, InterruptedException {
+        Properties forms = new Properties();
+        answers.forEach((form, answer) -> forms.setProperty(form, answer.toString()));
+        try (OutputStream out = Files.newOutputStream(folder.resolve("forms.properties"))) {
+            forms.store(out, null);
+        }
         Files.copy(RESOURCES.resolve("z.scala"), folder.resolve("z.scala"));
         List<String> script = new ArrayList<>(List.of(":paste z.scala"));
-        for (Note note : Stream.concat(notes.stream(), Stream.of(BROKEN)).toList()) {
+        for (Note note : played) {
             for (Note.Paragraph paragraph : note.paragraphs()) {
                 // Like Zeppelin, :paste compiles and runs a paragraph as a whole.
                 String file = paragraph.id() + ".scala";
@@ -49,11 +69,43 @@ class NotebooksIT {
                         "spark.jars=" + Program.JAR.toUri())
                 .flatMap(setting -> Stream.of("--conf", setting))
                 .toList();
-        output = SparkHome.all()
-                .get(0)
-                .start(folder, "spark-shell", "--master", "local[2]", settings, "-I", "replay.scala")
+        return spark.start(folder, "spark-shell", "--master", "local[2]", settings, "-I", "replay.scala")
                 .succeed();
-        Files.writeString(Program.JAR.resolveSibling("notebooks.log"), output);
+    }
+
+    /** The reverse order shows that no note leans on an earlier one. Real traces lack what some tables show. */
+    @Test
+    void theNotesRunBackwardsOnRealTracesAndTheLatestSpark(@TempDir Path folder)
+            throws IOException, InterruptedException {
+        List<SparkHome> sparks = SparkHome.all();
+        List<Note> backwards = new ArrayList<>(notes);
+        Collections.reverse(backwards);
+        Map<String, Object> answers = Map.of(
+                "Job records or store",
+                RealData.folder("philly"),
+                "GPUs in the cluster, unless the records state it",
+                2490,
+                "By",
+                "user",
+                "Cluster",
+                "",
+                "CPU jobs up to this date",
+                "2022-01-17",
+                "Compare by",
+                "month",
+                "Philly",
+                RealData.folder("philly"),
+                "GPU trace or store",
+                RealData.folder("helios-venus"),
+                "CPU trace or store",
+                RealData.folder("swf/theta_2022.swf"));
+
+        String shown = replay(sparks.get(sparks.size() - 1), backwards, answers, folder);
+
+        Files.writeString(Program.JAR.resolveSibling("notebooks-real.log"), shown);
+        assertThat(notes)
+                .allSatisfy(note -> assertThat(note.faults(shown)).allMatch(fault -> fault.endsWith("shows no rows")));
+        assertThat(shown).contains("@@ row philly\t0.5487", "helios-venus (GPU jobs)\n");
     }
 
     @Test

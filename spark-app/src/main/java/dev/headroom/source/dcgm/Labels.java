@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +52,10 @@ public final class Labels {
     /** Whether the series shows by itself that its {@code pod} is the exporter, which is no job. */
     public boolean podIsExporter() {
         String pod = first(LabelKind.POD);
+        // Beside the exporter's old pod_name, container is Prometheus's own label for the exporter.
+        String container = values.get(values.containsKey("podname") ? "containername" : "container");
         return pod != null
                 && (pod.equals(values.get("hostname"))
-                        || Stream.concat(Stream.of(pod), all(LabelKind.CONTAINER.names()))
-                                .anyMatch(EXPORTER.asPredicate()));
+                        || Stream.of(pod, container).filter(Objects::nonNull).anyMatch(EXPORTER.asPredicate()));
     }
 }

@@ -137,7 +137,7 @@ public final class SmallTable {
 
         @Override
         boolean mayGroupWithPoints() {
-            return layout.delimiter().equals(";");
+            return Table.mayGroupWithPoints(layout.delimiter());
         }
     }
 }

@@ -142,6 +142,10 @@ public record Table(String delimiter, Header header, long headerLine, boolean mu
 
     /** Whether spreadsheets that write 1.234 for a thousand and more save with this delimiter. */
     public boolean mayGroupWithPoints() {
+        return mayGroupWithPoints(delimiter);
+    }
+
+    static boolean mayGroupWithPoints(String delimiter) {
         return delimiter.equals(";") || delimiter.equals("\t");
     }
 

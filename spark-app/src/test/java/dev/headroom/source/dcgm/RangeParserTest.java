@@ -80,6 +80,7 @@ class RangeParserTest {
                 "'Hostname':'n1','gpu':'1','pod_name':'p','pod_namespace':'ml'           | n1:1 ml/p",
                 "'Hostname':'n1','gpu':'1','pod':'nvidia-dcgm-exporter-x'                | n1:1 null",
                 "'Hostname':'n1','gpu':'1','pod':'x','container':'nvidia-dcgm-exporter'  | n1:1 null",
+                "'Hostname':'n1','gpu':'1','pod_name':'p','pod_namespace':'ml','container':'dcgm-exporter' | n1:1 ml/p",
                 "'Hostname':'metrics-x1','gpu':'1','pod':'metrics-x1'                    | metrics-x1:1 null",
                 "'Hostname':'n1','gpu':'1','pod':'x','exported_pod':'p','exported_namespace':'ml' | n1:1 ml/p",
                 "'Hostname':'n1','gpu':'1','pod':'slurmd-0','hpc_job':'9'                | n1:1 9"

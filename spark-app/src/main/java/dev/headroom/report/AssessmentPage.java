@@ -82,7 +82,8 @@ public final class AssessmentPage {
             return;
         }
         section.text(
-                "Each gain is for this period and that action alone. A firm gain is one that the data shows to be safe; a bound includes it.");
+                "Each gain is for this period and that action alone. A firm gain is one that the data shows to be safe; a bound includes it."
+                        + " The scheduler's score moves in bands, so the grade can rise by different amounts for like savings.");
         int ranked = 0;
         for (Action.Stage stage : Action.Stage.values()) {
             List<Action> actions = assessment.actions().stream()

@@ -61,8 +61,8 @@ final class SiteActions {
                 Action.Kind.QUOTA,
                 "account",
                 namespace.name(),
-                "Lower the quota of namespace " + Wording.shown(namespace.name()) + " to " + Wording.gpus(needed),
-                "It is granted " + Wording.gpus(granted) + " and never held more than " + Text.number(needed)
+                "Lower the quota of namespace " + Wording.shown(namespace.name()) + " to " + Text.gpus(needed),
+                "It is granted " + Text.gpus(granted) + " and never held more than " + Text.number(needed)
                         + " at once.",
                 "Set requests.nvidia.com/gpu to " + (long) needed
                         + " in its ResourceQuota, and grant the rest to teams that wait.",

@@ -18,10 +18,6 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
         return Text.printable(Text.shorten(name, LONGEST_NAME));
     }
 
-    static String gpus(double count) {
-        return Text.number(count) + (count == 1 ? " GPU" : " GPUs");
-    }
-
     String title(Finding finding) {
         String name = shown(finding.subject().name());
         String subject = switch (finding.subject().type()) {
@@ -71,7 +67,8 @@ record Wording(Scheduler scheduler, AceResult ace, Settings settings) {
         return switch (finding.kind()) {
             case RELEASE_IDLE -> "Run this work without a GPU, or end it once it goes idle.";
             case FEWER_GPUS ->
-                (finding.jobs() > 1 ? "Request what each job is advised, typically " : "Request ") + gpus(finding.to())
+                (finding.jobs() > 1 ? "Request what each job is advised, typically " : "Request ")
+                        + Text.gpus(finding.to())
                         + option(" (--gpus=%d)", " (nvidia.com/gpu, over all its pods)", (long) finding.to())
                         + " instead of " + Text.number(finding.from())
                         + (finding.jobs() > 1 ? ". The per-job table has each figure." : ".")

@@ -49,8 +49,8 @@ final class ValidateCommand implements Callable<Integer> {
         Settings settings = common.settings();
         String trace = input == null ? DOWNLOADS + name : input;
         String resultFile = output.file();
-        Outputs.checkWritable(Storage.standalone(), resultFile);
         Storage storage = Storage.standalone();
+        Outputs.checkWritable(storage, resultFile);
         if (download) {
             downloading.fetch(dataset, storage, storage.path(trace), console.err());
         }

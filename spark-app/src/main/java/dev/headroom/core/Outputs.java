@@ -89,10 +89,12 @@ public final class Outputs implements AutoCloseable {
     /** The hidden path at which to write what is to become {@code file}. */
     public Path draft(Path file) {
         check(file);
-        if (draftByTarget.containsKey(resolved(file))) {
+        Path target = resolved(file);
+        Path draft = hiddenBeside(target);
+        if (draftByTarget.putIfAbsent(target, draft) != null) {
             throw new InputException("cannot write " + Storage.display(file) + ": it is named for two results");
         }
-        return draftByTarget.computeIfAbsent(resolved(file), Outputs::hiddenBeside);
+        return draft;
     }
 
     public void write(Path file, String text) {

@@ -35,6 +35,11 @@ public final class Text {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 
+    /** Such as "1 GPU" or "2.5 GPUs". */
+    public static String gpus(double count) {
+        return number(count) + (count == 1 ? " GPU" : " GPUs");
+    }
+
     public static String percent(double fraction) {
         return String.format(Locale.ROOT, "%.1f%%", 100 * fraction);
     }

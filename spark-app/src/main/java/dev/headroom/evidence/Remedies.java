@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.ace.Rightsizing;
 import dev.headroom.ace.Scorer;
 import dev.headroom.core.Numbers;
-import dev.headroom.core.Times;
 import dev.headroom.energy.Meter;
 import dev.headroom.energy.PowerModel;
 import dev.headroom.result.Action;
@@ -17,7 +16,6 @@ import dev.headroom.trace.Measurement;
 import dev.headroom.trace.Run;
 import dev.headroom.trace.Selection;
 import java.io.Serializable;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -142,13 +140,11 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
         Measurement after = Measurement.reported(
                         requireNonNull(run.measurement(basis)).inputPath(), basis, utilization(run) / kept)
                 .withWatts(watts, null);
-        Instant start = Selection.startOf(run);
-        Instant end = run.endTime() != null || start == null ? run.endTime() : Times.plusSeconds(start, run.seconds());
         return new Run(
                 run.state(),
                 run.submitTime(),
-                start,
-                end,
+                Selection.startOf(run),
+                Selection.endOf(run),
                 run.seconds() * timeShare,
                 run.gpus() * gpuShare,
                 run.cpus(),

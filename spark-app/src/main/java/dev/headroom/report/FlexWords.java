@@ -54,13 +54,13 @@ final class FlexWords {
         return study.baseline() == FlexStudy.Baseline.FIFO ? "a first-in, first-out replay" : "the recorded starts";
     }
 
-    /** Where the kilowatts come from, or that there are none. */
     /** The share leaves out calls at which nothing runs, so it can be large beside a median of nothing. */
     static String shareOfBaseline(FlexSingleCall single) {
         return percent(single.medianRelative()) + " of the baseline"
                 + (single.medianSize() == 0 ? " when any job runs" : "");
     }
 
+    /** Where the kilowatts come from, or that there are none. */
     static String powerBasis(FlexStudy study) {
         FlexStudy.Watts watts = study.watts();
         if (watts == null) {

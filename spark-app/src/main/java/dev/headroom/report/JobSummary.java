@@ -37,7 +37,7 @@ public final class JobSummary {
                         .collect(Collectors.joining(", ")));
         text.field(
                 "Allocated",
-                gpus(job.requestedGpus()) + " for " + Text.duration(job.runSeconds())
+                Text.gpus(job.requestedGpus()) + " for " + Text.duration(job.runSeconds())
                         + (job.limitSeconds() == null ? "" : " of a limit of " + Text.duration(job.limitSeconds()))
                         + ": "
                         + Text.number(job.gpuHoursAllocated()) + " GPU-hours");
@@ -71,16 +71,12 @@ public final class JobSummary {
         return Words.qualifier(basis) + Text.percent(utilization);
     }
 
-    private static String gpus(double count) {
-        return Text.number(count) + (count == 1 ? " GPU" : " GPUs");
-    }
-
     private static String attempt(JobReport.AttemptFigures attempt) {
         String use = attempt.utilization() == null || attempt.inputPath() == null
                 ? "unmeasured"
                 : utilization(attempt.utilization(), attempt.basis()) + " used, from "
                         + attempt.inputPath().label();
-        return (attempt.startTime() == null ? "" : attempt.startTime() + ", ") + gpus(attempt.gpus()) + ", "
+        return (attempt.startTime() == null ? "" : attempt.startTime() + ", ") + Text.gpus(attempt.gpus()) + ", "
                 + Text.duration(attempt.runSeconds()) + ", " + attempt.state() + ", " + use;
     }
 

@@ -30,9 +30,7 @@ final class Opening {
 
     Html html() {
         List<Action> first = assessment.actions().stream().limit(ACTIONS).toList();
-        List<String> warnings = assessment.warnings().stream()
-                .map(warning -> warning.replace(" (see other_bases)", ""))
-                .toList();
+        List<String> warnings = assessment.warnings();
         return Html.of(
                 "<div class='hero'>{}<div class='lede'><p>{}</p>{}{}</div></div>{}{}",
                 verdict(),

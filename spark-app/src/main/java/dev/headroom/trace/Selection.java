@@ -103,6 +103,12 @@ public record Selection(
         return run.endTime() != null ? Times.plusSeconds(run.endTime(), -run.seconds()) : run.submitTime();
     }
 
+    /** A run without a recorded end lasts for its run time from its {@linkplain #startOf start}. */
+    public static @Nullable Instant endOf(Run run) {
+        Instant start = startOf(run);
+        return run.endTime() != null || start == null ? run.endTime() : Times.plusSeconds(start, run.seconds());
+    }
+
     /** The share of a run's hours that lies in the window. */
     public double share(Run run) {
         if (!windowed()) {
@@ -124,11 +130,8 @@ public record Selection(
 
     private static @Nullable Span spanOf(Run run) {
         Instant start = startOf(run);
-        if (start == null) {
-            return null;
-        }
-        Instant end = run.endTime() != null ? run.endTime() : Times.plusSeconds(start, run.seconds());
-        return new Span(start.toEpochMilli(), end.toEpochMilli());
+        Instant end = endOf(run);
+        return start == null || end == null ? null : new Span(start.toEpochMilli(), end.toEpochMilli());
     }
 
     private Span clipped(Span span) {

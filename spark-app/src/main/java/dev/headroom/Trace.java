@@ -30,6 +30,7 @@ import dev.headroom.result.Simulation;
 import dev.headroom.settings.SettingsCheck;
 import dev.headroom.simulation.Simulator;
 import dev.headroom.store.SqlTables;
+import dev.headroom.store.Store;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.util.List;
@@ -85,10 +86,11 @@ public final class Trace implements AutoCloseable {
     public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
         return answer(SettingsCheck.ANALYZE, resultFile, outputs -> {
             Ace ace = ace();
-            if (jobsFile != null && jobsFile.toLowerCase(Locale.ROOT).endsWith(".csv")) {
+            if (jobsFile != null && !jobsFile.toLowerCase(Locale.ROOT).endsWith(".csv")) {
+                return ParquetTable.writeFile(ace.scores(), outputs, path(jobsFile), ace::result);
+            }
+            if (jobsFile != null) {
                 CsvFile.write(ace.scores(), outputs, path(jobsFile));
-            } else if (jobsFile != null) {
-                ParquetTable.writeFile(ace.scores(), outputs, path(jobsFile));
             }
             return ace.result();
         });
@@ -315,7 +317,7 @@ public final class Trace implements AutoCloseable {
     }
 
     private Ace ace() {
-        return new Ace(tables.jobs(), tables.provenance(), settings);
+        return new Ace(tables instanceof Store ? tables.uncachedJobs() : tables.jobs(), tables.provenance(), settings);
     }
 
     private Path path(String name) {

@@ -7,7 +7,7 @@ import org.apache.spark.api.java.JavaPairRDD;
 
 /** Two collections shuffled by a common key. Several passes over them share the one shuffle. */
 public final class CoGroups<L extends Record, R extends Record> {
-    private static final int LEFT = 0;
+    static final int LEFT = 0;
     private static final int RIGHT = 1;
 
     private final SparkScope engine;
@@ -27,26 +27,46 @@ public final class CoGroups<L extends Record, R extends Record> {
         rightType = right.type();
         int partitions =
                 Math.max(1, Math.max(left.rdd().getNumPartitions(), right.rdd().getNumPartitions()));
-        ShuffleKeys.ByBucket partitioner = new ShuffleKeys.ByBucket(partitions);
-        shuffled = blocks(left, leftKey, LEFT, partitioner)
-                .union(blocks(right, rightKey, RIGHT, partitioner))
-                .repartitionAndSortWithinPartitions(partitioner);
+        SortedShuffle<L> sorted = left.presorted();
+        int rightPartitions = right.rdd().getNumPartitions();
+        if (sorted == null || !sorted.key().equals(leftKey) || sorted.alone().getNumPartitions() < rightPartitions) {
+            shuffled = shuffle(
+                    blocks(left, leftKey, LEFT, partitions).union(blocks(right, rightKey, RIGHT, partitions)),
+                    partitions);
+        } else if (rightPartitions == 0) {
+            shuffled = sorted.alone();
+        } else {
+            int kept = sorted.alone().getNumPartitions();
+            shuffled = shuffle(sorted.blocks().union(blocks(right, rightKey, RIGHT, kept)), kept);
+        }
+    }
+
+    static JavaPairRDD<String, byte[]> shuffle(JavaPairRDD<String, byte[]> blocks, int partitions) {
+        return blocks.repartitionAndSortWithinPartitions(new ShuffleKeys.ByBucket(partitions));
     }
 
     private static <T extends Record> JavaPairRDD<String, byte[]> blocks(
-            Records<T> records, TaskFunction<T, String> key, int side, ShuffleKeys.ByBucket partitioner) {
+            Records<T> records, TaskFunction<T, String> key, int side, int partitions) {
         Class<T> type = records.type();
         return records.rdd()
-                .mapPartitionsToPair(items -> new SortedBlocks.Sender<>(items, type, key, side, partitioner));
+                .mapPartitionsToPair(items -> new SortedBlocks.Sender<>(type, key, partitions, side).blocksOf(items));
     }
 
     public <U extends Record> Records<U> flatMap(Class<U> result, Combiner<L, R, U> combiner) {
+        return flatMap(1, result, combiner);
+    }
+
+    /** Keys with fewer records than {@code least} are passed over without decoding. */
+    <U extends Record> Records<U> flatMap(int least, Class<U> result, Combiner<L, R, U> combiner) {
         Class<L> lefts = leftType;
         Class<R> rights = rightType;
         return new Records<>(engine, result, shuffled.mapPartitions(blocks -> {
             RecordCodec leftForm = RecordCodec.of(lefts);
             RecordCodec rightForm = RecordCodec.of(rights);
             return new FlatIterator<>(new SortedBlocks.Receiver(blocks), group -> {
+                if (group.size() < least) {
+                    return List.of();
+                }
                 List<L> left = new ArrayList<>(group.size());
                 List<R> right = new ArrayList<>();
                 for (SortedBlocks.Slice slice : group) {

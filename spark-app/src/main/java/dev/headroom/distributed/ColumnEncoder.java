@@ -22,7 +22,7 @@ final class ColumnEncoder {
     private final ColumnDescriptor column;
     private final ValueCodec form;
     private final ScalarCodec kind;
-    private final int defined;
+
     private final PageBytes repetitions = new PageBytes();
     private final PageBytes definitions = new PageBytes();
     private final PageBytes plain = new PageBytes();
@@ -41,7 +41,7 @@ final class ColumnEncoder {
         this.column = column;
         this.form = form;
         kind = form instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT;
-        defined = column.getMaxDefinitionLevel();
+
         byDictionary = kind == ScalarCodec.TEXT;
     }
 
@@ -49,14 +49,14 @@ final class ColumnEncoder {
         return plain.size() + 2 * values;
     }
 
-    /** A null, or the place of a value, by Parquet's two levels. */
-    void addSlot(int repetition, int definition) {
+    /** Nulls, or the places of values, by Parquet's two levels. */
+    void addSlots(int count, int repetition, int definition) {
         int both = repetition << 8 | definition;
         if (both != levels) {
             endRun();
             levels = both;
         }
-        run++;
+        run += count;
     }
 
     private void endRun() {
@@ -70,8 +70,7 @@ final class ColumnEncoder {
         }
     }
 
-    void add(Object value, int repetition) {
-        addSlot(repetition, defined);
+    void add(Object value) {
         switch (kind) {
             case TEXT -> addText(value);
             case LONG -> plain.add((Long) value, Long.BYTES);

@@ -2,8 +2,9 @@ package dev.headroom.distributed;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -26,27 +27,51 @@ final class ParquetEncoder {
 
     private final List<ColumnDescriptor> descriptors;
     private final List<ColumnEncoder> columns = new ArrayList<>();
+    private final List<Node> nodes = new ArrayList<>();
+    private final ParquetOutput file;
     private final Node root;
+    private int rows;
 
-    /** A value, a record or a list, with the columns below it. */
-    private static final class Node {
+    /**
+     * A value, a record or a list. Its leaves are the single values in it. Rows tend to have the same of these null,
+     * so it counts such rows and tells the columns once.
+     */
+    private final class Node {
         private final ValueCodec form;
-        private final Node[] children;
-        private final ColumnEncoder[] columns;
         private final int repeated;
+        private final ColumnEncoder[] leaves;
+        private final int[] leafPlaces;
+        private final Node[] nested;
+        private final int[] nestedPlaces;
+        private long present;
+        private int runRepetition;
+        private int runDefinition;
+        private int run;
 
-        /** Of each child that is a single value. */
-        private final @Nullable ColumnEncoder[] leaves;
-
-        Node(ValueCodec form, Node[] children, List<ColumnEncoder> columns, int repeated) {
+        Node(ValueCodec form, int listsAbove) {
             this.form = form;
-            this.children = children;
-            this.columns = columns.toArray(ColumnEncoder[]::new);
-            this.repeated = repeated;
-            leaves = new ColumnEncoder[children.length];
-            for (int i = 0; i < leaves.length; i++) {
-                leaves[i] = children[i].children.length == 0 ? children[i].columns[0] : null;
+            repeated = listsAbove + 1;
+            Map<Integer, ColumnEncoder> single = new TreeMap<>();
+            Map<Integer, Node> others = new TreeMap<>();
+            if (form instanceof RecordCodec fields) {
+                for (int i = 0; i < fields.size(); i++) {
+                    ValueCodec field = fields.form(i);
+                    if (field instanceof RecordCodec || field instanceof ListCodec || single.size() == Long.SIZE) {
+                        others.put(i, new Node(field, listsAbove));
+                    } else {
+                        single.put(i, nextColumn(field));
+                    }
+                }
+            } else if (form instanceof ListCodec list) {
+                others.put(0, new Node(list.element(), repeated));
+            } else {
+                single.put(0, nextColumn(form));
             }
+            leaves = single.values().toArray(ColumnEncoder[]::new);
+            leafPlaces = single.keySet().stream().mapToInt(Integer::intValue).toArray();
+            nested = others.values().toArray(Node[]::new);
+            nestedPlaces = others.keySet().stream().mapToInt(Integer::intValue).toArray();
+            nodes.add(this);
         }
 
         /** {@code definition} is the level of what holds the value. */
@@ -58,74 +83,91 @@ final class ParquetEncoder {
             } else if (form instanceof ListCodec) {
                 addItems((List<?>) value, repetition, definition + 1);
             } else {
-                columns[0].add(value, repetition);
+                leaves[0].add(value);
+                count(1, repetition, definition);
             }
         }
 
         private void addNulls(int repetition, int definition) {
-            for (ColumnEncoder column : columns) {
-                column.addSlot(repetition, definition);
+            count(0, repetition, definition);
+            for (Node node : nested) {
+                node.addNulls(repetition, definition);
             }
         }
 
         private void addFields(@Nullable Object[] values, int repetition, int definition) {
-            for (int i = 0; i < values.length; i++) {
-                ColumnEncoder leaf = leaves[i];
-                Object value = values[i];
-                if (leaf == null) {
-                    children[i].add(value, repetition, definition);
-                } else if (value == null) {
-                    leaf.addSlot(repetition, definition);
-                } else {
-                    leaf.add(value, repetition);
+            long there = 0;
+            for (int i = 0; i < leaves.length; i++) {
+                Object value = values[leafPlaces[i]];
+                if (value != null) {
+                    there |= 1L << i;
+                    leaves[i].add(value);
                 }
+            }
+            count(there, repetition, definition);
+            for (int i = 0; i < nested.length; i++) {
+                nested[i].add(values[nestedPlaces[i]], repetition, definition);
             }
         }
 
         private void addItems(List<?> items, int repetition, int definition) {
             if (items.isEmpty()) {
-                addNulls(repetition, definition);
+                nested[0].addNulls(repetition, definition);
             }
             for (int i = 0; i < items.size(); i++) {
-                children[0].add(items.get(i), i == 0 ? repetition : repeated, definition + 1);
+                nested[0].add(items.get(i), i == 0 ? repetition : repeated, definition + 1);
             }
+        }
+
+        private void count(long there, int repetition, int definition) {
+            if (there != present || repetition != runRepetition || definition != runDefinition) {
+                endRun();
+                present = there;
+                runRepetition = repetition;
+                runDefinition = definition;
+            }
+            run++;
+        }
+
+        void endRun() {
+            for (int i = 0; run > 0 && i < leaves.length; i++) {
+                leaves[i].addSlots(run, runRepetition, runDefinition + (int) (present >>> i & 1));
+            }
+            run = 0;
         }
     }
 
-    ParquetEncoder(RecordCodec form) {
+    ParquetEncoder(RecordCodec form, ParquetOutput file) {
+        this.file = file;
         descriptors = schema(form).getColumns();
-        root = node(form, 0);
+        root = new Node(form, 0);
     }
 
-    private Node node(ValueCodec form, int listsAbove) {
-        int first = columns.size();
-        List<Node> children = new ArrayList<>();
-        if (form instanceof RecordCodec fields) {
-            for (int i = 0; i < fields.size(); i++) {
-                children.add(node(fields.form(i), listsAbove));
+    private ColumnEncoder nextColumn(ValueCodec form) {
+        ColumnEncoder column = new ColumnEncoder(descriptors.get(columns.size()), form);
+        columns.add(column);
+        return column;
+    }
+
+    void add(Object item) throws IOException {
+        // A row is always there, which takes no level to say.
+        root.add(item, 0, -1);
+        if (++rows % ROWS_BETWEEN_SIZINGS == 0 && (rows >= GROUP_ROWS || bytes() >= GROUP_BYTES)) {
+            writeGroup();
+        }
+    }
+
+    /** Writes the rows that were added since the last row group. */
+    void writeGroup() throws IOException {
+        if (rows > 0) {
+            nodes.forEach(Node::endRun);
+            file.startGroup(rows);
+            for (ColumnEncoder column : columns) {
+                column.writeTo(file, rows);
             }
-        } else if (form instanceof ListCodec list) {
-            children.add(node(list.element(), listsAbove + 1));
-        } else {
-            columns.add(new ColumnEncoder(descriptors.get(first), form));
+            file.endGroup();
+            rows = 0;
         }
-        return new Node(form, children.toArray(Node[]::new), columns.subList(first, columns.size()), listsAbove + 1);
-    }
-
-    /** Writes some of the items as a row group, and tells how many. */
-    int writeGroup(Iterator<?> items, ParquetOutput file) throws IOException {
-        int rows = 0;
-        while (rows < GROUP_ROWS && (rows % ROWS_BETWEEN_SIZINGS > 0 || bytes() < GROUP_BYTES) && items.hasNext()) {
-            // A row is always there, which takes no level to say.
-            root.add(items.next(), 0, -1);
-            rows++;
-        }
-        file.startGroup(rows);
-        for (ColumnEncoder column : columns) {
-            column.writeTo(file, rows);
-        }
-        file.endGroup();
-        return rows;
     }
 
     private long bytes() {

@@ -22,18 +22,6 @@ import org.apache.spark.util.TaskCompletionListener;
 
 /** One Parquet file of records. */
 record ParquetFile(Storage storage, Path path, RecordCodec form) implements InputFile, OutputFile {
-    /** Tells how many rows it wrote. */
-    long write(Iterator<?> items) throws IOException {
-        ParquetEncoder encoder = new ParquetEncoder(form);
-        long rows = 0;
-        try (ParquetOutput file = new ParquetOutput(this, ParquetEncoder.schema(form))) {
-            while (items.hasNext()) {
-                rows += encoder.writeGroup(items, file);
-            }
-            file.finish();
-        }
-        return rows;
-    }
 
     /** Writes the rows of other files of the same records. */
     void concatenate(List<Path> parts) throws IOException {

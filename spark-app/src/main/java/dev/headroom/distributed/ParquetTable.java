@@ -3,15 +3,13 @@ package dev.headroom.distributed;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
-import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.Function0;
 
 /**
  * Records as Parquet files, written and read by Spark tasks. Spark SQL's own reader and writer cost more to start
@@ -33,27 +31,17 @@ public final class ParquetTable {
      * @param stem how each file's path begins
      */
     public static <T extends Record> List<Part> writeFolder(Records<T> records, Path root, String stem) {
+        return writeFolderLater(records, root, stem).get();
+    }
+
+    /** The same, in a pass that it {@linkplain Records#summarizeLater shares}. */
+    public static <T extends Record> Supplier<List<Part>> writeFolderLater(Records<T> records, Path root, String stem) {
         Storage storage = records.engine().storage();
         Class<T> type = records.type();
         String rootName = root.toString();
-        JavaRDD<Part> written = records.rdd()
-                .mapPartitions(items -> items.hasNext()
-                        ? List.of(write(storage, storage.path(rootName), stem, type, items))
-                                .iterator()
-                        : Collections.emptyIterator());
-        List<Part> parts = new Records<>(records.engine(), Part.class, written).collect();
-        return parts.isEmpty() ? List.of(write(storage, root, stem, type, Collections.emptyIterator())) : parts;
-    }
-
-    private static Part write(Storage storage, Path root, String stem, Class<?> type, Iterator<?> items) {
-        String name = partName(stem);
-        ParquetFile file = new ParquetFile(storage, new Path(root, name), RecordCodec.of(type));
-        try {
-            long rows = file.write(items);
-            return new Part(name, file.getLength(), rows);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Function0<PartWriter<T>> writer = () -> new PartWriter<>(storage, rootName, stem, type);
+        Supplier<PartWriter<T>> written = records.summarizeLater(writer);
+        return () -> written.get().parts();
     }
 
     static String partName(String stem) {
@@ -62,14 +50,22 @@ public final class ParquetTable {
 
     /** Adds one Parquet file to a run's results. Tasks encode its parts side by side, and these are then copied into it. */
     public static <T extends Record> void writeFile(Records<T> records, Outputs outputs, Path file) {
+        writeFile(records, outputs, file, () -> file);
+    }
+
+    /** The same, {@linkplain Records#summarizeLater sharing} a pass of some other work, whose result it gives. */
+    public static <T extends Record, R> R writeFile(Records<T> records, Outputs outputs, Path file, Supplier<R> work) {
         Storage storage = records.engine().storage();
         Path draft = outputs.draft(file);
         String folder = draft.getName() + "-parts";
         try {
-            List<Path> parts = writeFolder(records, draft.getParent(), folder + "/part-").stream()
+            Supplier<List<Part>> written = writeFolderLater(records, draft.getParent(), folder + "/part-");
+            R result = work.get();
+            List<Path> parts = written.get().stream()
                     .map(part -> new Path(draft.getParent(), part.path()))
                     .toList();
             new ParquetFile(storage, draft, RecordCodec.of(records.type())).concatenate(parts);
+            return result;
         } catch (Exception e) {
             throw InputException.ofFailed("write " + Storage.display(file), e);
         } finally {

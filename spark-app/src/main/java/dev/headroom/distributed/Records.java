@@ -4,9 +4,11 @@ import dev.headroom.core.TopList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
 import org.apache.spark.api.java.function.Function2;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A lazy, distributed collection of records. A record may hold text, numbers, flags, instants, enums, byte arrays,
@@ -16,11 +18,32 @@ public final class Records<T extends Record> {
     private final SparkScope engine;
     private final Class<T> type;
     private final JavaRDD<T> rdd;
+    private final Scan scan;
+    private final Scan.@Nullable Route route;
+    private final @Nullable SortedShuffle<T> presorted;
 
     public Records(SparkScope engine, Class<T> type, JavaRDD<T> rdd) {
+        this(engine, type, rdd, new Scan(engine, rdd), null, null);
+    }
+
+    Records(
+            SparkScope engine,
+            Class<T> type,
+            JavaRDD<T> rdd,
+            Scan scan,
+            Scan.@Nullable Route route,
+            @Nullable SortedShuffle<T> presorted) {
         this.engine = engine;
         this.type = type;
         this.rdd = rdd;
+        this.scan = scan;
+        this.route = route;
+        this.presorted = presorted;
+    }
+
+    @Nullable
+    SortedShuffle<T> presorted() {
+        return presorted;
     }
 
     public SparkScope engine() {
@@ -37,18 +60,35 @@ public final class Records<T extends Record> {
     }
 
     public <U extends Record> Records<U> map(Class<U> result, TaskFunction<T, U> function) {
-        return new Records<>(engine, result, rdd.map(function::apply));
+        Class<T> own = type;
+        return derived(result, rdd.map(function::apply), (item, next) -> next.accept(function.apply(own.cast(item))));
     }
 
     public <U extends Record> Records<U> flatMap(Class<U> result, TaskFunction<T, ? extends Iterable<U>> function) {
-        return new Records<>(engine, result, rdd.mapPartitions(items -> new FlatIterator<>(items, function)));
+        Class<T> own = type;
+        return derived(
+                result,
+                rdd.mapPartitions(items -> new FlatIterator<>(items, function)),
+                (item, next) -> function.apply(own.cast(item)).forEach(next));
     }
 
     public Records<T> filter(TaskFunction<T, Boolean> condition) {
-        return new Records<>(engine, type, rdd.filter(condition::apply));
+        Class<T> own = type;
+        return derived(type, rdd.filter(condition::apply), (item, next) -> {
+            if (condition.apply(own.cast(item))) {
+                next.accept(item);
+            }
+        });
+    }
+
+    private <U extends Record> Records<U> derived(Class<U> result, JavaRDD<U> made, Scan.Step step) {
+        return new Records<>(engine, result, made, scan, new Scan.Route(route, step), null);
     }
 
     public Records<T> union(Records<T> other) {
+        if (rdd.getNumPartitions() == 0 || other.rdd.getNumPartitions() == 0) {
+            return rdd.getNumPartitions() == 0 ? other : this;
+        }
         return new Records<>(engine, type, rdd.union(other.rdd));
     }
 
@@ -62,6 +102,11 @@ public final class Records<T extends Record> {
             TaskFunction<T, String> key, Class<U> result, TaskFunction<List<T>, ? extends Iterable<U>> function) {
         return cogroup(key, engine.records(type, List.of()), key)
                 .flatMap(result, (items, none) -> function.apply(items));
+    }
+
+    /** Those that share their key with another. */
+    public Records<T> repeated(TaskFunction<T, String> key) {
+        return cogroup(key, engine.records(type, List.of()), key).flatMap(2, type, (items, none) -> items);
     }
 
     /** Shuffles two collections by a common key. */
@@ -79,16 +124,13 @@ public final class Records<T extends Record> {
 
     /** One pass, one Spark job. */
     public <S extends Summary<T, S>> S summarize(Function0<S> empty) {
-        S total = call(empty);
-        JavaRDD<byte[]> parts = rdd.mapPartitions(items -> {
-            S summary = empty.call();
-            items.forEachRemaining(summary::add);
-            return List.of(JavaSerialization.wrap(summary)).iterator();
-        });
-        String name = total.getClass().getSimpleName().replaceAll("\\B([A-Z])", " $1");
-        engine.describing(name.toLowerCase(Locale.ROOT), parts::collect)
-                .forEach(part -> total.merge(JavaSerialization.<S>open(part)));
-        return total;
+        String name = call(empty).getClass().getSimpleName().replaceAll("\\B([A-Z])", " $1");
+        return engine.describing(name.toLowerCase(Locale.ROOT), summarizeLater(empty));
+    }
+
+    /** Shares the next summary's pass over these records, or over any that maps and filters made from the same ones. */
+    public <S extends Summary<T, S>> Supplier<S> summarizeLater(Function0<S> empty) {
+        return scan.request(route, empty);
     }
 
     /**
@@ -104,7 +146,10 @@ public final class Records<T extends Record> {
             Function2<K, S, List<U>> finish) {
         KeyedSummaries<T, K, S> summaries =
                 new KeyedSummaries<>(keyType, key, empty, Math.max(1, rdd.getNumPartitions()));
-        return new Records<>(engine, KeyedSummaries.Bundle.class, rdd.mapPartitions(summaries::bundles))
+        return new Records<>(
+                        engine,
+                        KeyedSummaries.Bundle.class,
+                        scan.<T>serving(route).mapPartitions(summaries::bundles))
                 .group(KeyedSummaries.Bundle::bucket, result, bucket -> summaries.finish(bucket, finish));
     }
 

@@ -3,10 +3,8 @@ package dev.headroom.distributed;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -18,7 +16,7 @@ import scala.Tuple2;
  * Records on their way through a shuffle. A sender sorts them a few megabytes at a time and cuts them into blocks,
  * each under its first key. Spark moves, sorts and spills only the blocks, and the receiver merges them as they come.
  */
-final class SortedBlocks {
+public final class SortedBlocks {
     private static final int SORTED_BYTES = 4 << 20;
     private static final int BLOCK_BYTES = 64 << 10;
 
@@ -42,51 +40,64 @@ final class SortedBlocks {
         return key;
     }
 
-    static final class Sender<T> implements Iterator<Tuple2<String, byte[]>> {
+    /** Sorts the records that it is given. */
+    public static final class Sender<T> {
         private record Entry(String key, int from, int to) {}
 
-        private final Iterator<T> items;
         private final ValueCodec form;
         private final TaskFunction<T, String> keyOf;
         private final int side;
         private final ShuffleKeys.ByBucket partitioner;
+        private final List<List<Entry>> byPartition = new ArrayList<>();
         private final CodecBuffer encoded = new CodecBuffer(new byte[256]);
         private final CodecBuffer block = new CodecBuffer(new byte[256]);
-        private final Deque<Tuple2<String, byte[]>> ready = new ArrayDeque<>();
+        private final List<Tuple2<String, byte[]>> ready = new ArrayList<>();
 
-        Sender(
-                Iterator<T> items,
-                Class<T> type,
-                TaskFunction<T, String> keyOf,
-                int side,
-                ShuffleKeys.ByBucket partitioner) {
-            this.items = items;
+        /** For {@link SparkScope#presorted}. */
+        public Sender(Class<T> type, TaskFunction<T, String> keyOf, int partitions) {
+            this(type, keyOf, partitions, CoGroups.LEFT);
+        }
+
+        Sender(Class<T> type, TaskFunction<T, String> keyOf, int partitions, int side) {
             this.form = RecordCodec.of(type);
             this.keyOf = keyOf;
             this.side = side;
-            this.partitioner = partitioner;
-        }
-
-        @Override
-        public boolean hasNext() {
-            return !ready.isEmpty() || items.hasNext();
-        }
-
-        @Override
-        public Tuple2<String, byte[]> next() {
-            if (ready.isEmpty()) {
-                List<List<Entry>> byPartition = new ArrayList<>();
-                while (byPartition.size() < partitioner.numPartitions()) {
-                    byPartition.add(new ArrayList<>());
-                }
-                encoded.moveTo(0);
-                while (encoded.position() < SORTED_BYTES && items.hasNext()) {
-                    Entry entry = encode(items.next());
-                    byPartition.get(partitioner.getPartition(entry.key)).add(entry);
-                }
-                byPartition.forEach(this::cut);
+            partitioner = new ShuffleKeys.ByBucket(partitions);
+            while (byPartition.size() < partitions) {
+                byPartition.add(new ArrayList<>());
             }
-            return ready.pop();
+        }
+
+        public void add(T item) {
+            Entry entry = encode(item);
+            byPartition.get(partitioner.getPartition(entry.key)).add(entry);
+            if (encoded.position() >= SORTED_BYTES) {
+                cutAll();
+            }
+        }
+
+        /** The blocks of everything added since the last call, each with its first key. */
+        public List<Tuple2<String, byte[]>> drain() {
+            cutAll();
+            List<Tuple2<String, byte[]>> blocks = List.copyOf(ready);
+            ready.clear();
+            return blocks;
+        }
+
+        Iterator<Tuple2<String, byte[]>> blocksOf(Iterator<T> items) {
+            return new FlatIterator<>(items, first -> {
+                add(first);
+                while (ready.isEmpty() && items.hasNext()) {
+                    add(items.next());
+                }
+                return drain();
+            });
+        }
+
+        private void cutAll() {
+            byPartition.forEach(this::cut);
+            byPartition.forEach(List::clear);
+            encoded.moveTo(0);
         }
 
         private Entry encode(T item) {
@@ -110,6 +121,19 @@ final class SortedBlocks {
                 }
             }
         }
+    }
+
+    /** The records of one block. */
+    static <T> List<T> unpack(Class<T> type, byte[] block) {
+        RecordCodec form = RecordCodec.of(type);
+        List<T> items = new ArrayList<>();
+        Cursor at = new Cursor(block);
+        do {
+            at.in.moveTo(at.keyTo);
+            at.in.readLong();
+            items.add(type.cast(form.read(at.in)));
+        } while (at.advance());
+        return items;
     }
 
     /** A block, at one of its entries. */

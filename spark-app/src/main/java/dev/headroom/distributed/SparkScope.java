@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.StorageLevels;
@@ -52,6 +53,20 @@ public final class SparkScope implements AutoCloseable {
 
     public <T extends Record> Records<T> unpack(Class<T> type, JavaRDD<byte[]> batches) {
         return new Records<>(this, type, batches.flatMap(batch -> RecordBatches.unpacking(type, batch)));
+    }
+
+    /** The records in blocks that senders with this key and this number of partitions made. */
+    public <T extends Record> Records<T> presorted(
+            Class<T> type, TaskFunction<T, String> key, int partitions, JavaPairRDD<String, byte[]> blocks) {
+        JavaRDD<T> rdd =
+                blocks.flatMap(block -> SortedBlocks.unpack(type, block._2()).iterator());
+        return new Records<>(
+                this,
+                type,
+                rdd,
+                new Scan(this, rdd),
+                null,
+                new SortedShuffle<>(key, blocks, CoGroups.shuffle(blocks, partitions)));
     }
 
     /** Keeps on the executors' disks, so that the heap that a run needs does not grow with its input. */

@@ -7,4 +7,7 @@ public interface Summary<T, S extends Summary<T, S>> extends Serializable {
     void add(T item);
 
     void merge(S other);
+
+    /** Called in a task, after the last item. */
+    default void endPartition() {}
 }

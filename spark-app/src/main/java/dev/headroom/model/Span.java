@@ -31,6 +31,9 @@ public record Span(long from, long to) implements Serializable {
 
     /** What remains of this span without the others. */
     public List<Span> without(List<Span> others) {
+        if (others.isEmpty()) {
+            return from < to ? List.of(this) : List.of();
+        }
         List<Span> rest = new ArrayList<>();
         long reached = from;
         for (Span other :

@@ -57,8 +57,10 @@ public final class OutsideTotals implements Summary<Job, OutsideTotals> {
         for (Run run : job.runs()) {
             Span span = asked.inside(run).orElse(null);
             if (span != null) {
-                long covered =
-                        time.partsOf(span).stream().mapToLong(Span::millis).sum();
+                long covered = 0;
+                for (Span part : time.partsOf(span)) {
+                    covered += part.millis();
+                }
                 long overrun = Math.min(
                         USUAL_OVERRUN_MILLIS,
                         Math.max(0, span.to() - time.span().to()));

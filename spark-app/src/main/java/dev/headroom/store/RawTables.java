@@ -1,6 +1,8 @@
 package dev.headroom.store;
 
 import dev.headroom.distributed.Records;
+import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.Ingestion;
@@ -21,6 +23,11 @@ public record RawTables(
         Records<Reject> rejects,
         List<Ingestion> ingestions,
         List<Path> files) {
+    /** The join's keys. Readers sort by these very functions, which spares the join a pass over all that they read. */
+    public static final TaskFunction<Attempt, String> BY_JOB = attempt -> RowKey.of(attempt.cluster(), attempt.jobId());
+
+    public static final TaskFunction<Series, String> BY_DAY_AND_HOST =
+            series -> ShuffleKeys.within(series.date(), "@" + series.key().host());
 
     /** This and everything that an earlier trace was made from. */
     public RawTables after(TraceTables earlier) {

@@ -109,9 +109,14 @@ public final class Store implements TraceTables {
     @Override
     public Records<Job> jobs() {
         if (jobs == null) {
-            jobs = table(Manifest.JOBS, Job.class).cache();
+            jobs = uncachedJobs().cache();
         }
         return jobs;
+    }
+
+    @Override
+    public Records<Job> uncachedJobs() {
+        return table(Manifest.JOBS, Job.class);
     }
 
     @Override
@@ -128,11 +133,6 @@ public final class Store implements TraceTables {
     /** Only the columns that the type has. */
     public <T extends Record> Records<T> attemptColumns(Class<T> type) {
         return table(Manifest.ATTEMPTS, type);
-    }
-
-    /** Only the columns that the type has, and for one pass. */
-    public <T extends Record> Records<T> jobColumns(Class<T> type) {
-        return table(Manifest.JOBS, type);
     }
 
     public Records<JoinNote> joinNotes() {

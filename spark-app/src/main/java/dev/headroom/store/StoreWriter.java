@@ -24,10 +24,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -85,29 +87,30 @@ public final class StoreWriter implements AutoCloseable {
 
     private Manifest write(StoreUpdate update) {
         TraceTables tables = update.tables();
-        Map<String, List<Part>> parts = new HashMap<>();
-        parts.put(
+        // All are asked for before any is written, so that jobs and attempts come from one pass.
+        Map<String, Supplier<List<Part>>> asked = new LinkedHashMap<>();
+        asked.put(
                 Manifest.JOBS,
                 replace(
                         Manifest.JOBS,
                         Job.class,
-                        tables.jobs(),
+                        tables.uncachedJobs(),
                         update,
                         job -> RowKey.of(job.cluster(), job.jobId()),
                         job -> day(job.state(), job.endTime())));
-        parts.put(
+        asked.put(
                 Manifest.ATTEMPTS,
                 replace(
                         Manifest.ATTEMPTS,
                         Attempt.class,
                         tables.attempts(),
                         update,
-                        attempt -> RowKey.of(attempt.cluster(), attempt.jobId()),
+                        RawTables.BY_JOB,
                         attempt -> day(attempt.state(), attempt.endTime())));
-        parts.put(Manifest.CAPACITY, write(Manifest.CAPACITY, engine.records(Capacity.class, tables.capacity())));
-        parts.put(Manifest.REJECTS, write(Manifest.REJECTS, tables.rejects()));
+        asked.put(Manifest.CAPACITY, write(Manifest.CAPACITY, engine.records(Capacity.class, tables.capacity())));
+        asked.put(Manifest.REJECTS, write(Manifest.REJECTS, tables.rejects()));
         if (!tables.sampleDates().isEmpty()) {
-            parts.put(
+            asked.put(
                     Manifest.JOIN_NOTES,
                     replace(
                             Manifest.JOIN_NOTES,
@@ -119,6 +122,8 @@ public final class StoreWriter implements AutoCloseable {
                                     ? Long.MAX_VALUE
                                     : LocalDate.parse(note.key()).toEpochDay()));
         }
+        Map<String, List<Part>> parts = new HashMap<>();
+        asked.forEach((table, files) -> parts.put(table, engine.describing("write " + table, files)));
         List<DatedPart> samples = engine.describing("write samples", () -> writeSamples(update));
         parts.put(Manifest.SAMPLES, samples.stream().map(DatedPart::part).toList());
         return new Manifest(
@@ -134,14 +139,12 @@ public final class StoreWriter implements AutoCloseable {
         return state.unfinished() ? Long.MAX_VALUE : end == null ? 0 : end.toEpochMilli() / Series.DAY_MILLIS;
     }
 
-    private List<Part> write(String table, Records<?> records) {
-        return engine.describing(
-                "write " + table,
-                () -> ParquetTable.writeFolder(records, root, commit.stems().apply(table)));
+    private Supplier<List<Part>> write(String table, Records<?> records) {
+        return ParquetTable.writeFolderLater(records, root, commit.stems().apply(table));
     }
 
     /** @param lastDay the day, counted from 1970, up to which a row may change */
-    private <T extends Record> List<Part> replace(
+    private <T extends Record> Supplier<List<Part>> replace(
             String table,
             Class<T> type,
             Records<T> fresh,
@@ -163,16 +166,20 @@ public final class StoreWriter implements AutoCloseable {
             rows = new Records<>(engine, type, carried.union(fresh).rdd().coalesce(files));
         }
         Set<String> dates = update.tables().sampleDates();
+        List<Supplier<List<Part>>> written = new ArrayList<>();
         if (dates.isEmpty()) {
-            parts.addAll(write(table, rows));
+            written.add(write(table, rows));
         } else {
             long recent = LocalDate.parse(Collections.max(dates)).toEpochDay() - RECENT_DAYS;
-            parts.addAll(write(table, rows.filter(row -> lastDay.apply(row) < recent)));
-            parts.addAll(write(table, rows.filter(row -> lastDay.apply(row) >= recent)));
+            written.add(write(table, rows.filter(row -> lastDay.apply(row) < recent)));
+            written.add(write(table, rows.filter(row -> lastDay.apply(row) >= recent)));
         }
-        return Compaction.rows(parts) == 0
-                ? parts.subList(0, 1)
-                : parts.stream().filter(part -> part.rows() > 0).toList();
+        return () -> {
+            written.forEach(files -> parts.addAll(files.get()));
+            return Compaction.rows(parts) == 0
+                    ? parts.subList(0, 1)
+                    : parts.stream().filter(part -> part.rows() > 0).toList();
+        };
     }
 
     private List<DatedPart> writeSamples(StoreUpdate update) {

@@ -15,6 +15,9 @@ import org.apache.hadoop.fs.Path;
 public interface TraceTables {
     Records<Job> jobs();
 
+    /** The same without a cached copy, which costs more than a few passes save. */
+    Records<Job> uncachedJobs();
+
     Records<Attempt> attempts();
 
     Records<Series> samples();

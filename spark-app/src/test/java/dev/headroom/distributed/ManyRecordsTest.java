@@ -58,10 +58,16 @@ class ManyRecordsTest extends SparkTest {
         SparkScope engine = new SparkScope(spark());
         List<Deep> rows = deepRows();
         org.apache.hadoop.fs.Path root = engine.storage().path(folder.toString());
-        long written = new ParquetFile(
-                        engine.storage(), new org.apache.hadoop.fs.Path(root, "own"), RecordCodec.of(Deep.class))
-                .write(rows.iterator());
-        Dataset<Row> read = spark().read().parquet(folder.resolve("own").toString());
+        ParquetTable.Part own = ParquetTable.writeFolder(
+                        new Records<>(
+                                engine,
+                                Deep.class,
+                                engine.records(Deep.class, rows).rdd().coalesce(1)),
+                        root,
+                        "own")
+                .get(0);
+        long written = own.rows();
+        Dataset<Row> read = spark().read().parquet(folder.resolve(own.path()).toString());
         read.coalesce(1).write().parquet(folder.resolve("copy").toString());
         String copy;
         try (Stream<java.nio.file.Path> files = Files.list(folder.resolve("copy"))) {
@@ -71,7 +77,7 @@ class ManyRecordsTest extends SparkTest {
                     .orElseThrow();
         }
 
-        for (String file : List.of("own", copy)) {
+        for (String file : List.of(own.path(), copy)) {
             assertThat(ParquetTable.read(engine, Deep.class, root, List.of(new ParquetTable.Part(file, 1, written)))
                             .collect())
                     .isEqualTo(rows);

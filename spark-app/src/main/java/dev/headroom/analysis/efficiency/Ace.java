@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The efficiency figures of the GPU jobs that the settings select. */
@@ -41,6 +42,7 @@ public final class Ace {
     private final CoveredPeriod period;
     private final NameGroups names;
     private final Scorer scorer;
+    private final Records<ScoredJob> scored;
 
     /** Settles the basis and what each job name usually achieves, in two Spark jobs. */
     public Ace(Records<Job> allJobs, Provenance provenance, Settings settings) {
@@ -56,7 +58,9 @@ public final class Ace {
         names = basis == null || basis == Basis.ASSUMED || !survey.named
                 ? new NameGroups()
                 : NameGroups.of(jobs, new Scorer(rules, selection, basis, Set.of()));
-        scorer = new Scorer(rules, selection, basis, names.runningWell);
+        Scorer settled = new Scorer(rules, selection, basis, names.runningWell);
+        scorer = settled;
+        scored = jobs.map(ScoredJob.class, job -> ScoredJob.of(job, settled));
     }
 
     private static @Nullable Basis basis(BasisTotals survey, AceSettings rules) {
@@ -83,7 +87,7 @@ public final class Ace {
     }
 
     public Records<JobScore> scores() {
-        return jobs.map(JobScore.class, scorer::score);
+        return scored.map(JobScore.class, ScoredJob::score);
     }
 
     public JobReport explain(String jobId) {
@@ -122,8 +126,9 @@ public final class Ace {
     public AceResult result() {
         Scorer scoring = scorer;
         CoveredPeriod covered = period;
-        AceTotals totals = jobs.summarize(() -> new AceTotals(scoring, covered));
-        Breakdowns breakdowns = new Breakdowns(jobs, scorer, !provenance.relativeTimes());
+        Supplier<AceTotals> summed = scored.summarizeLater(() -> new AceTotals(scoring, covered));
+        Breakdowns breakdowns = new Breakdowns(scored, scorer, !provenance.relativeTimes());
+        AceTotals totals = summed.get();
         GroupFigures all = totals.all.figures("all");
         double analyzed = (double) all.jobsAnalyzed();
         // Jobs are flagged on evidence only, and an outcome is counted only where states are recorded.

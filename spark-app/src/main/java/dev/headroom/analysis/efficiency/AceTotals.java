@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Every sum of the headline, gathered in one pass. */
-final class AceTotals implements Summary<Job, AceTotals> {
+final class AceTotals implements Summary<ScoredJob, AceTotals> {
     private static final long serialVersionUID = 1L;
 
     /** What is summed. A count is a sum of ones. */
@@ -83,9 +83,10 @@ final class AceTotals implements Summary<Job, AceTotals> {
     }
 
     @Override
-    public void add(Job job) {
-        JobUse use = scorer.use(job, scorer.basis());
-        JobScore score = scorer.score(job, use);
+    public void add(ScoredJob scored) {
+        Job job = scored.job();
+        JobUse use = scored.use();
+        JobScore score = scored.score();
         all.add(score);
         outside.add(job);
         if (use == null) {

@@ -92,7 +92,7 @@ final class Breakdowns {
     private final int rows;
 
     /** {@code calendar} is false where times count from an arbitrary origin, so that months mean nothing. */
-    Breakdowns(Records<Job> jobs, Scorer scorer, boolean calendar) {
+    Breakdowns(Records<ScoredJob> jobs, Scorer scorer, boolean calendar) {
         top = scorer.rules().top();
         rows = scorer.rules().breakdownRows();
         int kept = Math.max(top, rows);
@@ -104,15 +104,16 @@ final class Breakdowns {
                         Line.class,
                         (group, members) ->
                                 List.of(new Line(group.dimension(), members.totals.figures(group.label()))));
-        lines = new Records<>(
-                        jobs.engine(),
-                        Line.class,
-                        all.rdd().mapPartitions(some -> leaders(some, kept).iterator()))
-                .collect();
+        Records<Line> leading = new Records<>(
+                jobs.engine(),
+                Line.class,
+                all.rdd().mapPartitions(some -> leaders(some, kept).iterator()));
+        lines = jobs.engine().describing("scores and breakdowns", leading::collect);
     }
 
-    private static List<Membership> memberships(Job job, Scorer scorer, boolean calendar) {
-        JobScore score = scorer.score(job);
+    private static List<Membership> memberships(ScoredJob scored, Scorer scorer, boolean calendar) {
+        Job job = scored.job();
+        JobScore score = scored.score();
         List<Membership> memberships = new ArrayList<>();
         for (Dimension dimension : DIMENSIONS) {
             String name = switch (dimension) {

@@ -36,6 +36,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /** What a {@link Source} reads into. It runs parsers as Spark tasks and keeps the account of every row. */
 public final class ParseRunner {
@@ -111,15 +112,18 @@ public final class ParseRunner {
         long splitBytes = splitBytes(bytes, role);
         List<SplitParser<T>> parsers = files.stream().map(parserFor).toList();
         List<List<Split>> splits = splits(files, parsers, splitBytes);
+        int partitions =
+                (int) Math.min(splits.stream().mapToInt(List::size).sum(), (bytes + splitBytes - 1) / splitBytes);
         List<SplitTask<T>> tasks = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             for (Split split : splits.get(i)) {
-                tasks.add(new SplitTask<>(tasks.size(), split, files.get(i).fingerprint(), role, type, parsers.get(i)));
+                tasks.add(new SplitTask<>(
+                        tasks.size(), partitions, split, files.get(i).fingerprint(), role, type, parsers.get(i)));
             }
         }
         Storage storage = engine.storage();
         int maxLineBytes = input.limits().lineBytes();
-        int partitions = (int) Math.min(tasks.size(), (bytes + splitBytes - 1) / splitBytes);
+
         JavaRDD<SplitTask.Batch> batches = engine.keep(engine.context()
                 .parallelize(tasks.stream().map(JavaSerialization::wrap).toList(), partitions)
                 .flatMap(task -> JavaSerialization.<SplitTask<T>>open(task)
@@ -131,7 +135,7 @@ public final class ParseRunner {
                 : batches;
         String step = "parse " + files.get(0).name() + (files.size() > 1 ? " and " + (files.size() - 1) + " more" : "");
         keepSamples(batches, engine.describing(step, () -> account(files, role, tasks, small)));
-        return engine.unpack(type, ofKind(small, SplitTask.Kind.RECORDS));
+        return records(type, small);
     }
 
     /** Each file's splits. Where to cut large JSON files is found in a Spark job, with a task for each. */
@@ -187,8 +191,9 @@ public final class ParseRunner {
     /** Parses rows that are in no file, now, in one Spark job. */
     public <R, T extends Record> Records<T> parseRows(
             String name, JavaRDD<R> rows, FileRole role, Class<T> type, RowParser<R, T> parser) {
+        int partitions = rows.getNumPartitions();
         JavaRDD<SplitTask.Batch> batches = engine.keep(rows.mapPartitionsWithIndex(
-                (task, part) -> new SplitTask.Harvest<>(name, name, role, type)
+                (task, part) -> new SplitTask.Harvest<>(name, name, role, type, partitions)
                         .ofRows(task, part, parser)
                         .iterator(),
                 false));
@@ -202,13 +207,30 @@ public final class ParseRunner {
         counts.add(total.of(name, total.lines + "-" + Long.toHexString(total.rowHashes), 0, role));
         keepRejects(batches, total.rejected, linesBefore);
         keepSamples(batches, total.sampleDates);
-        return engine.unpack(type, ofKind(batches, SplitTask.Kind.RECORDS));
+        return records(type, batches);
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T extends Record> Records<T> records(Class<T> type, JavaRDD<SplitTask.Batch> batches) {
+        return type == Attempt.class
+                ? (Records<T>) presorted(Attempt.class, RawTables.BY_JOB, batches, SplitTask.Kind.ATTEMPTS)
+                : engine.unpack(type, ofKind(batches, SplitTask.Kind.RECORDS));
+    }
+
+    private <T extends Record> Records<T> presorted(
+            Class<T> type, TaskFunction<T, String> key, JavaRDD<SplitTask.Batch> batches, SplitTask.Kind kind) {
+        return engine.presorted(
+                type,
+                key,
+                batches.getNumPartitions(),
+                batches.filter(batch -> batch.kind == kind).mapToPair(batch -> new Tuple2<>(batch.key, batch.bytes)));
     }
 
     private void keepSamples(JavaRDD<SplitTask.Batch> batches, Set<String> dates) {
         if (!dates.isEmpty()) {
             sampleDates.addAll(dates);
-            samples = samples.union(engine.unpack(Series.class, ofKind(batches, SplitTask.Kind.SAMPLES)));
+            samples =
+                    samples.union(presorted(Series.class, RawTables.BY_DAY_AND_HOST, batches, SplitTask.Kind.SAMPLES));
         }
     }
 
@@ -263,8 +285,10 @@ public final class ParseRunner {
             List<String> notes = new ArrayList<>();
             return List.of(new Joined(joiner.join(group, notes::add), notes));
         });
+        int partitions = joined.rdd().getNumPartitions();
         JavaRDD<SplitTask.Batch> batches = engine.keep(joined.rdd().mapPartitions(part -> {
-            SplitTask.Harvest<Attempt> harvest = new SplitTask.Harvest<>("", "", FileRole.JOBS, Attempt.class);
+            SplitTask.Harvest<Attempt> harvest =
+                    new SplitTask.Harvest<>("", "", FileRole.JOBS, Attempt.class, partitions);
             part.forEachRemaining(group -> {
                 group.attempts().forEach(harvest.out::row);
                 group.notes().forEach(harvest.out::note);
@@ -277,7 +301,7 @@ public final class ParseRunner {
                 .forEach(tally -> total.append(JavaSerialization.<SplitCounts>open(tally)));
         new TreeMap<>(total.notes).forEach((note, count) -> warn(Provenance.sentence(note, count)));
         if (total.read > 0) {
-            add(engine.unpack(Attempt.class, ofKind(batches, SplitTask.Kind.RECORDS)));
+            add(records(Attempt.class, batches));
         }
     }
 

@@ -3,23 +3,28 @@ package dev.headroom.ingest.files;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.JavaSerialization;
 import dev.headroom.distributed.RecordBatches;
+import dev.headroom.distributed.SortedBlocks;
+import dev.headroom.model.Attempt;
 import dev.headroom.model.FileRole;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
+import dev.headroom.store.RawTables;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 
 /** Parses one split and packs all that it finds, counts included, so that a retried task cannot count twice. */
 record SplitTask<T extends Record>(
-        int index, Split split, String fingerprint, FileRole role, Class<T> type, SplitParser<T> parser)
+        int index, int partitions, Split split, String fingerprint, FileRole role, Class<T> type, SplitParser<T> parser)
         implements Serializable {
 
     /** What a batch holds. */
     enum Kind {
         RECORDS,
+        ATTEMPTS,
         SAMPLES,
         REJECTS,
         TALLY
@@ -33,23 +38,31 @@ record SplitTask<T extends Record>(
         final Kind kind;
         final byte[] bytes;
 
-        Batch(int task, Kind kind, byte[] bytes) {
+        /** The first in a block of attempts or samples. */
+        final String key;
+
+        Batch(int task, Kind kind, String key, byte[] bytes) {
             this.task = task;
             this.kind = kind;
+            this.key = key;
             this.bytes = bytes;
         }
     }
 
-    /** Gathers what one task finds. */
+    /** Gathers what one task finds; attempts and samples are sorted for a join in this many partitions. */
     static final class Harvest<T extends Record> {
         final ParseOutput<T> out;
         private final RecordBatches<T> records;
-        private final RecordBatches<Series> series = new RecordBatches<>(Series.class);
+        private final SortedBlocks.Sender<Attempt> attempts;
+        private final SortedBlocks.Sender<Series> series;
         private final RecordBatches<Reject> rejects = new RecordBatches<>(Reject.class);
 
-        Harvest(String file, String fingerprint, FileRole role, Class<T> type) {
+        Harvest(String file, String fingerprint, FileRole role, Class<T> type, int partitions) {
             records = new RecordBatches<>(type);
-            out = new ParseOutput<>(file, fingerprint, role, records::add, series::add, rejects::add);
+            attempts = new SortedBlocks.Sender<>(Attempt.class, RawTables.BY_JOB, partitions);
+            series = new SortedBlocks.Sender<>(Series.class, RawTables.BY_DAY_AND_HOST, partitions);
+            Consumer<T> found = type == Attempt.class ? item -> attempts.add((Attempt) item) : records::add;
+            out = new ParseOutput<>(file, fingerprint, role, found, series::add, rejects::add);
         }
 
         <R> List<Batch> ofRows(int task, Iterator<R> rows, ParseRunner.RowParser<R, T> parser) {
@@ -65,16 +78,17 @@ record SplitTask<T extends Record>(
 
         List<Batch> finish(int task, long lines) {
             List<Batch> batches = new ArrayList<>();
-            batches.add(new Batch(task, Kind.TALLY, JavaSerialization.wrap(out.finish(lines))));
-            records.drain().forEach(bytes -> batches.add(new Batch(task, Kind.RECORDS, bytes)));
-            series.drain().forEach(bytes -> batches.add(new Batch(task, Kind.SAMPLES, bytes)));
-            rejects.drain().forEach(bytes -> batches.add(new Batch(task, Kind.REJECTS, bytes)));
+            batches.add(new Batch(task, Kind.TALLY, "", JavaSerialization.wrap(out.finish(lines))));
+            records.drain().forEach(bytes -> batches.add(new Batch(task, Kind.RECORDS, "", bytes)));
+            attempts.drain().forEach(block -> batches.add(new Batch(task, Kind.ATTEMPTS, block._1(), block._2())));
+            series.drain().forEach(block -> batches.add(new Batch(task, Kind.SAMPLES, block._1(), block._2())));
+            rejects.drain().forEach(bytes -> batches.add(new Batch(task, Kind.REJECTS, "", bytes)));
             return batches;
         }
     }
 
     List<Batch> run(Storage storage, int maxLineBytes) {
-        Harvest<T> harvest = new Harvest<>(split.file(), fingerprint, role, type);
+        Harvest<T> harvest = new Harvest<>(split.file(), fingerprint, role, type, partitions);
         return SplitInput.read(storage, split, maxLineBytes, in -> {
             parser.parse(in, harvest.out);
             return harvest.finish(index, in.lineCount());

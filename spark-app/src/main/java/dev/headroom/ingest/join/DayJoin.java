@@ -9,6 +9,7 @@ import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.ingest.join.HostReport.Finding;
 import dev.headroom.model.Series;
 import dev.headroom.model.Span;
+import dev.headroom.store.RawTables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -35,10 +36,7 @@ final class DayJoin {
 
     DayJoin(Records<Series> samples, Records<TelemetryClaim> claims) {
         // The claims' key sorts before those of the day's hosts.
-        hostDays = samples.cogroup(
-                series -> ShuffleKeys.within(series.date(), "@" + series.key().host()),
-                claims,
-                claim -> ShuffleKeys.within(claim.date(), ""));
+        hostDays = samples.cogroup(RawTables.BY_DAY_AND_HOST, claims, claim -> ShuffleKeys.within(claim.date(), ""));
     }
 
     /** Each series in one piece, in order of date and host. */

@@ -4,6 +4,7 @@ import dev.headroom.distributed.Records;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Series;
 import dev.headroom.store.JoinNote;
+import dev.headroom.store.RawTables;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
@@ -41,7 +42,7 @@ record JoinedDays(
         if (!dates.isEmpty()) {
             TreeSet<Long> days = days(dates);
             DayJoin join = new DayJoin(
-                    samples, records.group(JoinedTables::jobKey, TelemetryClaim.class, found -> claims(found, days)));
+                    samples, records.group(RawTables.BY_JOB, TelemetryClaim.class, found -> claims(found, days)));
             fresh = JoinNotes.of(join.rows(settings)).cache();
             merged = join.samples();
         }

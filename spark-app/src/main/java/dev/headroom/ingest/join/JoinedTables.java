@@ -19,7 +19,6 @@ import dev.headroom.result.Reconciliation;
 import dev.headroom.store.JoinNote;
 import dev.headroom.store.JoinState;
 import dev.headroom.store.RawTables;
-import dev.headroom.store.RowKey;
 import dev.headroom.store.StoreUpdate;
 import dev.headroom.store.TraceTables;
 import java.util.ArrayList;
@@ -27,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +43,7 @@ public final class JoinedTables implements TraceTables {
     private final CoGroups<Attempt, PartialUse> byJobId;
     private final AttemptMeasurer measurer;
     private final Records<JobHistory> histories;
+    private final Records<Job> uncachedJobs;
     private final Records<Job> jobs;
 
     /** A note for each job in scope whose samples are in doubt. */
@@ -52,6 +53,7 @@ public final class JoinedTables implements TraceTables {
     private final @Nullable JoinDiagnosis diagnosis;
 
     private @Nullable Provenance provenance;
+    private @Nullable Supplier<List<String>> recordWarnings;
 
     /** Whether some of the samples with a label found a job. */
     private record LabelFate(String label, boolean matched) {}
@@ -100,7 +102,7 @@ public final class JoinedTables implements TraceTables {
         AttemptMeasurer measuring = measurer;
         byJobId = scope.records()
                 .cogroup(
-                        JoinedTables::jobKey,
+                        RawTables.BY_JOB,
                         scope.keys() == null
                                 ? JoinNotes.partials(days.notes())
                                 : JoinNotes.partials(days.notes(), scope.keys()),
@@ -109,7 +111,8 @@ public final class JoinedTables implements TraceTables {
                 byJobId.flatMap(JobHistory.class, (found, sampled) -> List.of(measuring.history(found, sampled)));
         // Without samples, reading the shuffle again costs less than a copy would.
         histories = diagnosis == null ? measured : measured.cache();
-        jobs = histories.flatMap(Job.class, JobHistory::jobs).cache();
+        uncachedJobs = histories.flatMap(Job.class, JobHistory::jobs);
+        jobs = uncachedJobs.cache();
         doubted = histories
                 .flatMap(JoinNote.class, history -> JoinNotes.of(history.doubts()))
                 .cache();
@@ -133,6 +136,8 @@ public final class JoinedTables implements TraceTables {
     }
 
     StoreUpdate asUpdate(String version, Set<String> sampledDates, @Nullable Set<String> replacedKeys) {
+        // Asked for now, so that the checks share the pass that writes the jobs.
+        recordWarnings = recordWarnings(uncachedJobs);
         JoinState state = new JoinState(version, measurer.accounted(), measurer.usualStepMillis());
         return new StoreUpdate(this, days.fresh().union(doubted), state, sampledDates, replacedKeys);
     }
@@ -144,10 +149,6 @@ public final class JoinedTables implements TraceTables {
                     + String.join("\n", diagnosis.warnings(settings.measure(), false)));
         }
         return this;
-    }
-
-    static String jobKey(Attempt attempt) {
-        return RowKey.of(attempt.cluster(), attempt.jobId());
     }
 
     /** Checks the result against itself. */
@@ -171,8 +172,13 @@ public final class JoinedTables implements TraceTables {
         }
         Provenance read = new Provenance(extract.ingestions(), List.of());
         JoinDiagnosis.aboutUnread(read.seriesPassedOver()).ifPresent(warnings::add);
-        warnings.addAll(RecordChecks.warnings(jobs.union(scope.others()), capacity(), read));
+        warnings.addAll((recordWarnings == null ? recordWarnings(jobs) : recordWarnings).get());
         return new Provenance(extract.ingestions(), warnings, reconciliation);
+    }
+
+    private Supplier<List<String>> recordWarnings(Records<Job> inScope) {
+        return RecordChecks.warningsLater(
+                inScope.union(scope.others()), capacity(), new Provenance(extract.ingestions(), List.of()));
     }
 
     private static List<String> unmatched(Records<JoinNote> notes, AttemptMeasurer measurer) {
@@ -210,6 +216,11 @@ public final class JoinedTables implements TraceTables {
     @Override
     public Records<Job> jobs() {
         return jobs;
+    }
+
+    @Override
+    public Records<Job> uncachedJobs() {
+        return uncachedJobs;
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the jobs against their limits, their cluster's size and the calendar, in one pass. */
@@ -59,12 +60,17 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         sizedClusters.forEach(cluster -> loadChanges.put(cluster, new HashMap<>()));
     }
 
-    static List<String> warnings(Records<Job> jobs, List<Capacity> capacity, Provenance read) {
+    static Supplier<List<String>> warningsLater(Records<Job> jobs, List<Capacity> capacity, Provenance read) {
         List<Capacity> sizes = capacity.stream()
                 .filter(size -> size.unit() == Capacity.Unit.GPUS)
                 .toList();
         List<String> sized = sizes.stream().map(Capacity::cluster).distinct().toList();
-        RecordChecks checks = jobs.summarize(() -> new RecordChecks(sized));
+        Supplier<RecordChecks> checks = jobs.summarizeLater(() -> new RecordChecks(sized));
+        return () -> warnings(jobs.engine().describing("record checks", checks), jobs, sizes, read);
+    }
+
+    private static List<String> warnings(
+            RecordChecks checks, Records<Job> jobs, List<Capacity> sizes, Provenance read) {
         List<String> warnings = new ArrayList<>();
         checks.loadChanges.forEach((cluster, changes) -> aboutLoad(cluster, changes, sizes, jobs, warnings));
         // The period costs another pass, so it is found only if there is a silence.

@@ -7,7 +7,6 @@ import dev.headroom.distributed.Summary;
 import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
-import dev.headroom.model.Job;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Series;
 import dev.headroom.store.JoinNote;
@@ -101,7 +100,7 @@ public final class StoreJoin {
         if (state == null || store.sampleDates().isEmpty() != all.sampleDates().isEmpty()) {
             return Optional.empty();
         }
-        Set<String> keys = keys(added.attempts(), JoinedTables::jobKey);
+        Set<String> keys = keys(added.attempts(), RawTables.BY_JOB);
         if (keys.size() > MOST_KEYS || (!state.accounted() && JoinedTables.hasOtherThanPods(added.attempts()))) {
             return Optional.empty();
         }
@@ -138,8 +137,7 @@ public final class StoreJoin {
                         records(store, keys, added),
                         state.accounted(),
                         keys,
-                        store.jobColumns(Job.class)
-                                .filter(job -> !keys.contains(RowKey.of(job.cluster(), job.jobId())))));
+                        store.uncachedJobs().filter(job -> !keys.contains(RowKey.of(job.cluster(), job.jobId())))));
         Set<String> replaced = new HashSet<>(keys);
         replaced.addAll(dates);
         return Optional.of(touched.asUpdate(state.version(), added.sampleDates(), replaced));
@@ -155,7 +153,7 @@ public final class StoreJoin {
             return Set.of();
         }
         Records<Key> dates = RawTables.reported(store.attempts(keys))
-                .cogroup(JoinedTables::jobKey, added, JoinedTables::jobKey)
+                .cogroup(RawTables.BY_JOB, added, RawTables.BY_JOB)
                 .flatMap(Key.class, (old, fresh) -> {
                     Set<TelemetryClaim> before = new HashSet<>(JoinedDays.claims(old, days));
                     Set<Key> changed = new HashSet<>();
@@ -210,7 +208,7 @@ public final class StoreJoin {
             measurer = new AttemptMeasurer(
                     JoinedTables.isAccounted(records, days), settings.idleUtilization(), days.usualStepMillis());
         }
-        return records.cogroup(JoinedTables::jobKey, JoinNotes.partials(notes), JoinNotes::jobKey)
+        return records.cogroup(RawTables.BY_JOB, JoinNotes.partials(notes), JoinNotes::jobKey)
                 .flatMap(Attribution.class, measurer::attributions);
     }
 

@@ -4,7 +4,6 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.Records;
-import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
@@ -12,6 +11,7 @@ import dev.headroom.ingest.files.Source;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.FileRole;
 import dev.headroom.result.InputPath;
+import dev.headroom.store.RawTables;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -76,14 +76,9 @@ public final class JobTableSource implements Source {
             throw new InputException(name + " holds no jobs: it is a job table without rows");
         }
         intake.add(rows);
-        intake.addJoined(
-                rows.map(
-                        RepeatedIds.RowId.class,
-                        row -> new RepeatedIds.RowId(row.cluster(), row.jobId(), row.attemptId())),
-                row -> ShuffleKeys.of(row.cluster(), row.jobId()),
-                (repeats, note) -> {
-                    RepeatedIds.note(repeats, note);
-                    return List.of();
-                });
+        intake.addJoined(rows.repeated(RawTables.BY_JOB), RawTables.BY_JOB, (repeats, note) -> {
+            RepeatedIds.note(repeats, note);
+            return List.of();
+        });
     }
 }

@@ -68,17 +68,11 @@ final class RepeatedIds {
         digest = Long.rotateLeft((digest ^ value) * FNV_PRIME, 29);
     }
 
-    /** All that it takes to find a repeat. */
-    record RowId(String cluster, String jobId, String digest) {}
-
     /** Counts the repeats among the rows of one id. The join merges them, as it does those of earlier ingests. */
-    static void note(List<RowId> rows, Consumer<String> note) {
-        if (rows.size() == 1) {
-            return;
-        }
+    static void note(List<Attempt> rows, Consumer<String> note) {
         Set<String> digests = new HashSet<>();
-        for (RowId row : rows) {
-            if (!digests.add(row.digest())) {
+        for (Attempt row : rows) {
+            if (!digests.add(row.attemptId())) {
                 note.accept("Rows that repeat another row of the job table exactly, counted once: {n}.");
             }
         }

@@ -34,15 +34,15 @@ import org.apache.hadoop.fs.Path;
 public final class Flex {
     public static final String PAGE_FILE = "flex.html";
 
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final TraceTables tables;
     private final Settings settings;
     private final FlexSettings rules;
     private final SkippedClusters omissions = new SkippedClusters();
     private final FlexTables rows = new FlexTables();
 
-    public Flex(SparkScope engine, TraceTables tables, Settings settings) {
-        this.engine = engine;
+    public Flex(SparkScope scope, TraceTables tables, Settings settings) {
+        this.scope = scope;
         this.tables = tables;
         this.settings = settings;
         rules = FlexSettings.of(settings);
@@ -64,8 +64,8 @@ public final class Flex {
 
     public FlexResult run(Progress progress) {
         JobSelection selection = JobSelection.of(settings, tables.provenance());
-        GivenCapacity given = GivenCapacity.of(rules, engine.storage(), selection.zone());
-        Optional<FileCalls> fileCalls = FileCalls.of(rules, engine.storage(), selection.zone());
+        GivenCapacity given = GivenCapacity.of(rules, scope.storage(), selection.zone());
+        Optional<FileCalls> fileCalls = FileCalls.of(rules, scope.storage(), selection.zone());
         SelectionCheck.check(tables.jobs(), selection);
         Records<Job> jobs = tables.jobs().filter(selection::matches);
         CoveredPeriod period = CoveredPeriod.find(jobs, selection);
@@ -178,6 +178,6 @@ public final class Flex {
 
     /** Adds the Parquet files of the run to its results. */
     public void writeTables(Outputs outputs, Path folder) {
-        rows.write(engine, outputs, folder);
+        rows.write(scope, outputs, folder);
     }
 }

@@ -124,9 +124,9 @@ final class FlexTables {
         }
     }
 
-    void write(SparkScope engine, Outputs outputs, Path folder) {
-        ParquetTable.writeFile(engine.records(StepRow.class, steps), outputs, new Path(folder, BASELINE));
-        ParquetTable.writeFile(engine.records(DrawRow.class, draws), outputs, new Path(folder, DRAWS));
-        ParquetTable.writeFile(engine.records(CallRow.class, calls), outputs, new Path(folder, CALLS));
+    void write(SparkScope scope, Outputs outputs, Path folder) {
+        ParquetTable.writeFile(scope.records(StepRow.class, steps), outputs, new Path(folder, BASELINE));
+        ParquetTable.writeFile(scope.records(DrawRow.class, draws), outputs, new Path(folder, DRAWS));
+        ParquetTable.writeFile(scope.records(CallRow.class, calls), outputs, new Path(folder, CALLS));
     }
 }

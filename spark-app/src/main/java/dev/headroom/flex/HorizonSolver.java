@@ -89,8 +89,8 @@ final class HorizonSolver {
         }
         LongAccumulator solved = context.sc().longAccumulator();
         JavaRDD<byte[]> outcomes = context.parallelize(tasks, tasks.size())
-                .zipPartitions(jobsByTask(jobs, tasksByHorizon, tasks.size()), (parcel, load) -> {
-                    HorizonTask task = JavaSerialization.open(parcel.next());
+                .zipPartitions(jobsByTask(jobs, tasksByHorizon, tasks.size()), (packed, load) -> {
+                    HorizonTask task = JavaSerialization.open(packed.next());
                     List<PlacedRun> members = new ArrayList<>();
                     load.forEachRemaining(batches -> JavaSerialization.<ArrayList<byte[]>>open(batches)
                             .forEach(batch -> members.addAll(RecordBatches.unpack(PlacedRun.class, batch))));
@@ -100,7 +100,7 @@ final class HorizonSolver {
                 });
         long total = horizons.stream().mapToLong(task -> task.trials().size()).sum();
         return await(outcomes.collectAsync(), () -> progress.solved(Math.min(total, solved.sum()), total)).stream()
-                .flatMap(parcel -> JavaSerialization.<ArrayList<TrialOutcome>>open(parcel).stream())
+                .flatMap(packed -> JavaSerialization.<ArrayList<TrialOutcome>>open(packed).stream())
                 .sorted(ORDER)
                 .toList();
     }

@@ -51,7 +51,7 @@ public record ReplayedCluster(
             Records<Job> jobs,
             List<Capacity> stated) {
         GivenCapacity given = GivenCapacity.of(rules, jobs.engine().storage(), selection.zone());
-        RunStatistics census = jobs.summarize(() -> new RunStatistics(period));
+        RunStatistics totals = jobs.summarize(() -> new RunStatistics(period));
         // A replay needs no horizon, so no trace is too short for it.
         FlexSettings anyLength = RecordBuilder.of(FlexSettings.class)
                 .copy(rules)
@@ -61,7 +61,7 @@ public record ReplayedCluster(
         JobSelection anyTime = selection.between(null, null);
         SkippedClusters skipped = new SkippedClusters();
         List<StudySubject> subjects =
-                new StudySubjects(anyLength, model, anyTime, period, stated, given).of(census, skipped);
+                new StudySubjects(anyLength, model, anyTime, period, stated, given).of(totals, skipped);
         if (subjects.size() > 1) {
             throw new InputException("a simulation replays one queue, and there are "
                     + subjects.stream()
@@ -71,7 +71,7 @@ public record ReplayedCluster(
                     + "; choose with --cluster and --jobs");
         }
         StudySubject subject = subjects.get(0);
-        RunStatistics.Group group = census.groups().stream()
+        RunStatistics.Group group = totals.groups().stream()
                 .filter(found -> found.key.equals(subject.key()))
                 .findFirst()
                 .orElseThrow();

@@ -26,10 +26,10 @@ record StudySubjects(
     private static final double STARTS_NEEDED = 0.9;
     private static final int MOST_STEPS = 1_000_000;
 
-    List<StudySubject> of(RunStatistics census, SkippedClusters omissions) {
-        List<RunStatistics.Group> groups = census.groups().stream()
+    List<StudySubject> of(RunStatistics totals, SkippedClusters omissions) {
+        List<RunStatistics.Group> groups = totals.groups().stream()
                 .filter(group -> switch (rules.jobs()) {
-                    case AUTO -> group.key.gpu() || !census.hasGpuJobs(group.key.cluster());
+                    case AUTO -> group.key.gpu() || !totals.hasGpuJobs(group.key.cluster());
                     case GPU -> group.key.gpu();
                     case CPU -> !group.key.gpu();
                     case BOTH -> true;

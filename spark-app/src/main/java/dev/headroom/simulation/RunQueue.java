@@ -47,7 +47,7 @@ final class RunQueue {
                 .cache();
     }
 
-    SparkScope engine() {
+    SparkScope scope() {
         return placed.engine();
     }
 

@@ -11,7 +11,7 @@ import dev.headroom.model.Span;
 import dev.headroom.result.FlexStudy;
 import dev.headroom.result.Offer;
 import dev.headroom.result.Simulation;
-import dev.headroom.simulation.QueueCensus.Figure;
+import dev.headroom.simulation.QueueTotals.Figure;
 import dev.headroom.simulation.engine.Promise;
 import dev.headroom.store.OutsideTotals;
 import java.util.ArrayList;
@@ -29,15 +29,15 @@ final class SimulationCaveats {
     private final SimulationSettings rules;
     private final ReplayedCluster cluster;
     private final ReplayTerms terms;
-    private final QueueCensus census;
+    private final QueueTotals totals;
     private final Set<String> assumptions = new LinkedHashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    SimulationCaveats(SimulationSettings rules, ReplayedCluster cluster, ReplayTerms terms, QueueCensus census) {
+    SimulationCaveats(SimulationSettings rules, ReplayedCluster cluster, ReplayTerms terms, QueueTotals totals) {
         this.rules = rules;
         this.cluster = cluster;
         this.terms = terms;
-        this.census = census;
+        this.totals = totals;
         assumptions.add("A replay is not the real scheduler: it sees no priorities, reservations or node shapes, and"
                 + " users submit what they did whatever their waits.");
     }
@@ -61,14 +61,14 @@ final class SimulationCaveats {
     }
 
     void baseline(ScenarioExperiment.Outcome baseline) {
-        long runs = census.count(Figure.RUNS);
-        long unlimited = runs - census.count(Figure.LIMITED);
+        long runs = totals.count(Figure.RUNS);
+        long unlimited = runs - totals.count(Figure.LIMITED);
         if (terms.scheduler() == Simulation.Scheduler.EASY && unlimited > 0) {
             warnings.add("Backfill assumes a time limit of " + Text.duration(terms.assumedLimitMillis() / 1e3) + " for "
                     + Text.count(unlimited, "job") + " without one (simulate.assumed-limit-hours).");
         }
-        if (terms.scheduler() == Simulation.Scheduler.EASY && census.count(Figure.OUTRAN_LIMIT) > 0) {
-            assumptions.add("Backfill knows the run time of " + Text.count(census.count(Figure.OUTRAN_LIMIT), "job")
+        if (terms.scheduler() == Simulation.Scheduler.EASY && totals.count(Figure.OUTRAN_LIMIT) > 0) {
+            assumptions.add("Backfill knows the run time of " + Text.count(totals.count(Figure.OUTRAN_LIMIT), "job")
                     + " that outran the limit.");
         }
         if (terms.window().to() == Long.MAX_VALUE && cluster.runs() > runs) {
@@ -91,8 +91,8 @@ final class SimulationCaveats {
         if (cluster.watts() != null) {
             assumptions.add("A job draws its mean power throughout, and every installed device at least idle power.");
         }
-        if (cluster.watts() != null && census.perHour(Figure.ASSUMED_HOURS) > 1 - NEARLY_ALL) {
-            warnings.add("The power of " + Text.percent(census.perHour(Figure.ASSUMED_HOURS))
+        if (cluster.watts() != null && totals.perHour(Figure.ASSUMED_HOURS) > 1 - NEARLY_ALL) {
+            warnings.add("The power of " + Text.percent(totals.perHour(Figure.ASSUMED_HOURS))
                     + " of the hours is assumed, for want of a measured utilization or a known model; see flex.power and"
                     + " energy.default-model.");
         }
@@ -115,13 +115,13 @@ final class SimulationCaveats {
         if (terms.mayCap() && cluster.unit() == FlexStudy.Unit.GPUS) {
             caps();
         }
-        if (census.perHour(Figure.PAUSABLE_HOURS) == 0) {
+        if (totals.perHour(Figure.PAUSABLE_HOURS) == 0) {
             warnings.add("No job passes the filters under flex.pausable.");
         }
     }
 
     private void caps() {
-        double cappable = census.perHour(Figure.CAPPABLE_HOURS);
+        double cappable = totals.perHour(Figure.CAPPABLE_HOURS);
         if (cappable > 0) {
             assumptions.add("What power caps save and cost is modelled from published medians (simulate.caps.curves),"
                     + " which make caps look cheap for heavy jobs; measure your own before relying on them.");
@@ -214,7 +214,7 @@ final class SimulationCaveats {
                             : "advice, which needs measured utilization."));
         }
         if (scenario.endIdleMinutes() != null) {
-            long unknown = census.count(Figure.RUNS) - census.count(Figure.IDLENESS_KNOWN);
+            long unknown = totals.count(Figure.RUNS) - totals.count(Figure.IDLENESS_KNOWN);
             assumptions.add("Ending idle jobs is an upper bound: a job's longest idle stretch is taken to come last.");
             if (unknown > 0) {
                 warnings.add("Idle time is unknown for " + Text.count(unknown, "job") + ", which no scenario ends.");

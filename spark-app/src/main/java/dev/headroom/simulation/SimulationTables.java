@@ -53,7 +53,7 @@ record SimulationTables(ReplayTerms terms, List<Span> calls, double commitment) 
 
     private <R extends Record> Records<R> rows(RunQueue queue, Class<R> type) {
         if (calls.isEmpty() && type != RunRow.class) {
-            return queue.engine().records(type, List.of());
+            return queue.scope().records(type, List.of());
         }
         return queue.rows(
                 type,

@@ -55,7 +55,7 @@ public final class Simulator {
     private final ReplayedCluster cluster;
     private final OutsideTotals outside;
     private final Span period;
-    private final QueueCensus census;
+    private final QueueTotals totals;
     private final ReplayTerms terms;
     private final RunQueue queue;
     private final SimulationCaveats caveats;
@@ -106,10 +106,10 @@ public final class Simulator {
         Scorer scorer = advised ? new Ace(tables.jobs(), tables.provenance(), settings).scorer() : null;
         Records<QueuedRun> runs =
                 jobs.flatMap(QueuedRun.class, new RunReader(cluster, rules.curves(), scorer, window.to())::runsOf);
-        census = runs.summarize(QueueCensus::new);
+        totals = runs.summarize(QueueTotals::new);
         terms = terms(window);
         queue = new RunQueue(runs, terms);
-        caveats = new SimulationCaveats(rules, cluster, terms, census);
+        caveats = new SimulationCaveats(rules, cluster, terms, totals);
     }
 
     private ReplayTerms terms(Span window) {
@@ -121,7 +121,7 @@ public final class Simulator {
                     + " flex.power.cpu-busy-watts and flex.power.cpu-idle-watts");
         }
         boolean limited =
-                census.count(QueueCensus.Figure.LIMITED) >= LIMITS_NEEDED * census.count(QueueCensus.Figure.RUNS);
+                totals.count(QueueTotals.Figure.LIMITED) >= LIMITS_NEEDED * totals.count(QueueTotals.Figure.RUNS);
         double pauseMinutes =
                 cluster.unit() == FlexStudy.Unit.GPUS ? flex.gpuPreemptionMinutes() : flex.cpuPreemptionMinutes();
         return new ReplayTerms(
@@ -180,9 +180,9 @@ public final class Simulator {
         FlexStudy.Watts watts = cluster.watts() == null
                 ? null
                 : new FlexStudy.Watts(
-                        census.perHour(QueueCensus.Figure.MEASURED_HOURS),
-                        census.perHour(QueueCensus.Figure.MODELLED_HOURS),
-                        census.perHour(QueueCensus.Figure.ASSUMED_HOURS),
+                        totals.perHour(QueueTotals.Figure.MEASURED_HOURS),
+                        totals.perHour(QueueTotals.Figure.MODELLED_HOURS),
+                        totals.perHour(QueueTotals.Figure.ASSUMED_HOURS),
                         cluster.watts().pue());
         return figures.set(Simulation::formatVersion, StudyFormat.SIMULATION_VERSION)
                 .set(Simulation::cluster, cluster.name())
@@ -193,7 +193,7 @@ public final class Simulator {
                 .set(Simulation::from, Instant.ofEpochMilli(period.from()))
                 .set(Simulation::to, Instant.ofEpochMilli(period.to()))
                 .set(Simulation::watts, watts)
-                .set(Simulation::cappableShare, terms.mayCap() ? census.perHour(QueueCensus.Figure.CAPPABLE_HOURS) : 0)
+                .set(Simulation::cappableShare, terms.mayCap() ? totals.perHour(QueueTotals.Figure.CAPPABLE_HOURS) : 0)
                 .set(Simulation::synthetic, provenance.synthetic())
                 .set(Simulation::relativeTimes, provenance.relativeTimes())
                 .set(Simulation::assumptions, caveats.assumptions(given))
@@ -206,7 +206,7 @@ public final class Simulator {
     private List<ScenarioExperiment.Outcome> scenarios() {
         EnergyTerms energy = new EnergyTerms(
                 period,
-                cluster.watts() == null ? null : census.perHour(QueueCensus.Figure.IDLE_KILOWATT_HOURS),
+                cluster.watts() == null ? null : totals.perHour(QueueTotals.Figure.IDLE_KILOWATT_HOURS),
                 placed("--energy-price", given.price()),
                 placed("--carbon", given.carbon()));
         return queue.run(
@@ -295,7 +295,7 @@ public final class Simulator {
     }
 
     private Offer offer(ScenarioExperiment.Outcome baseline) throws OfferSearch.Refusal {
-        if (!terms.mayPause() && (!terms.mayCap() || census.perHour(QueueCensus.Figure.CAPPABLE_HOURS) == 0)) {
+        if (!terms.mayPause() && (!terms.mayCap() || totals.perHour(QueueTotals.Figure.CAPPABLE_HOURS) == 0)) {
             throw new OfferSearch.Refusal("pausing is switched off or too slow, and no GPU can be capped");
         }
         Offer offer = new OfferSearch(
@@ -335,7 +335,7 @@ public final class Simulator {
                 .with("flex.sweep.over", List.of())
                 .with("flex.queue-effect", false);
         try {
-            FlexStudy.Firm firm = new Flex(queue.engine(), tables, firmOnly)
+            FlexStudy.Firm firm = new Flex(queue.scope(), tables, firmOnly)
                     .run(Progress.IGNORED)
                     .studies()
                     .get(0)

@@ -82,20 +82,20 @@ public final class EvidenceGatherer {
     public Evidence gather(boolean kubernetes, Set<String> namespaces) {
         Scorer scorer = ace.scorer();
         Meter metering = meter;
-        JobStatistics census = jobs.summarize(() -> new JobStatistics(scorer));
+        JobStatistics totals = jobs.summarize(() -> new JobStatistics(scorer));
         CoveredPeriod period = ace.period();
         Optional<Timeline> timeline =
                 period.span().map(any -> jobs.summarize(() -> new Timeline(metering, scorer.basis(), period)));
         EnergyUse energy = meter.total(jobs);
         boolean capped = energy.kwh() != null
-                && census.startsRecorded
+                && totals.startsRecorded
                 && !Numbers.below(
                         (energy.gpuHoursMeasured() + energy.gpuHoursModelled()) / energy.gpuHours(),
                         settings.capCoverage());
         List<Capacity> capacity = tables.capacity();
         Set<String> limited = Set.copyOf(namespaces);
         return new Evidence(
-                census.digest.hex("input"),
+                totals.digest.hex("input"),
                 result,
                 period.span().orElse(null),
                 period.span()
@@ -106,12 +106,12 @@ public final class EvidenceGatherer {
                         .orElse(0.0),
                 scorer.selection().zone(),
                 !tables.provenance().relativeTimes(),
-                census.startsRecorded,
-                List.copyOf(census.clusters),
+                totals.startsRecorded,
+                List.copyOf(totals.clusters),
                 models(),
-                census.partialGpuJobs,
-                census.telemetry(result.gpuHoursAllocated()),
-                census.waits.queue(),
+                totals.partialGpuJobs,
+                totals.telemetry(result.gpuHoursAllocated()),
+                totals.waits.queue(),
                 limited.isEmpty()
                         ? List.of()
                         : HeldGpus.of(
@@ -119,10 +119,10 @@ public final class EvidenceGatherer {
                                 period.selection(),
                                 job -> Optional.ofNullable(job.account()).filter(limited::contains)),
                 new Assessment.Usage(
-                        census.utilization.bins(),
-                        census.waits.bins(),
-                        census.waits.bySize(),
-                        timeline.map(load -> load.intervals(time -> installed(capacity, census.clusters, time)))
+                        totals.utilization.bins(),
+                        totals.waits.bins(),
+                        totals.waits.bySize(),
+                        timeline.map(load -> load.intervals(time -> installed(capacity, totals.clusters, time)))
                                 .orElse(List.of()),
                         ace.scores()
                                 .filter(score -> score.advisedGpus() != null)

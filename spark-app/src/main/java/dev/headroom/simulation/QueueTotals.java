@@ -6,7 +6,7 @@ import dev.headroom.core.Sums;
 import dev.headroom.distributed.Summary;
 
 /** What the runs to replay have in common, and what their records lack. */
-final class QueueCensus implements Summary<QueuedRun, QueueCensus> {
+final class QueueTotals implements Summary<QueuedRun, QueueTotals> {
     private static final long serialVersionUID = 1L;
 
     enum Figure {
@@ -46,7 +46,7 @@ final class QueueCensus implements Summary<QueuedRun, QueueCensus> {
     }
 
     @Override
-    public void merge(QueueCensus other) {
+    public void merge(QueueTotals other) {
         sums.merge(other.sums);
     }
 

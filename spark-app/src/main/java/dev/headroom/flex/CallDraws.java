@@ -64,8 +64,8 @@ final class CallDraws {
             if (start + callSteps > rules.horizonSteps()) {
                 start = start >= rules.daySteps() ? start - rules.daySteps() : rules.horizonSteps() - callSteps;
             }
-            singles.add(
-                    new Trial(Experiment.SINGLE_CALL, draw, terms, Objective.SUM, List.of(new Call(start, callSteps))));
+            List<Call> call = List.of(new Call(start, callSteps));
+            singles.add(new Trial(Experiment.SINGLE_CALL, draw, terms, Objective.SUM, call));
         }
         trials.addAll(singles);
         singles.forEach(trial -> againWithoutDelay(trial, Experiment.SINGLE_CALL_NO_DELAY));
@@ -115,9 +115,7 @@ final class CallDraws {
         int count = rules.sweeps().calls();
         rules.sweeps().values().forEach((parameter, values) -> {
             for (double value : values) {
-                double minutes = parameter == Parameter.CALL_LENGTH
-                        ? value
-                        : rules.calls().minutes();
+                double minutes = rules.callMinutesAt(parameter, value);
                 Terms changed = new Terms(
                         parameter == Parameter.DELAY ? value : terms.maxDelay(),
                         parameter == Parameter.PREEMPTION ? value : terms.preemptionMinutes());

@@ -19,19 +19,7 @@ import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The statistics of one study's solved trials. */
-final class CallFigures {
-    private final Study study;
-    private final FlexSettings rules;
-    private final StudySubject subject;
-    private final List<TrialOutcome> outcomes;
-
-    CallFigures(Study study, List<TrialOutcome> outcomes) {
-        this.study = study;
-        rules = study.rules;
-        subject = study.subject;
-        this.outcomes = outcomes;
-    }
-
+record CallFigures(Study study, List<TrialOutcome> outcomes) {
     List<TrialOutcome> of(Experiment experiment) {
         return outcomes.stream()
                 .filter(outcome -> outcome.trial().experiment() == experiment)
@@ -41,6 +29,7 @@ final class CallFigures {
     FlexSingleCall singleCall() {
         List<TrialOutcome> singles = of(Experiment.SINGLE_CALL);
         double[] relative = relative(singles);
+        StepClock clock = study.subject.clock();
         return new FlexSingleCall(
                 singles.size(),
                 Numbers.percentile(normalized(singles), 0.5),
@@ -48,11 +37,10 @@ final class CallFigures {
                 Numbers.percentile(sorted(singles, TrialOutcome::meanSize), 0.5),
                 mean(singles, TrialOutcome::gap),
                 queueShare(of(Experiment.SINGLE_CALL_NO_DELAY), singles),
+                groups(singles, outcome -> clock.localTime(outcome.callStart(0)).getHour()),
                 groups(
                         singles,
-                        outcome ->
-                                subject.clock().localTime(outcome.callStart(0)).getHour()),
-                groups(singles, outcome -> rules.dayOf(outcome.trial().calls().get(0))));
+                        outcome -> study.rules.dayOf(outcome.trial().calls().get(0))));
     }
 
     private List<FlexSingleCall.Group> groups(List<TrialOutcome> singles, Function<TrialOutcome, Integer> key) {
@@ -76,15 +64,14 @@ final class CallFigures {
 
     List<FlexMultiCall> multiCall() {
         Map<Integer, List<TrialOutcome>> onTime = grouped(of(Experiment.MULTI_CALL_NO_DELAY), TrialOutcome::calls);
-        return grouped(of(Experiment.MULTI_CALL), TrialOutcome::calls).values().stream()
-                .map(draws -> multiCall(
-                        draws,
-                        queueShare(
-                                onTime.getOrDefault(draws.get(0).calls(), List.of()),
-                                draws.stream()
-                                        .filter(outcome -> outcome.trial().draw() == 0)
-                                        .toList())))
-                .toList();
+        List<FlexMultiCall> figures = new ArrayList<>();
+        grouped(of(Experiment.MULTI_CALL), TrialOutcome::calls).forEach((calls, draws) -> {
+            List<TrialOutcome> first = draws.stream()
+                    .filter(outcome -> outcome.trial().draw() == 0)
+                    .toList();
+            figures.add(multiCall(draws, queueShare(onTime.getOrDefault(calls, List.of()), first)));
+        });
+        return figures;
     }
 
     List<FlexStudy.SweepPoint> sweeps() {
@@ -100,7 +87,7 @@ final class CallFigures {
     private double value(FlexStudy.Parameter parameter, Trial trial) {
         return switch (parameter) {
             case DELAY -> trial.terms().maxDelay();
-            case CALL_LENGTH -> (double) trial.calls().get(0).steps() * rules.stepMinutes();
+            case CALL_LENGTH -> (double) trial.calls().get(0).steps() * study.rules.stepMinutes();
             case PREEMPTION -> trial.terms().preemptionMinutes();
         };
     }
@@ -110,7 +97,7 @@ final class CallFigures {
         double[] relative = relative(draws);
         return RecordBuilder.of(FlexMultiCall.class)
                 .set(FlexMultiCall::calls, calls)
-                .set(FlexMultiCall::callsPerYear, rules.callsPerYear(calls))
+                .set(FlexMultiCall::callsPerYear, study.rules.callsPerYear(calls))
                 .set(FlexMultiCall::draws, draws.size())
                 .set(FlexMultiCall::meanNormalized, study.normalized(mean(draws, TrialOutcome::meanSize)))
                 .set(FlexMultiCall::deviationNormalized, deviation(normalized(draws)))
@@ -135,7 +122,7 @@ final class CallFigures {
                 mean(draws, draw -> (double) draw.delayedJobs() / Math.max(1, draw.jobs())),
                 delayMinutes(jobsByDelay, 0.5),
                 delayMinutes(jobsByDelay, 0.95),
-                jobsByDelay.isEmpty() ? 0 : (double) jobsByDelay.lastKey() * rules.stepMinutes(),
+                jobsByDelay.isEmpty() ? 0 : (double) jobsByDelay.lastKey() * study.rules.stepMinutes(),
                 draws.stream()
                         .mapToDouble(TrialOutcome::largestRelativeDelay)
                         .max()
@@ -150,7 +137,7 @@ final class CallFigures {
         for (Map.Entry<Integer, Long> entry : jobsByDelay.entrySet()) {
             seen += entry.getValue();
             if (!Numbers.below((double) seen, wanted)) {
-                return (double) entry.getKey() * rules.stepMinutes();
+                return (double) entry.getKey() * study.rules.stepMinutes();
             }
         }
         return null;
@@ -161,12 +148,12 @@ final class CallFigures {
         if (draws.isEmpty()) {
             return null;
         }
-        FlexSettings.Firm terms = rules.firm();
+        FlexSettings.Firm terms = study.rules.firm();
         double size = metIn(terms.reliability(), sorted(draws, TrialOutcome::flexibility));
-        Double kilowatts = subject.watts() == null ? null : size;
+        Double kilowatts = study.subject.watts() == null ? null : size;
         return new FlexStudy.Firm(
                 terms.calls(),
-                rules.callsPerYear(terms.calls()),
+                study.rules.callsPerYear(terms.calls()),
                 draws.size(),
                 terms.reliability(),
                 size,

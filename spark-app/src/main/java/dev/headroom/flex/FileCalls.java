@@ -70,9 +70,8 @@ public final class FileCalls {
     }
 
     static Optional<FileCalls> of(FlexSettings rules, Storage storage, ZoneId zone) {
-        return file(rules, storage)
-                .map(file -> read(
-                        storage, file, zone, rules.dateOrder(), rules.calls().minutes()));
+        int minutes = rules.calls().minutes();
+        return file(rules, storage).map(file -> read(storage, file, zone, rules.dateOrder(), minutes));
     }
 
     /** @param usualMinutes the length of a call for which the file gives none */

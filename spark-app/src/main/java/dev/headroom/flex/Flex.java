@@ -53,11 +53,9 @@ public final class Flex {
         FlexSettings rules = FlexSettings.of(settings);
         // The trace may bring another zone, but what makes a row unreadable is the same in each.
         ZoneId zone = settings.zone().orElse(ZoneOffset.UTC);
-        GivenCapacity.of(rules, storage, zone);
+        ReplayedCluster.checkCapacity(rules, storage, zone).map(List::of).ifPresent(outputs::protecting);
         FileCalls.of(rules, storage, zone);
-        outputs.protecting(
-                Stream.concat(GivenCapacity.file(rules, storage).stream(), FileCalls.file(rules, storage).stream())
-                        .toList());
+        outputs.protecting(FileCalls.file(rules, storage).stream().toList());
         Stream.of(StudyFormat.FILE, PAGE_FILE, FlexTables.BASELINE, FlexTables.DRAWS, FlexTables.CALLS)
                 .forEach(file -> outputs.check(new Path(folder, file)));
     }
@@ -141,11 +139,11 @@ public final class Flex {
             List<TrialOutcome> own = outcomes.stream()
                     .filter(outcome -> outcome.horizon().subject() == study.subject.index())
                     .toList();
-            FlexStudy result = StudyFigures.of(study, own);
+            FlexStudy result = new StudyFigures(study, own).result();
             results.add(result);
             rows.add(study, own);
             String prefix = studies.size() == 1 ? "" : result.title() + ": ";
-            StudyWarnings.warnings(study, result).forEach(warning -> warnings.add(prefix + warning));
+            new StudyWarnings(study, result).all().forEach(warning -> warnings.add(prefix + warning));
         }
         return new FlexResult(
                 StudyFormat.VERSION,

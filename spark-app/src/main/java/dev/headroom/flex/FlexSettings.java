@@ -226,21 +226,13 @@ public record FlexSettings(
     private static Sweeps sweeps(Settings settings, int step) {
         String lengthKey = "flex.sweep.call-length";
         String lengths = "multiples of " + step + " minutes, up to a day";
-        Map<Parameter, List<Double>> values = new EnumMap<>(Map.of(
+        Map<Parameter, List<Double>> values = new EnumMap<>(Parameter.class);
+        values.put(
                 Parameter.DELAY,
-                        numbers(
-                                settings,
-                                "flex.sweep.delay",
-                                "fractions from 0 to 1",
-                                delay -> delay >= 0 && delay <= 1),
-                Parameter.CALL_LENGTH,
-                        numbers(settings, lengthKey, lengths, minutes -> minutes > 0 && minutes <= DAY_MINUTES),
-                Parameter.PREEMPTION,
-                        numbers(
-                                settings,
-                                "flex.sweep.preemption",
-                                "minutes, up to a day",
-                                cost -> cost >= 0 && cost <= DAY_MINUTES)));
+                numbers(settings, "flex.sweep.delay", "fractions from 0 to 1", delay -> delay >= 0 && delay <= 1));
+        DoublePredicate upToADay = minutes -> minutes >= 0 && minutes <= DAY_MINUTES;
+        values.put(Parameter.CALL_LENGTH, numbers(settings, lengthKey, lengths, upToADay.and(minutes -> minutes > 0)));
+        values.put(Parameter.PREEMPTION, numbers(settings, "flex.sweep.preemption", "minutes, up to a day", upToADay));
         values.keySet().retainAll(settings.choices("flex.sweep.over", Parameter.class));
         settings.requireTogether(
                 values.getOrDefault(Parameter.CALL_LENGTH, List.of()).stream().allMatch(minutes -> minutes % step == 0),
@@ -257,6 +249,11 @@ public record FlexSettings(
             throw settings.invalid(key, "a list of " + expected);
         }
         return values.stream().distinct().sorted().toList();
+    }
+
+    /** The length of the calls at one point of a sweep. */
+    double callMinutesAt(Parameter parameter, double value) {
+        return parameter == Parameter.CALL_LENGTH ? value : calls.minutes();
     }
 
     int daySteps() {

@@ -1,6 +1,7 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.Outputs;
+import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.StudyFormat;
 import dev.headroom.distributed.ParquetTable;
 import dev.headroom.distributed.SparkScope;
@@ -32,7 +33,7 @@ final class FlexTables {
             double lift,
             double power) {}
 
-    record DrawRow(
+    public record DrawRow(
             int formatVersion,
             int drawId,
             String cluster,
@@ -79,32 +80,22 @@ final class FlexTables {
                         study.power[step])));
         for (TrialOutcome outcome : outcomes) {
             addCalls(study, outcome, draws.size());
-            addDraw(subject, outcome, draws.size());
+            draws.add(RecordBuilder.of(DrawRow.class)
+                    .copy(outcome)
+                    .copy(outcome.trial())
+                    .copy(outcome.trial().terms())
+                    .set(DrawRow::formatVersion, StudyFormat.VERSION)
+                    .set(DrawRow::drawId, draws.size())
+                    .set(DrawRow::cluster, subject.key().cluster())
+                    .set(DrawRow::sizeUnit, subject.unit())
+                    .set(DrawRow::powerUnit, subject.powerUnit())
+                    .set(
+                            DrawRow::horizonStart,
+                            subject.clock().time(outcome.horizon().start()))
+                    .set(DrawRow::calls, outcome.calls())
+                    .set(DrawRow::delayedJobs, outcome.delayedJobs())
+                    .build());
         }
-    }
-
-    private void addDraw(StudySubject subject, TrialOutcome outcome, int id) {
-        Trial trial = outcome.trial();
-        draws.add(new DrawRow(
-                StudyFormat.VERSION,
-                id,
-                subject.key().cluster(),
-                subject.unit(),
-                subject.powerUnit(),
-                trial.experiment(),
-                subject.clock().time(outcome.horizon().start()),
-                outcome.calls(),
-                trial.terms().maxDelay(),
-                trial.terms().preemptionMinutes(),
-                trial.objective(),
-                outcome.flexibility(),
-                outcome.upperBound(),
-                outcome.gap(),
-                outcome.jobs(),
-                outcome.delayedJobs(),
-                outcome.preemptions(),
-                outcome.extraHours(),
-                outcome.largestRelativeDelay()));
     }
 
     private void addCalls(Study study, TrialOutcome outcome, int id) {
@@ -119,8 +110,8 @@ final class FlexTables {
                     study.rules.dayOf(outcome.trial().calls().get(call)),
                     clock.localTime(start).toLocalTime().toSecondOfDay() / 60,
                     outcome.baselines()[call],
-                    outcome.sizes()[call],
-                    study.normalized(outcome.sizes()[call])));
+                    outcome.callSizes()[call],
+                    study.normalized(outcome.callSizes()[call])));
         }
     }
 

@@ -26,15 +26,13 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --capacity} says: one number, or a table of sizes by date, cluster and unit. */
-final class GivenCapacity {
+record GivenCapacity(List<Entry> entries) {
     private static final List<String> SIZE = List.of("gpus", "nodes", "cpus", "capacity", "total");
     private static final List<String> DATE = List.of("date", "time", "since");
     private static final List<String> CLUSTER = List.of("cluster");
 
-    private final List<Entry> entries;
-
     /** Null stands for any cluster, any unit and all time. */
-    private record Entry(
+    record Entry(
             @Nullable String cluster,
             @Nullable Unit unit,
             @Nullable Instant since,
@@ -42,14 +40,6 @@ final class GivenCapacity {
         boolean covers(String name) {
             return cluster == null || cluster.equalsIgnoreCase(name);
         }
-
-        boolean covers(String name, Unit wanted) {
-            return covers(name) && (unit == null || unit == wanted);
-        }
-    }
-
-    private GivenCapacity(List<Entry> entries) {
-        this.entries = entries;
     }
 
     /** The file that the setting names, unless it is a number. A setting that is neither is refused. */
@@ -116,10 +106,6 @@ final class GivenCapacity {
         return entries;
     }
 
-    boolean isEmpty() {
-        return entries.isEmpty();
-    }
-
     /** One size cannot be meant for two clusters, or for both GPUs and CPUs. */
     void checkUnambiguous(List<RunStatistics.Key> keys) {
         for (Entry entry : entries) {
@@ -142,7 +128,7 @@ final class GivenCapacity {
     /** Refuses a file of which nothing was used, and gives warnings where a name may be misspelt. */
     List<String> checkUse(List<StudySubject> subjects) {
         List<StudySubject> unsized = subjects.stream()
-                .filter(subject -> !isEmpty()
+                .filter(subject -> !entries.isEmpty()
                         && entries(subject.key().cluster(), subject.unit()).isEmpty())
                 .toList();
         if (unsized.size() == subjects.size()) {
@@ -177,7 +163,7 @@ final class GivenCapacity {
 
     List<Capacity> entries(String cluster, Unit unit) {
         return entries.stream()
-                .filter(entry -> entry.covers(cluster, unit))
+                .filter(entry -> entry.covers(cluster) && (entry.unit() == null || entry.unit() == unit))
                 .map(entry -> new Capacity(cluster, Capacity.Unit.valueOf(unit.name()), entry.since(), entry.amount()))
                 .toList();
     }

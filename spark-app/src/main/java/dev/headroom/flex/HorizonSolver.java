@@ -1,17 +1,19 @@
 package dev.headroom.flex;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.headroom.core.InputException;
 import dev.headroom.distributed.JavaSerialization;
 import dev.headroom.distributed.RecordBatches;
 import dev.headroom.distributed.Records;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -44,34 +46,6 @@ final class HorizonSolver {
     record Member(Horizon horizon, PlacedRun job) {}
 
     record Load(Horizon horizon, List<byte[]> jobs) {}
-
-    /** Finds a job's horizons without looking at all of them. */
-    private static final class Index implements Serializable {
-        private static final long serialVersionUID = 1L;
-
-        private final Map<Integer, TreeMap<Long, List<Horizon>>> bySubjectAndStart = new HashMap<>();
-        private long longest;
-
-        void add(Horizon horizon) {
-            bySubjectAndStart
-                    .computeIfAbsent(horizon.subject(), subject -> new TreeMap<>())
-                    .computeIfAbsent(horizon.start(), start -> new ArrayList<>())
-                    .add(horizon);
-            longest = Math.max(longest, horizon.end() - horizon.start());
-        }
-
-        List<Member> memberships(PlacedRun job) {
-            TreeMap<Long, List<Horizon>> byStart = bySubjectAndStart.get(job.subject());
-            if (byStart == null || !job.studied()) {
-                return List.of();
-            }
-            return byStart.subMap(job.start() - longest, job.end()).values().stream()
-                    .flatMap(List::stream)
-                    .filter(horizon -> horizon.holds(job))
-                    .map(horizon -> new Member(horizon, job))
-                    .toList();
-        }
-    }
 
     /** The outcomes, in an order that does not depend on how the work was shared out. */
     static List<TrialOutcome> solve(Records<PlacedRun> jobs, List<HorizonTask> horizons, Progress progress) {
@@ -108,9 +82,7 @@ final class HorizonSolver {
     /** Partition n holds the packed jobs of task n. */
     private static JavaRDD<byte[]> jobsByTask(
             Records<PlacedRun> jobs, Map<Horizon, List<Integer>> tasksByHorizon, int tasks) {
-        Index index = new Index();
-        tasksByHorizon.keySet().forEach(index::add);
-        return jobs.flatMap(Member.class, index::memberships)
+        return members(jobs, tasksByHorizon.keySet())
                 .group(member -> member.horizon().toString(), Load.class, members -> {
                     RecordBatches<PlacedRun> batches = new RecordBatches<>(PlacedRun.class);
                     members.forEach(member -> batches.add(member.job()));
@@ -125,6 +97,27 @@ final class HorizonSolver {
                 })
                 .partitionBy(new HashPartitioner(tasks))
                 .values();
+    }
+
+    /** Finds each job's horizons without looking at all of them. */
+    private static Records<Member> members(Records<PlacedRun> jobs, Set<Horizon> horizons) {
+        Map<Integer, TreeMap<Long, List<Horizon>>> bySubjectAndStart = horizons.stream()
+                .collect(groupingBy(Horizon::subject, groupingBy(Horizon::start, TreeMap::new, toList())));
+        long longest = horizons.stream()
+                .mapToLong(horizon -> horizon.end() - horizon.start())
+                .max()
+                .orElse(0);
+        return jobs.flatMap(Member.class, job -> {
+            TreeMap<Long, List<Horizon>> byStart = bySubjectAndStart.get(job.subject());
+            if (byStart == null || !job.studied()) {
+                return List.of();
+            }
+            return byStart.subMap(job.start() - longest, job.end()).values().stream()
+                    .flatMap(List::stream)
+                    .filter(horizon -> horizon.holds(job))
+                    .map(horizon -> new Member(horizon, job))
+                    .toList();
+        });
     }
 
     private static List<byte[]> await(JavaFutureAction<List<byte[]>> job, Runnable report) {

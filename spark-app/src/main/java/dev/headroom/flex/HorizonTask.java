@@ -20,14 +20,10 @@ record HorizonTask(Horizon horizon, double[] capacity, int stepMinutes, Effort e
     List<HorizonTask> split(int wanted) {
         int parts = Math.min(wanted, trials.size());
         return IntStream.range(0, parts)
-                .mapToObj(part -> new HorizonTask(
-                        horizon,
-                        capacity,
-                        stepMinutes,
-                        effort,
-                        IntStream.iterate(part, index -> index < trials.size(), index -> index + parts)
-                                .mapToObj(trials::get)
-                                .toList()))
+                .mapToObj(part -> IntStream.iterate(part, index -> index < trials.size(), index -> index + parts)
+                        .mapToObj(trials::get)
+                        .toList())
+                .map(share -> new HorizonTask(horizon, capacity, stepMinutes, effort, share))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.headroom.flex;
 
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.TaskFunction;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -26,18 +27,12 @@ final class JobMerger {
 
     /** Jobs that may not be paused are merged only with each other. */
     static Records<PlacedRun> merge(Records<PlacedRun> jobs, List<StudySubject> subjects, int jobsADay, int seed) {
-        return jobs.filter(PlacedRun::studied)
-                .group(
-                        job -> ShuffleKeys.of(
-                                Integer.toString(job.subject()),
-                                subjects.get(job.subject())
-                                        .clock()
-                                        .localTime(job.submit())
-                                        .toLocalDate()
-                                        .toString(),
-                                Boolean.toString(job.pausable())),
-                        PlacedRun.class,
-                        day -> merge(day, jobsADay, seed));
+        TaskFunction<PlacedRun, String> key = job -> {
+            StepClock clock = subjects.get(job.subject()).clock();
+            String day = clock.localTime(job.submit()).toLocalDate().toString();
+            return ShuffleKeys.of(Integer.toString(job.subject()), day, Boolean.toString(job.pausable()));
+        };
+        return jobs.filter(PlacedRun::studied).group(key, PlacedRun.class, day -> merge(day, jobsADay, seed));
     }
 
     static List<PlacedRun> merge(List<PlacedRun> day, int count, int seed) {

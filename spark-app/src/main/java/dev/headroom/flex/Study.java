@@ -3,6 +3,7 @@ package dev.headroom.flex;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import dev.headroom.flex.solver.Instance.Call;
+import dev.headroom.flex.solver.Objective;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,12 +135,8 @@ final class Study {
                 List<Call> calls = spans.stream()
                         .map(span -> new Call((int) (span.start() - from), (int) (span.end() - span.start())))
                         .toList();
-                Trial trial = new Trial(
-                        Trial.Experiment.FILE,
-                        0,
-                        CallDraws.terms(rules, subject),
-                        rules.calls().fileObjective(),
-                        calls);
+                Objective objective = rules.calls().fileObjective();
+                Trial trial = new Trial(Trial.Experiment.FILE, 0, CallDraws.terms(rules, subject), objective, calls);
                 tasks.add(task(horizon, List.of(trial)));
             }
             start = end;

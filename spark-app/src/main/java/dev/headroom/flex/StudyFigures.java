@@ -23,7 +23,7 @@ final class StudyFigures {
     private final StepClock clock;
     private final CallFigures calls;
 
-    private StudyFigures(Study study, List<TrialOutcome> outcomes) {
+    StudyFigures(Study study, List<TrialOutcome> outcomes) {
         this.study = study;
         rules = study.rules;
         subject = study.subject;
@@ -31,13 +31,10 @@ final class StudyFigures {
         calls = new CallFigures(study, outcomes);
     }
 
-    static FlexStudy of(Study study, List<TrialOutcome> outcomes) {
-        return new StudyFigures(study, outcomes).result();
-    }
-
-    private FlexStudy result() {
+    FlexStudy result() {
         Horizon last = study.horizons.get(study.horizons.size() - 1);
         BaselineProfile real = study.real;
+        boolean merged = rules.mergedJobsADay() > 0;
         return RecordBuilder.of(FlexStudy.class)
                 .set(FlexStudy::cluster, subject.key().cluster())
                 .set(FlexStudy::sizeUnit, subject.unit())
@@ -62,11 +59,7 @@ final class StudyFigures {
                                 real.meanWaitSteps() * rules.stepMinutes() / 60))
                 .set(FlexStudy::capacity, capacity())
                 .set(FlexStudy::watts, watts())
-                .set(
-                        FlexStudy::merging,
-                        rules.mergedJobsADay() == 0
-                                ? null
-                                : merging(study.scheduled.studied, real.power(), study.power))
+                .set(FlexStudy::merging, merged ? merging(study.scheduled.studied, real.power(), study.power) : null)
                 .set(FlexStudy::singleCall, calls.singleCall())
                 .set(FlexStudy::multiCall, calls.multiCall())
                 .set(FlexStudy::firm, calls.firm())
@@ -125,7 +118,7 @@ final class StudyFigures {
             for (int call = 0; call < outcome.calls(); call++) {
                 long start = outcome.callStart(call);
                 int steps = outcome.trial().calls().get(call).steps();
-                answered.put(start, fileCall(start, steps, outcome.baselines()[call], outcome.sizes()[call]));
+                answered.put(start, fileCall(start, steps, outcome.baselines()[call], outcome.callSizes()[call]));
             }
         }
         return study.fileCalls.stream()

@@ -65,9 +65,8 @@ record StudySubjects(
             throw new InputException("they have no submit, start or end times, so they cannot be placed in time");
         }
         Unit unit = unit(group);
-        LocalDate firstSubmitDay = day(Instant.ofEpochMilli(group.firstSubmitMillis));
-        LocalDate origin = firstSubmitDay;
-        LocalDate firstDay = firstSubmitDay.plusDays(rules.horizons().warmUpDays());
+        LocalDate origin = day(Instant.ofEpochMilli(group.firstSubmitMillis));
+        LocalDate firstDay = origin.plusDays(rules.horizons().warmUpDays());
         if (selection.from() != null) {
             LocalDate nextMidnight = day(selection.from().minusMillis(1)).plusDays(1);
             origin = origin.isAfter(day(selection.from())) ? origin : day(selection.from());
@@ -168,8 +167,8 @@ record StudySubjects(
         }
         String remedy = "give the number of " + unit.symbol() + " with --capacity N, or by date with --capacity FILE";
         if (stated(key, unit).isEmpty()) {
-            throw new InputException((given.isEmpty() ? "the trace states no" : "neither trace nor file states their")
-                    + " capacity; " + remedy);
+            String lack = given.entries().isEmpty() ? "the trace states no" : "neither trace nor file states their";
+            throw new InputException(lack + " capacity; " + remedy);
         }
         if (selection.partition() != null) {
             throw new InputException(

@@ -18,7 +18,7 @@ final class StudyWarnings {
     private final FlexStudy result;
     private final List<String> warnings = new ArrayList<>();
 
-    private StudyWarnings(Study study, FlexStudy result) {
+    StudyWarnings(Study study, FlexStudy result) {
         this.study = study;
         this.result = result;
     }
@@ -45,12 +45,11 @@ final class StudyWarnings {
         return assumptions;
     }
 
-    static List<String> warnings(Study study, FlexStudy result) {
-        StudyWarnings notes = new StudyWarnings(study, result);
-        notes.jobs();
-        notes.power();
-        notes.calls();
-        return notes.warnings;
+    List<String> all() {
+        jobs();
+        power();
+        calls();
+        return warnings;
     }
 
     private void jobs() {
@@ -107,13 +106,10 @@ final class StudyWarnings {
         if (rules.firm().draws() > 0) {
             mustFit(rules.firm().calls(), rules.calls().minutes());
         }
-        rules.sweeps()
-                .values()
-                .forEach((parameter, values) -> values.forEach(value -> mustFit(
-                        rules.sweeps().calls(),
-                        parameter == FlexStudy.Parameter.CALL_LENGTH
-                                ? value
-                                : rules.calls().minutes())));
+        FlexSettings.Sweeps sweeps = rules.sweeps();
+        sweeps.values().forEach((parameter, values) -> {
+            values.forEach(value -> mustFit(sweeps.calls(), rules.callMinutesAt(parameter, value)));
+        });
         FlexStudy.Firm firm = result.firm();
         if (firm != null && Numbers.below(firm.draws() * (1 - firm.reliability()), 1) && firm.reliability() < 1) {
             warnings.add("The firm size rests on " + Text.count(firm.draws(), "draw") + ", too few to show "

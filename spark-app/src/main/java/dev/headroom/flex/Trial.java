@@ -10,7 +10,7 @@ import java.util.List;
  *
  * @param draw tells apart the trials of a horizon that differ only in when the calls come
  */
-record Trial(Experiment experiment, int draw, Terms terms, Objective objective, List<Call> calls)
+public record Trial(Experiment experiment, int draw, Terms terms, Objective objective, List<Call> calls)
         implements Serializable {
 
     /** The part of the study that a trial belongs to. */
@@ -27,5 +27,5 @@ record Trial(Experiment experiment, int draw, Terms terms, Objective objective, 
         FILE
     }
 
-    record Terms(double maxDelay, double preemptionMinutes) implements Serializable {}
+    public record Terms(double maxDelay, double preemptionMinutes) implements Serializable {}
 }

@@ -1,5 +1,6 @@
 package dev.headroom.flex;
 
+import dev.headroom.core.RecordBuilder;
 import dev.headroom.flex.solver.Instance;
 import dev.headroom.flex.solver.Solution;
 import java.io.Serializable;
@@ -11,19 +12,19 @@ import java.util.TreeMap;
 /**
  * A solved trial, without its schedule: nothing here grows with the number of jobs.
  *
- * @param sizes what each call got
+ * @param callSizes what each call got
  * @param baselines the baseline's mean power during each call
  * @param jobs those that run in the horizon before its tail
  * @param jobsByDelay how many of them end so many steps late, from one step up
  * @param scheduledPower in each step; only for the example day
  */
-record TrialOutcome(
+public record TrialOutcome(
         Horizon horizon,
         Trial trial,
         double flexibility,
         double upperBound,
         double gap,
-        double[] sizes,
+        double[] callSizes,
         double[] baselines,
         int jobs,
         long preemptions,
@@ -52,31 +53,32 @@ record TrialOutcome(
             }
         }
         double[] power = instance.baselinePower();
-        return new TrialOutcome(
-                horizon,
-                trial,
-                solution.flexibility(),
-                solution.upperBound(),
-                solution.gap(),
-                solution.callSizes(),
-                trial.calls().stream()
-                        .mapToDouble(call ->
-                                Arrays.stream(power, call.start(), call.end()).sum() / call.steps())
-                        .toArray(),
-                counted,
-                solution.preemptions(),
-                extraSteps * instance.stepMinutes() / 60,
-                jobsByDelay,
-                largestRelativeDelay,
-                trial.experiment() == Trial.Experiment.EXAMPLE_DAY ? solution.power(instance) : new double[0]);
+        double[] baselines = trial.calls().stream()
+                .mapToDouble(
+                        call -> Arrays.stream(power, call.start(), call.end()).sum() / call.steps())
+                .toArray();
+        boolean shown = trial.experiment() == Trial.Experiment.EXAMPLE_DAY;
+        return RecordBuilder.of(TrialOutcome.class)
+                .copy(solution)
+                .set(TrialOutcome::horizon, horizon)
+                .set(TrialOutcome::trial, trial)
+                .set(TrialOutcome::gap, solution.gap())
+                .set(TrialOutcome::baselines, baselines)
+                .set(TrialOutcome::jobs, counted)
+                .set(TrialOutcome::preemptions, solution.preemptions())
+                .set(TrialOutcome::extraHours, extraSteps * instance.stepMinutes() / 60)
+                .set(TrialOutcome::jobsByDelay, jobsByDelay)
+                .set(TrialOutcome::largestRelativeDelay, largestRelativeDelay)
+                .set(TrialOutcome::scheduledPower, shown ? solution.power(instance) : new double[0])
+                .build();
     }
 
     int calls() {
-        return sizes.length;
+        return callSizes.length;
     }
 
     double meanSize() {
-        return Arrays.stream(sizes).sum() / calls();
+        return Arrays.stream(callSizes).sum() / calls();
     }
 
     double meanBaseline() {

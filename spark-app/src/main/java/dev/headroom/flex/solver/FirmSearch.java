@@ -7,20 +7,8 @@ import java.util.SplittableRandom;
  * search no slope to follow, but the excess over a floor does, and a floor also shows which jobs can never run in a
  * call.
  */
-final class FirmSearch {
+record FirmSearch(Instance instance, Problem problem, Incumbent incumbent, SplittableRandom random) {
     private static final int MAX_REFUTATIONS = 12;
-
-    private final Instance instance;
-    private final Problem problem;
-    private final Incumbent incumbent;
-    private final SplittableRandom random;
-
-    FirmSearch(Instance instance, Problem problem, Incumbent incumbent, SplittableRandom random) {
-        this.instance = instance;
-        this.problem = problem;
-        this.incumbent = incumbent;
-        this.random = random;
-    }
 
     /** Bisects between the incumbent and its bound. A floor that is missed counts as too high, but proves nothing. */
     void raiseFloor(int trials, long budget) {

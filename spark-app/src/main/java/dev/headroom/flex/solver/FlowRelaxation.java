@@ -29,14 +29,8 @@ final class FlowRelaxation {
 
     private FlowRelaxation(Problem problem) {
         this.problem = problem;
-        share = new double[problem.jobs][];
-        load = new double[problem.steps];
-        for (int job = 0; job < problem.jobs; job++) {
-            int start = problem.baselineStart[job] - problem.release[job];
-            share[job] = new double[problem.window(job)];
-            Arrays.fill(share[job], start, start + problem.duration[job], problem.size[job]);
-            RunIntervals.add(load, problem.baselineRuns(job), problem.size[job]);
-        }
+        share = problem.baselineByJob(job -> problem.size[job]);
+        load = problem.baseline(problem.size);
         source = new boolean[problem.steps];
         level = new int[problem.steps + problem.jobs];
         nextArc = new int[level.length];

@@ -34,16 +34,10 @@ final class FractionalRelaxation {
         this.problem = problem;
         prices = start.copy();
         callPrices = new CallPrices(problem);
-        fraction = new double[problem.jobs][];
-        for (int job = 0; job < problem.jobs; job++) {
-            int first = problem.baselineStart[job] - problem.release[job];
-            fraction[job] = new double[problem.window(job)];
-            Arrays.fill(fraction[job], first, first + problem.duration[job], 1);
-        }
+        fraction = problem.baselineByJob(job -> 1);
         level = new double[problem.jobs];
-        Schedule baseline = new Schedule(problem);
-        load = baseline.load.clone();
-        power = baseline.power.clone();
+        load = problem.baseline(problem.size);
+        power = problem.baseline(problem.power);
         wish = new double[problem.steps];
         cutCost = new double[problem.steps];
         stiffness = STIFFNESS * problem.typicalPrice() / problem.typicalSize;

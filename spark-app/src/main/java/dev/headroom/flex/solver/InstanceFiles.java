@@ -11,7 +11,6 @@ import dev.headroom.flex.solver.Instance.Call;
 import dev.headroom.flex.solver.Instance.Job;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ public final class InstanceFiles {
         }
         InputStream raw = storage.open(file);
         try (raw;
-                JsonParser parser = Json.mapper().createParser(new Limited(unzipped(raw)))) {
+                JsonParser parser = Json.mapper().createParser(limited(unzipped(raw)))) {
             return new InstanceFiles(parser).instance();
         } catch (InputException e) {
             throw new InputException(name + ": " + e.getMessage(), e);
@@ -68,11 +68,23 @@ public final class InstanceFiles {
         return zipped ? new GZIPInputStream(in) : in;
     }
 
+    private static InputStream limited(InputStream whole) {
+        return new ProxyInputStream(whole) {
+            private long bytes;
+
+            @Override
+            protected void afterRead(int count) {
+                bytes += count;
+                InstanceRules.checkLimit(bytes, MAX_BYTES, "bytes");
+            }
+        };
+    }
+
     private Instance instance() throws IOException {
         if (parser.nextToken() == null) {
             throw new InputException("the file is empty");
         }
-        expect(JsonToken.START_OBJECT, "an instance", "an object");
+        expect(parser.hasToken(JsonToken.START_OBJECT), "an instance", "an object");
         Fields horizon = new Fields("");
         List<Double> capacity = null;
         List<Call> calls = null;
@@ -121,7 +133,7 @@ public final class InstanceFiles {
     }
 
     private Fields object(String place, Set<String> names) throws IOException {
-        expect(JsonToken.START_OBJECT, place, "an object");
+        expect(parser.hasToken(JsonToken.START_OBJECT), place, "an object");
         Fields fields = new Fields(place + ": ");
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             fields.readField(names);
@@ -135,8 +147,7 @@ public final class InstanceFiles {
 
     private <T> List<T> list(int limit, String counted, Element<T> element) throws IOException {
         String name = parser.currentName();
-        parser.nextToken();
-        expect(JsonToken.START_ARRAY, name, "a list");
+        expect(parser.nextToken() == JsonToken.START_ARRAY, name, "a list");
         List<T> list = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             InstanceRules.checkLimit(list.size() + 1L, limit, counted);
@@ -146,14 +157,12 @@ public final class InstanceFiles {
     }
 
     private double number(String place) throws IOException {
-        if (!parser.currentToken().isNumeric()) {
-            throw new InputException(place + " must be a number, not " + found());
-        }
+        expect(parser.currentToken().isNumeric(), place, "a number");
         return parser.getDoubleValue();
     }
 
-    private void expect(JsonToken token, String place, String kind) throws IOException {
-        if (parser.currentToken() != token) {
+    private void expect(boolean met, String place, String kind) throws IOException {
+        if (!met) {
             throw new InputException(place + " must be " + kind + ", not " + found());
         }
     }
@@ -209,22 +218,6 @@ public final class InstanceFiles {
                 throw new InputException(place + name + " must be a whole number, not " + InstanceRules.plain(value));
             }
             return (int) value;
-        }
-    }
-
-    private static final class Limited extends FilterInputStream {
-        private long bytes;
-
-        Limited(InputStream in) {
-            super(in);
-        }
-
-        @Override
-        public int read(byte[] buffer, int offset, int length) throws IOException {
-            int read = super.read(buffer, offset, length);
-            bytes += read;
-            InstanceRules.checkLimit(bytes, MAX_BYTES, "bytes");
-            return read;
         }
     }
 }

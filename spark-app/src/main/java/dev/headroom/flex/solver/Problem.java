@@ -137,6 +137,17 @@ final class Problem {
         return new int[] {baselineStart[job], baselineStart[job] + duration[job]};
     }
 
+    /** For each job, over the steps of its window: an amount where its baseline runs, and else 0. */
+    double[][] baselineByJob(IntToDoubleFunction amount) {
+        double[][] windows = new double[jobs][];
+        for (int job = 0; job < jobs; job++) {
+            int start = baselineStart[job] - release[job];
+            windows[job] = new double[window(job)];
+            Arrays.fill(windows[job], start, start + duration[job], amount.applyAsDouble(job));
+        }
+        return windows;
+    }
+
     /** Whether a job could run in a step even if all other movable jobs made way. */
     boolean allowed(int job, int step) {
         return size[job] <= room[step] + TOLERANCE && (!called[step] || power[job] <= powerCap[step] + TOLERANCE);
@@ -165,7 +176,7 @@ final class Problem {
                 .toArray();
     }
 
-    private double[] baseline(double[] amount) {
+    double[] baseline(double[] amount) {
         double[] total = new double[steps];
         for (int job = 0; job < jobs; job++) {
             RunIntervals.add(total, baselineRuns(job), amount[job]);

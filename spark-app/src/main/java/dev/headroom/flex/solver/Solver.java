@@ -11,21 +11,17 @@ public final class Solver {
     public static Solution solve(Instance instance, Objective objective, Effort effort) {
         Problem problem = Problem.of(instance, objective);
         Incumbent best = new Search(instance, problem, objective).run(effort);
-        return solution(instance, objective, allRuns(instance, problem, best.runs()), best.bound());
+        int[][] runs = instance.jobs().stream().map(Instance.Job::baselineRuns).toArray(int[][]::new);
+        for (int job = 0; job < problem.jobs; job++) {
+            runs[problem.origin[job]] = best.runs()[job];
+        }
+        return solution(instance, objective, runs, best.bound());
     }
 
     /** The same, with the jobs that it moved for nothing put back; for figures on what the calls cost the jobs. */
     public static Solution solveAndRestore(Instance instance, Objective objective, Effort effort) {
         Solution found = solve(instance, objective, effort);
         return solution(instance, objective, Restoration.schedule(instance, found), found.upperBound());
-    }
-
-    private static int[][] allRuns(Instance instance, Problem problem, int[][] movable) {
-        int[][] runs = instance.jobs().stream().map(Instance.Job::baselineRuns).toArray(int[][]::new);
-        for (int job = 0; job < problem.jobs; job++) {
-            runs[problem.origin[job]] = movable[job];
-        }
-        return runs;
     }
 
     private static Solution solution(Instance instance, Objective objective, int[][] runs, double bound) {

@@ -21,8 +21,7 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
     private static final long LATE_MILLIS = Duration.ofMinutes(15).toMillis();
     private static final double LATE_SHARE = 0.05;
 
-    /** @param met 1 or 0 for each call */
-    @SuppressWarnings("ArrayRecordComponent") // Tasks return up to millions of flags.
+    /** @param met 1 or 0 for each call, of which tasks return up to millions */
     record Outcome(byte[] met, double meanWaitSeconds, double hoursLost, List<Cell> cells) {}
 
     /** The jobs of one size class and one length class. */
@@ -30,7 +29,7 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
 
     @Override
     public RunQueue.Feed<Outcome> start() {
-        Tally tally = new Tally(this);
+        Tally tally = new Tally();
         return new RunQueue.Feed<>(terms.replay(calls, commitment, tally), terms::job, tally::outcome);
     }
 
@@ -63,9 +62,8 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
         return cells.stream().mapToLong(figure).sum();
     }
 
-    private static final class Tally implements ReplayListener<SimulatedJob> {
-        private final CallExperiment of;
-        private final byte[] met;
+    private final class Tally implements ReplayListener<SimulatedJob> {
+        private final byte[] met = new byte[calls.size()];
         private final long[][] jobs = new long[JobClasses.SIZES.count()][JobClasses.LENGTHS.count()];
         private final long[][] late = new long[JobClasses.SIZES.count()][JobClasses.LENGTHS.count()];
         private int answered;
@@ -73,20 +71,15 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
         private long waits;
         private double lostMillis;
 
-        Tally(CallExperiment of) {
-            this.of = of;
-            met = new byte[of.calls.size()];
-        }
-
         @Override
         public void ended(SimulatedJob job, long start, long end) {
             Long quietStart = job.placed().quietStartMillis();
-            if (job.submitMillis() < of.counted.from()) {
+            if (job.submitMillis() < counted.from()) {
                 return;
             }
             waitMillis += start - job.submitMillis();
             waits++;
-            if (quietStart != null && job.submitMillis() <= of.counted.to()) {
+            if (quietStart != null && job.submitMillis() <= counted.to()) {
                 long quietEnd = quietStart + job.workMillis();
                 int size = JobClasses.SIZES.of(job.size());
                 int length = JobClasses.LENGTHS.of((double) job.workMillis());
@@ -99,12 +92,12 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
 
         @Override
         public void heldBack(SimulatedJob job, Throttle throttle, Span span) {
-            lostMillis += span.from() < of.counted.from() ? 0 : job.size() * of.terms.lostMillis(throttle, span);
+            lostMillis += span.from() < counted.from() ? 0 : job.size() * terms.lostMillis(throttle, span);
         }
 
         @Override
         public void answered(Span call, double loadBefore, double highestLoad) {
-            met[answered++] = (byte) (ReplayTerms.meets(of.commitment, loadBefore, highestLoad) ? 1 : 0);
+            met[answered++] = (byte) (ReplayTerms.meets(commitment, loadBefore, highestLoad) ? 1 : 0);
         }
 
         Outcome outcome() {

@@ -21,8 +21,10 @@ sealed interface CallSource {
     /** So many different draws, or fewer, of the calls that start in a period. */
     List<List<Span>> draws(Span period, int count);
 
-    /** As many draws again, and other ones where the source has enough. */
-    List<List<Span>> freshDraws(Span period, int count);
+    /** As many draws to test on. A record's may be the same, since a period's later part meets other weeks of it. */
+    default List<List<Span>> freshDraws(Span period, int count) {
+        return draws(period, count);
+    }
 
     /** Calls that touch or overlap are one. */
     static List<Span> merged(List<Span> calls) {
@@ -88,12 +90,6 @@ sealed interface CallSource {
             return IntStream.range(0, draws)
                     .mapToObj(n -> draw(period, shifts.get((int) ((long) n * shifts.size() / draws))))
                     .toList();
-        }
-
-        /** The later part meets other weeks of the record than the earlier part did in the same draw. */
-        @Override
-        public List<List<Span>> freshDraws(Span period, int count) {
-            return draws(period, count);
         }
 
         private List<Span> draw(Span period, long shift) {

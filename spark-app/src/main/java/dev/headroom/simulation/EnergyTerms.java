@@ -33,10 +33,6 @@ record EnergyTerms(
         return signal == null || level == null ? List.of() : signal.where(value -> value > level);
     }
 
-    Bill bill() {
-        return new Bill();
-    }
-
     /** Sums energy, cost and carbon. Where a series has no value, its mean over the period stands in. */
     final class Bill {
         private final double meanPrice = price == null ? 0 : price.mean(period);

@@ -74,13 +74,9 @@ record GivenFiles(
 
         CallSource calls(SimulationSettings.Calls rules, int seed) {
             if (rules.file() != null) {
-                List<Span> calls = CallSource.merged(FileCalls.read(
-                                storage,
-                                file("the call file", rules.file()),
-                                zone,
-                                order,
-                                rules.longestMillis() / 60_000.0)
-                        .times());
+                Path file = file("the call file", rules.file());
+                FileCalls given = FileCalls.read(storage, file, zone, order, rules.longestMillis() / 60_000.0);
+                List<Span> calls = CallSource.merged(given.times());
                 return new CallSource.Recorded(
                         rules.file(), calls, calls.get(0).spanning(calls.get(calls.size() - 1)), rules.move());
             }

@@ -18,13 +18,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.DoubleFunction;
-import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses a commitment on the earlier part of a history, and tests it on the later part. */
-final class OfferSearch {
+/**
+ * Chooses a commitment on the earlier part of a history, and tests it on the later part.
+ *
+ * @param period after the warm-up
+ */
+record OfferSearch(
+        SimulationSettings rules, ReplayTerms terms, RunQueue queue, CallSource source, Span period, List<Span> gaps) {
     /** Each part must hold every day of the week. */
     private static final int LEAST_DAYS = 7;
     /** Fewer cannot tell 95% from all. */
@@ -40,15 +44,6 @@ final class OfferSearch {
     private static final List<Double> LADDER = List.of(0.25, 0.5, 0.75, 0.9, 1.0, 1.25, 1.5, 2.0);
     private static final long DAY_MILLIS = 86_400_000;
 
-    private final SimulationSettings rules;
-    private final ReplayTerms terms;
-    private final Function<List<CallExperiment>, List<CallExperiment.Outcome>> replays;
-    private final CallSource source;
-    private final Span period;
-    private final List<Span> gaps;
-    private final Span earlier;
-    private final Span later;
-
     /** Why no figure can be given. */
     static final class Refusal extends Exception {
         private static final long serialVersionUID = 1L;
@@ -58,23 +53,13 @@ final class OfferSearch {
         }
     }
 
-    /** @param period after the warm-up */
-    OfferSearch(
-            SimulationSettings rules,
-            ReplayTerms terms,
-            Function<List<CallExperiment>, List<CallExperiment.Outcome>> replays,
-            CallSource source,
-            Span period,
-            List<Span> gaps) {
-        this.rules = rules;
-        this.terms = terms;
-        this.replays = replays;
-        this.source = source;
-        this.period = period;
-        this.gaps = gaps;
-        long split = period.from() + 1000 * (long) (rules.offer().earlierShare() * period.millis() / 1000);
-        earlier = new Span(period.from(), split);
-        later = new Span(split, period.to());
+    private Span earlier() {
+        long seconds = (long) (rules.offer().earlierShare() * period.millis() / 1000);
+        return new Span(period.from(), period.from() + 1000 * seconds);
+    }
+
+    private Span later() {
+        return new Span(earlier().to(), period.to());
     }
 
     /**
@@ -84,7 +69,7 @@ final class OfferSearch {
     Offer find(List<Simulation.Load> timeline, ZoneId zone, DoubleFunction<@Nullable Double> ceiling) throws Refusal {
         checkLength();
         List<List<Span>> draws = CallSource.outside(gaps, source.freshDraws(period, drawCount()));
-        checkCalls(draws, later, "later");
+        checkCalls(draws, later(), "later");
         Double given = rules.commit();
         double commitment = given != null ? given : choose(timeline);
         List<Double> rungs = LADDER.stream()
@@ -95,9 +80,9 @@ final class OfferSearch {
                 .toList();
         List<Answers> ladder = answers(rungs, draws, Long.MAX_VALUE);
         Answers own = ladder.get(rungs.indexOf(commitment));
-        Offer.Share tested = own.tested(later);
+        Offer.Share tested = own.tested(later());
         Simulation.UserCost cost = CallExperiment.cost(own.outcomes());
-        double years = (double) covered(later) / CallSource.YEAR_MILLIS;
+        double years = (double) covered(later()) / CallSource.YEAR_MILLIS;
         double callsPerYear =
                 source instanceof CallSource.Rate rate ? rate.perYear() : tested.calls() / years / draws.size();
         return new Offer(
@@ -109,7 +94,7 @@ final class OfferSearch {
                 callsPerYear,
                 draws.size(),
                 Instant.ofEpochMilli(period.from()),
-                Instant.ofEpochMilli(later.from()),
+                Instant.ofEpochMilli(later().from()),
                 Instant.ofEpochMilli(period.to()),
                 tested,
                 cost,
@@ -117,14 +102,8 @@ final class OfferSearch {
                 ceiling.apply(callsPerYear),
                 money(commitment, callsPerYear, tested.share()),
                 ladder.stream().map(this::rung).toList(),
-                slices(
-                        ladder,
-                        own,
-                        DateTimeFormatter.ofPattern("uuuu-MM", Locale.ROOT).withZone(zone)),
-                slices(
-                        ladder,
-                        own,
-                        DateTimeFormatter.ofPattern("HH':00'", Locale.ROOT).withZone(zone)));
+                slices(ladder, own, "uuuu-MM", zone),
+                slices(ladder, own, "HH':00'", zone));
     }
 
     /** When the load first reaches half of its median in the first half of the timeline. */
@@ -149,7 +128,7 @@ final class OfferSearch {
             return rules.offer().draws();
         }
         double callsInDraw = source instanceof CallSource.Rate rate
-                ? rate.perYear() * Math.min(earlier.millis(), later.millis()) / CallSource.YEAR_MILLIS
+                ? rate.perYear() * Math.min(earlier().millis(), later().millis()) / CallSource.YEAR_MILLIS
                 : 0;
         return (int) Math.max(LEAST_DRAWS, Math.min(MOST_DRAWS, Math.ceil(ENOUGH_CALLS / callsInDraw)));
     }
@@ -159,7 +138,7 @@ final class OfferSearch {
     }
 
     private void checkLength() throws Refusal {
-        if (Math.min(covered(earlier), covered(later)) < LEAST_DAYS * DAY_MILLIS) {
+        if (Math.min(covered(earlier()), covered(later())) < LEAST_DAYS * DAY_MILLIS) {
             double share = rules.offer().earlierShare();
             throw new Refusal(String.format(
                     Locale.ROOT,
@@ -189,16 +168,17 @@ final class OfferSearch {
 
     private double choose(List<Simulation.Load> timeline) throws Refusal {
         List<List<Span>> all = CallSource.outside(gaps, source.draws(period, drawCount()));
-        checkCalls(all, earlier, "earlier");
+        checkCalls(all, earlier(), "earlier");
         List<List<Span>> draws = all.stream()
                 .map(draw -> draw.stream()
-                        .filter(call -> Answers.inside(call, earlier))
+                        .filter(call -> Answers.inside(call, earlier()))
                         .toList())
                 .toList();
         double met = 0;
         // A period's mean is known once the next has begun.
         double peak = IntStream.range(1, timeline.size())
-                .filter(index -> timeline.get(index).start().toEpochMilli() <= earlier.to())
+                .filter(index ->
+                        timeline.get(index).start().toEpochMilli() <= earlier().to())
                 .mapToDouble(index -> timeline.get(index - 1).load())
                 .max()
                 .orElse(0);
@@ -209,7 +189,7 @@ final class OfferSearch {
                 break;
             }
             boolean enough =
-                    holds(answers(List.of(middle), draws, earlier.to()).get(0).in(earlier));
+                    holds(answers(List.of(middle), draws, earlier().to()).get(0).in(earlier()));
             met = enough ? middle : met;
             missed = enough ? missed : middle;
         }
@@ -236,9 +216,11 @@ final class OfferSearch {
     }
 
     private List<Answers> answers(List<Double> sizes, List<List<Span>> draws, long untilMillis) {
-        List<CallExperiment.Outcome> outcomes = replays.apply(sizes.stream()
-                .flatMap(size -> draws.stream().map(draw -> new CallExperiment(terms, draw, size, later, untilMillis)))
-                .toList());
+        List<CallExperiment> experiments = sizes.stream()
+                .flatMap(
+                        size -> draws.stream().map(draw -> new CallExperiment(terms, draw, size, later(), untilMillis)))
+                .toList();
+        List<CallExperiment.Outcome> outcomes = queue.run(CallExperiment.Outcome.class, experiments);
         return IntStream.range(0, sizes.size())
                 .mapToObj(i ->
                         new Answers(sizes.get(i), draws, outcomes.subList(i * draws.size(), (i + 1) * draws.size())))
@@ -246,14 +228,16 @@ final class OfferSearch {
     }
 
     private Offer.Rung rung(Answers answers) {
-        Answers.Count before = answers.in(earlier);
+        Answers.Count before = answers.in(earlier());
         return new Offer.Rung(
                 answers.commitment(),
                 before.calls() == 0 ? null : before.share(),
-                answers.in(later).share());
+                answers.in(later()).share());
     }
 
-    private List<Offer.Slice> slices(List<Answers> ladder, Answers own, DateTimeFormatter name) {
+    private List<Offer.Slice> slices(List<Answers> ladder, Answers own, String pattern, ZoneId zone) {
+        DateTimeFormatter name =
+                DateTimeFormatter.ofPattern(pattern, Locale.ROOT).withZone(zone);
         // The rungs share their calls.
         Map<Long, String> names = new HashMap<>();
         LongFunction<String> nameOf =

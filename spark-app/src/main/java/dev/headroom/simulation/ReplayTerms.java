@@ -11,6 +11,7 @@ import dev.headroom.simulation.policy.CommitmentKeeper;
 import dev.headroom.simulation.policy.EasyQueue;
 import dev.headroom.simulation.policy.FifoQueue;
 import dev.headroom.simulation.policy.JobQueue;
+import dev.headroom.simulation.policy.Responder;
 import dev.headroom.simulation.policy.Throttle;
 import java.io.Serializable;
 import java.util.List;
@@ -41,13 +42,12 @@ record ReplayTerms(
     /** With its load in the unit of the commitment. */
     SimulatedJob job(QueuedRun.Placed placed) {
         QueuedRun run = placed.run();
-        return kilowatts
-                ? job(placed, run.power(), mayCap)
-                : job(
-                        placed,
-                        new QueuedRun.Power(
-                                run.size(), 0, run.size(), null, run.power().origin()),
-                        false);
+        if (kilowatts) {
+            return job(placed, run.power(), mayCap);
+        }
+        QueuedRun.Power devices =
+                new QueuedRun.Power(run.size(), 0, run.size(), null, run.power().origin());
+        return job(placed, devices, false);
     }
 
     /** A job that outran its limit is planned with its run time; one without a limit gives nothing away. */
@@ -65,13 +65,8 @@ record ReplayTerms(
     }
 
     Replay<SimulatedJob> replay(List<Span> calls, double commitment, ReplayListener<SimulatedJob> listener) {
-        return new Replay<>(
-                capacity,
-                queue(),
-                calls,
-                new CommitmentKeeper(commitment, longestCallMillis, mayPause),
-                promise,
-                listener);
+        Responder keeper = new CommitmentKeeper(commitment, longestCallMillis, mayPause);
+        return new Replay<>(capacity, queue(), calls, keeper, promise, listener);
     }
 
     /** The time that a job loses by one pause or cap. */

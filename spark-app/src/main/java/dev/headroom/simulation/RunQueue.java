@@ -134,7 +134,8 @@ final class RunQueue {
         return placed.rdd().coalesce(1);
     }
 
-    static <R extends Record> List<R> together(Iterator<QueuedRun.Placed> runs, List<? extends Experiment<R>> share) {
+    private static <R extends Record> List<R> together(
+            Iterator<QueuedRun.Placed> runs, List<? extends Experiment<R>> share) {
         List<Feed<R>> feeds = share.stream().map(Experiment::start).toList();
         long until = share.stream().mapToLong(Experiment::untilMillis).max().orElseThrow();
         List<QueuedRun.Placed> batch = new ArrayList<>();

@@ -38,7 +38,7 @@ record Scenario(
         @Nullable Double carbonAbove)
         implements Serializable {
     static final Scenario BASELINE = new Scenario("baseline", 0, null, null, null, null, null);
-    static final int MOST = 200;
+    private static final int MOST = 200;
 
     private static final String NAME = "name";
     private static final List<String> CHANGES =
@@ -94,11 +94,11 @@ record Scenario(
                     .filter(key -> !cell.apply(key).isEmpty())
                     .map(key -> key + "=" + cell.apply(key))
                     .collect(Collectors.joining(" "));
-            if (described.isEmpty() || scenarios.size() == MOST) {
-                throw new BadRow(
-                        described.isEmpty()
-                                ? "the scenario changes nothing"
-                                : "at most " + MOST + " scenarios are run");
+            if (described.isEmpty()) {
+                throw new BadRow("the scenario changes nothing");
+            }
+            if (scenarios.size() == MOST) {
+                throw new BadRow("at most " + MOST + " scenarios are run");
             }
             if (row.cell(NAME).matches("(?i)(grand )?(total|sum)s?:?")) {
                 throw new BadRow("a row of totals is no scenario");

@@ -13,9 +13,7 @@ import dev.headroom.simulation.policy.Responder;
 import dev.headroom.simulation.policy.SignalFollower;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,13 +38,11 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
 
     @Override
     public RunQueue.Feed<Outcome> start() {
-        CapacityCurve capacity = terms.capacity().plus(scenario.addedDevices());
-        Tally tally = new Tally(capacity);
+        Tally tally = new Tally();
         Responder follower = new SignalFollower(scenario.capWatts());
-        return new RunQueue.Feed<>(
-                new Replay<>(capacity, terms.queue(), energy.dearTimes(scenario), follower, Promise.NONE, tally),
-                this::job,
-                tally::outcome);
+        Replay<SimulatedJob> replay =
+                new Replay<>(tally.capacity, terms.queue(), energy.dearTimes(scenario), follower, Promise.NONE, tally);
+        return new RunQueue.Feed<>(replay, this::job, tally::outcome);
     }
 
     private SimulatedJob job(QueuedRun.Placed placed) {
@@ -62,10 +58,10 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
     }
 
     private final class Tally implements ReplayListener<SimulatedJob> {
-        private final CapacityCurve capacity;
+        private final CapacityCurve capacity = terms.capacity().plus(scenario.addedDevices());
         private final Span period = energy.period();
         private final double idleKilowatts = requireNonNullElse(energy.idleKilowatts(), 0.0);
-        private final EnergyTerms.Bill bill = energy.bill();
+        private final EnergyTerms.Bill bill = energy.new Bill();
         private final WaitFigures waits = new WaitFigures();
         private final WaitFigures recorded = new WaitFigures();
         private final long width = Math.max(SHORTEST_PERIOD_MILLIS, 1000 * (1 + period.millis() / 1000 / MOST_PERIODS));
@@ -76,10 +72,6 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
         private long setAside;
         private long firstSubmit = period.from();
         private long lastEnd = period.from();
-
-        Tally(CapacityCurve capacity) {
-            this.capacity = capacity;
-        }
 
         @Override
         public void ended(SimulatedJob job, long start, long end) {
@@ -157,10 +149,10 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
     }
 
     static Simulation.Ratios ratios(Simulation.Outcome changed, Simulation.Outcome baseline) {
-        BiFunction<Simulation.Outcome, ToDoubleFunction<Simulation.Waits>, @Nullable Double> waits =
-                (outcome, figure) -> outcome.waits() == null ? null : figure.applyAsDouble(outcome.waits());
-        Function<ToDoubleFunction<Simulation.Waits>, @Nullable Double> ofWaits =
-                figure -> ratio(waits.apply(changed, figure), waits.apply(baseline, figure));
+        Simulation.Waits after = changed.waits();
+        Simulation.Waits before = baseline.waits();
+        Function<Function<Simulation.Waits, Double>, @Nullable Double> ofWaits =
+                figure -> after == null || before == null ? null : ratio(figure.apply(after), figure.apply(before));
         return new Simulation.Ratios(
                 ratio(changed.occupancy(), baseline.occupancy()),
                 ofWaits.apply(Simulation.Waits::meanSeconds),

@@ -27,8 +27,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A series of frequency, price or carbon intensity. A reading holds until the next, or for one step before a gap. */
-final class Signal implements Serializable {
-    private static final long serialVersionUID = 1L;
+record Signal(String column, long[] starts, long[] ends, double[] values) implements Serializable {
     /** So many usual steps without a reading are a gap. */
     private static final int STEPS_IN_GAP = 4;
 
@@ -37,19 +36,7 @@ final class Signal implements Serializable {
     private static final List<String> USUAL_VALUES = List.of("frequency", "frequency hz", "price", "carbon", "value");
     private static final DateTimeFormatter ELEXON_TIME = DateTimeFormatter.ofPattern("uuuuMMddHHmmss");
 
-    private final String column;
-    private final long[] starts;
-    private final long[] ends;
-    private final double[] values;
-
     private record Reading(long millis, double value, long line) {}
-
-    private Signal(String column, long[] starts, long[] ends, double[] values) {
-        this.column = column;
-        this.starts = starts;
-        this.ends = ends;
-        this.values = values;
-    }
 
     static Signal constant(double value) {
         return new Signal("", new long[] {Long.MIN_VALUE / 4}, new long[] {Long.MAX_VALUE / 4}, new double[] {value});
@@ -147,10 +134,6 @@ final class Signal implements Serializable {
         return values.length == 1;
     }
 
-    String column() {
-        return column;
-    }
-
     Span span() {
         return new Span(starts[0], ends[ends.length - 1]);
     }
@@ -186,11 +169,10 @@ final class Signal implements Serializable {
 
     /** The share of a period in which the value is known. */
     double coverage(Span period) {
-        return 1
-                - (double) period.without(where(value -> true)).stream()
-                                .mapToLong(Span::millis)
-                                .sum()
-                        / period.millis();
+        long unknown = period.without(where(value -> true)).stream()
+                .mapToLong(Span::millis)
+                .sum();
+        return 1 - (double) unknown / period.millis();
     }
 
     /** Over the part of a period in which it is known. */

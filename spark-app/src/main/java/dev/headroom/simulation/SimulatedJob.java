@@ -86,12 +86,7 @@ record SimulatedJob(
 
     private SimulatedJob changed(double newSize, long work, long limit, double aboveIdle, double idle) {
         double least = Math.min(aboveIdle, power.leastAboveIdle() * newSize / size);
-        return new SimulatedJob(
-                placed,
-                newSize,
-                work,
-                limit,
-                new QueuedRun.Power(aboveIdle, idle, least, power.curve(), power.origin()),
-                curve);
+        QueuedRun.Power newPower = new QueuedRun.Power(aboveIdle, idle, least, power.curve(), power.origin());
+        return new SimulatedJob(placed, newSize, work, limit, newPower, curve);
     }
 }

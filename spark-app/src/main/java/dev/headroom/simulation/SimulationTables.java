@@ -1,9 +1,11 @@
 package dev.headroom.simulation;
 
+import static dev.headroom.core.StudyFormat.SIMULATION_VERSION;
+import static java.time.Instant.ofEpochMilli;
+
 import dev.headroom.analysis.assessment.AssessSettings;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Outputs;
-import dev.headroom.core.StudyFormat;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.CsvFile;
 import dev.headroom.distributed.ParquetTable;
@@ -37,16 +39,13 @@ record SimulationTables(ReplayTerms terms, List<Span> calls, double commitment) 
 
     /** Replaying once for each table costs less than keeping their rows. */
     void write(RunQueue queue, Outputs outputs, Path folder, AssessSettings.TableFormat format) {
-        List<Records<?>> tables = List.of(
-                rows(queue, RunRow.class),
-                rows(queue, PauseRow.class),
-                rows(queue, CapRow.class),
-                rows(queue, AnswerRow.class));
+        List<Class<? extends Record>> types = List.of(RunRow.class, PauseRow.class, CapRow.class, AnswerRow.class);
         for (int index = 0; index < NAMES.size(); index++) {
+            Records<?> table = rows(queue, types.get(index));
             Path file = file(folder, NAMES.get(index), format);
             switch (format) {
-                case CSV -> CsvFile.write(tables.get(index), outputs, file);
-                case PARQUET -> ParquetTable.writeFile(tables.get(index), outputs, file);
+                case CSV -> CsvFile.write(table, outputs, file);
+                case PARQUET -> ParquetTable.writeFile(table, outputs, file);
             }
         }
     }
@@ -58,45 +57,35 @@ record SimulationTables(ReplayTerms terms, List<Span> calls, double commitment) 
         return queue.rows(
                 type,
                 terms,
-                out -> terms.replay(calls, commitment, new Writer(row -> {
+                out -> terms.replay(calls, commitment, new Writer(commitment, row -> {
                     if (type.isInstance(row)) {
                         out.accept(type.cast(row));
                     }
                 })));
     }
 
-    private static Instant time(long millis) {
-        return Instant.ofEpochMilli(millis);
-    }
-
-    private final class Writer implements ReplayListener<SimulatedJob> {
-        private final Consumer<Record> out;
-
-        Writer(Consumer<Record> out) {
-            this.out = out;
-        }
-
+    private record Writer(double commitment, Consumer<Record> out) implements ReplayListener<SimulatedJob> {
         @Override
         public void ended(SimulatedJob job, long start, long end) {
             QueuedRun run = job.run();
             out.accept(new RunRow(
                     run.jobId(),
-                    time(start),
-                    time(end),
+                    ofEpochMilli(start),
+                    ofEpochMilli(end),
                     run.attempt(),
-                    time(run.submitMillis()),
+                    ofEpochMilli(run.submitMillis()),
                     run.size(),
-                    StudyFormat.SIMULATION_VERSION));
+                    SIMULATION_VERSION));
         }
 
         @Override
         public void heldBack(SimulatedJob job, Throttle throttle, Span span) {
             QueuedRun run = job.run();
-            Instant start = time(span.from());
-            Instant end = time(span.to());
+            Instant start = ofEpochMilli(span.from());
+            Instant end = ofEpochMilli(span.to());
             out.accept(
                     throttle.pauses()
-                            ? new PauseRow(run.jobId(), start, end, run.attempt(), StudyFormat.SIMULATION_VERSION)
+                            ? new PauseRow(run.jobId(), start, end, run.attempt(), SIMULATION_VERSION)
                             : new CapRow(
                                     run.jobId(),
                                     start,
@@ -104,18 +93,18 @@ record SimulationTables(ReplayTerms terms, List<Span> calls, double commitment) 
                                     run.attempt(),
                                     throttle.capWatts(),
                                     throttle.speed(),
-                                    StudyFormat.SIMULATION_VERSION));
+                                    SIMULATION_VERSION));
         }
 
         @Override
         public void answered(Span call, double loadBefore, double highestLoad) {
             out.accept(new AnswerRow(
-                    time(call.from()),
-                    time(call.to()),
+                    ofEpochMilli(call.from()),
+                    ofEpochMilli(call.to()),
                     Numbers.tidy(loadBefore),
                     Numbers.tidy(loadBefore - highestLoad),
                     ReplayTerms.meets(commitment, loadBefore, highestLoad),
-                    StudyFormat.SIMULATION_VERSION));
+                    SIMULATION_VERSION));
         }
     }
 }

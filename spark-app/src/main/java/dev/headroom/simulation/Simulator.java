@@ -23,9 +23,11 @@ import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Span;
+import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexStudy;
 import dev.headroom.result.Offer;
 import dev.headroom.result.Simulation;
+import dev.headroom.simulation.QueueTotals.Figure;
 import dev.headroom.simulation.engine.Promise;
 import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.OutsideTotals;
@@ -91,14 +93,8 @@ public final class Simulator {
         Span window = new Span(
                 selection.from() == null ? Long.MIN_VALUE : selection.from().toEpochMilli(),
                 selection.to() == null ? Long.MAX_VALUE : selection.to().toEpochMilli());
-        long from = Math.max(window.from(), cluster.submissions().from());
-        period = new Span(
-                from,
-                Math.min(
-                        window.to(),
-                        Math.max(
-                                cluster.submissions().to(),
-                                cluster.submissions().from() + 1000)));
+        Span submitted = cluster.submissions();
+        period = new Span(submitted.from(), Math.max(submitted.to(), submitted.from() + 1000)).within(window);
         if (period.millis() <= 0) {
             throw new InputException("no job was submitted between --from and --to");
         }
@@ -120,8 +116,7 @@ public final class Simulator {
                     + " needs kilowatts: simulate.unit = kw, flex.power.watts = true and, for CPU jobs,"
                     + " flex.power.cpu-busy-watts and flex.power.cpu-idle-watts");
         }
-        boolean limited =
-                totals.count(QueueTotals.Figure.LIMITED) >= LIMITS_NEEDED * totals.count(QueueTotals.Figure.RUNS);
+        boolean limited = totals.count(Figure.LIMITED) >= LIMITS_NEEDED * totals.count(Figure.RUNS);
         double pauseMinutes =
                 cluster.unit() == FlexStudy.Unit.GPUS ? flex.gpuPreemptionMinutes() : flex.cpuPreemptionMinutes();
         return new ReplayTerms(
@@ -180,9 +175,9 @@ public final class Simulator {
         FlexStudy.Watts watts = cluster.watts() == null
                 ? null
                 : new FlexStudy.Watts(
-                        totals.perHour(QueueTotals.Figure.MEASURED_HOURS),
-                        totals.perHour(QueueTotals.Figure.MODELLED_HOURS),
-                        totals.perHour(QueueTotals.Figure.ASSUMED_HOURS),
+                        totals.perHour(Figure.MEASURED_HOURS),
+                        totals.perHour(Figure.MODELLED_HOURS),
+                        totals.perHour(Figure.ASSUMED_HOURS),
                         cluster.watts().pue());
         return figures.set(Simulation::formatVersion, StudyFormat.SIMULATION_VERSION)
                 .set(Simulation::cluster, cluster.name())
@@ -193,7 +188,7 @@ public final class Simulator {
                 .set(Simulation::from, Instant.ofEpochMilli(period.from()))
                 .set(Simulation::to, Instant.ofEpochMilli(period.to()))
                 .set(Simulation::watts, watts)
-                .set(Simulation::cappableShare, terms.mayCap() ? totals.perHour(QueueTotals.Figure.CAPPABLE_HOURS) : 0)
+                .set(Simulation::cappableShare, terms.mayCap() ? totals.perHour(Figure.CAPPABLE_HOURS) : 0)
                 .set(Simulation::synthetic, provenance.synthetic())
                 .set(Simulation::relativeTimes, provenance.relativeTimes())
                 .set(Simulation::assumptions, caveats.assumptions(given))
@@ -206,7 +201,7 @@ public final class Simulator {
     private List<ScenarioExperiment.Outcome> scenarios() {
         EnergyTerms energy = new EnergyTerms(
                 period,
-                cluster.watts() == null ? null : totals.perHour(QueueTotals.Figure.IDLE_KILOWATT_HOURS),
+                cluster.watts() == null ? null : totals.perHour(Figure.IDLE_KILOWATT_HOURS),
                 placed("--energy-price", given.price()),
                 placed("--carbon", given.carbon()));
         return queue.run(
@@ -295,16 +290,10 @@ public final class Simulator {
     }
 
     private Offer offer(ScenarioExperiment.Outcome baseline) throws OfferSearch.Refusal {
-        if (!terms.mayPause() && (!terms.mayCap() || totals.perHour(QueueTotals.Figure.CAPPABLE_HOURS) == 0)) {
+        if (!terms.mayPause() && (!terms.mayCap() || totals.perHour(Figure.CAPPABLE_HOURS) == 0)) {
             throw new OfferSearch.Refusal("pausing is switched off or too slow, and no GPU can be capped");
         }
-        Offer offer = new OfferSearch(
-                        rules,
-                        terms,
-                        experiments -> queue.run(CallExperiment.Outcome.class, experiments),
-                        given.calls(),
-                        afterWarmUp(baseline),
-                        cluster.gaps())
+        Offer offer = new OfferSearch(rules, terms, queue, given.calls(), afterWarmUp(baseline), cluster.gaps())
                 .find(baseline.timeline(), selection.zone(), this::ceiling);
         caveats.calls();
         caveats.offer(offer, given.calls(), afterWarmUp(baseline));
@@ -321,13 +310,9 @@ public final class Simulator {
             caveats.noCeiling("its calls last whole steps of " + rules.flex().stepMinutes() + " minutes");
             return null;
         }
+        long calls = Math.round(callsPerYear * rules.flex().horizons().days() / 365);
         Settings firmOnly = settings.with("flex.calls.minutes", (int) minutes)
-                .with(
-                        "flex.firm.calls",
-                        Math.max(
-                                1,
-                                Math.round(
-                                        callsPerYear * rules.flex().horizons().days() / 365)))
+                .with("flex.firm.calls", Math.max(1, calls))
                 .with("flex.power.watts", terms.kilowatts())
                 .with("flex.calls.single", 1)
                 .with("flex.calls.example-day", 1)
@@ -335,11 +320,8 @@ public final class Simulator {
                 .with("flex.sweep.over", List.of())
                 .with("flex.queue-effect", false);
         try {
-            FlexStudy.Firm firm = new Flex(queue.scope(), tables, firmOnly)
-                    .run(Progress.IGNORED)
-                    .studies()
-                    .get(0)
-                    .firm();
+            FlexResult study = new Flex(queue.scope(), tables, firmOnly).run(Progress.IGNORED);
+            FlexStudy.Firm firm = study.studies().get(0).firm();
             return firm == null ? null : firm.size();
         } catch (InputException e) {
             caveats.noCeiling(String.valueOf(e.getMessage()));

@@ -29,11 +29,8 @@ final class WaitFigures {
         List<double[]> bySize =
                 seconds.stream().map(waits -> waits.build().toArray()).toList();
         List<Simulation.Waits> groups = new ArrayList<>();
-        add(
-                groups,
-                "all",
-                bySize.stream().flatMapToDouble(Arrays::stream).toArray(),
-                Arrays.stream(slowdowns).sum());
+        double[] all = bySize.stream().flatMapToDouble(Arrays::stream).toArray();
+        add(groups, "all", all, Arrays.stream(slowdowns).sum());
         for (int index = 0; index < bySize.size(); index++) {
             add(groups, JobClasses.SIZES.names().get(index), bySize.get(index), slowdowns[index]);
         }

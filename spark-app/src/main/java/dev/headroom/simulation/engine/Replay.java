@@ -92,7 +92,7 @@ public final class Replay<J extends ReplayJob> {
     }
 
     /** Every job that is submitted before this time must have been handed in. */
-    public void runBefore(long millis) {
+    private void runBefore(long millis) {
         for (long instant = nextInstant(); instant < millis; instant = nextInstant()) {
             step(instant);
         }
@@ -212,16 +212,7 @@ public final class Replay<J extends ReplayJob> {
     }
 
     /** A job ends, or its allowance does. */
-    private final class Event implements Comparable<Event> {
-        final long millis;
-        final long order = ++eventsMade;
-        final Execution job;
-
-        Event(long millis, Execution job) {
-            this.millis = millis;
-            this.job = job;
-        }
-
+    private record Event(long millis, long order, Replay<?>.Execution job) implements Comparable<Event> {
         @Override
         public int compareTo(Event other) {
             return millis != other.millis ? Long.compare(millis, other.millis) : Long.compare(order, other.order);
@@ -322,9 +313,8 @@ public final class Replay<J extends ReplayJob> {
         }
 
         void scheduleEvent() {
-            Event next = new Event(Math.min(workEnd(), throttleEnd()), this);
-            event = next.order;
-            events.add(next);
+            event = ++eventsMade;
+            events.add(new Event(Math.min(workEnd(), throttleEnd()), event, this));
         }
 
         /** Books the loss under the present throttle. */

@@ -75,11 +75,7 @@ record AdviceWording(SchedulerKind scheduler, AceResult ace, AceSettings rules) 
                         + option(" (--gpus=%d)", " (nvidia.com/gpu, over all its pods)", (long) finding.to())
                         + " instead of " + Text.number(finding.from())
                         + (finding.jobs() > 1 ? ". The per-job table has each figure." : ".")
-                        + (Numbers.below(
-                                        finding.firm().allocated(),
-                                        finding.most().allocated())
-                                ? " Where every GPU does some work, the job may then run longer."
-                                : "");
+                        + (finding.allFirm() ? "" : " Where every GPU does some work, the job may then run longer.");
             case SHARE_GPUS ->
                 "Put " + Math.round(1 / finding.to())
                         + " pods on each GPU, with MIG or time-slicing, if their memory fits.";

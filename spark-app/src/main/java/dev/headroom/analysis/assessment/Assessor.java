@@ -26,26 +26,15 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an assessment together. It reads no clock and no path, so the same inputs give the same bytes. */
-public final class Assessor {
+public record Assessor(Evidence evidence, Site site, SchedulerKind scheduler, AssessSettings settings) {
     private static final int FORMAT_VERSION = 1;
     private static final int CLUSTERS_NAMED = 20;
-
-    private final Evidence evidence;
-    private final Site site;
-    private final AssessSettings settings;
-    private final Grader grader;
-
-    public Assessor(Evidence evidence, Site site, SchedulerKind scheduler, AssessSettings settings) {
-        this.evidence = evidence;
-        this.site = site;
-        this.settings = settings;
-        grader = new Grader(evidence, site, scheduler, settings);
-    }
 
     public Assessment assess(@Nullable FlexResult flexibility, @Nullable Simulation simulation) {
         boolean pseudonymised = settings.privacy().pseudonymise;
         ShownStudy<FlexResult> study = flexibility == null ? null : ShownStudy.of(flexibility, evidence, pseudonymised);
         ShownStudy<Simulation> replay = simulation == null ? null : ShownStudy.of(simulation, evidence, pseudonymised);
+        Grader grader = new Grader(evidence, site, scheduler, settings);
         Scorecard scores = grader.score();
         Map<String, Object> facts =
                 site.equals(Site.UNKNOWN) ? Map.of() : Json.mapper().convertValue(site, new TypeReference<>() {});
@@ -56,8 +45,8 @@ public final class Assessor {
                 .set(Assessment::sha256, "")
                 .set(Assessment::synthetic, evidence.ace().synthetic())
                 .set(Assessment::pseudonymised, pseudonymised)
-                .set(Assessment::warnings, warnings(scores, study, replay))
-                .set(Assessment::profile, profile(scores))
+                .set(Assessment::warnings, warnings(scores, grader.year(), study, replay))
+                .set(Assessment::profile, profile(MissingEvidence.of(grader, scores)))
                 .set(Assessment::scores, scores)
                 .set(Assessment::actions, actions)
                 .set(Assessment::recoverable, Atlas.recoverable(actions))
@@ -72,15 +61,13 @@ public final class Assessor {
                 .build();
     }
 
-    private ClusterProfile profile(Scorecard scores) {
+    private ClusterProfile profile(List<ClusterProfile.Gap> gaps) {
         Span period = evidence.period();
         return RecordBuilder.of(ClusterProfile.class)
                 .copy(evidence.ace())
                 .copy(evidence)
                 .set(ClusterProfile::name, site.name())
-                .set(
-                        ClusterProfile::scheduler,
-                        grader.scheduler() == SchedulerKind.OTHER ? null : Text.label(grader.scheduler()))
+                .set(ClusterProfile::scheduler, scheduler == SchedulerKind.OTHER ? null : Text.label(scheduler))
                 .set(
                         ClusterProfile::clusters,
                         evidence.clusters().stream().limit(CLUSTERS_NAMED).toList())
@@ -89,7 +76,7 @@ public final class Assessor {
                 .set(ClusterProfile::zone, Times.zoneName(evidence.zone()))
                 .set(ClusterProfile::currency, site.prices().currency())
                 .set(ClusterProfile::jobSizes, evidence.ace().coverageBySize())
-                .set(ClusterProfile::gaps, MissingEvidence.of(grader, scores))
+                .set(ClusterProfile::gaps, gaps)
                 .build();
     }
 
@@ -116,7 +103,8 @@ public final class Assessor {
                 evidence.applications());
     }
 
-    private List<String> warnings(Scorecard scores, @Nullable ShownStudy<?> study, @Nullable ShownStudy<?> replay) {
+    private List<String> warnings(
+            Scorecard scores, @Nullable Integer year, @Nullable ShownStudy<?> study, @Nullable ShownStudy<?> replay) {
         List<String> warnings = new ArrayList<>(evidence.ace().warnings());
         warnings.addAll(settings.privacy().warnings());
         if (study != null) {
@@ -130,7 +118,6 @@ public final class Assessor {
                     "The site's carbon claim is untraceable: it rests on certificates, and is far below what its grid implies.");
         }
         Core core = settings.core();
-        Integer year = grader.year();
         for (Site.Gpus gpus :
                 scores.core() == null ? List.<Site.Gpus>of() : site.hardware().gpus()) {
             if (core.listed(gpus.model()).isEmpty()) {
@@ -144,7 +131,7 @@ public final class Assessor {
         }
         Set<String> unused = new TreeSet<>(site.quotas().keySet());
         evidence.namespaces().forEach(namespace -> unused.remove(namespace.name()));
-        if (!site.quotas().isEmpty() && grader.scheduler() != SchedulerKind.KUBERNETES) {
+        if (!site.quotas().isEmpty() && scheduler != SchedulerKind.KUBERNETES) {
             warnings.add("The site's quotas are left out: they apply only where the scheduler is kubernetes.");
         } else if (!unused.isEmpty()) {
             warnings.add("No job ran in these namespaces, so their quotas are left out: "

@@ -2,10 +2,8 @@ package dev.headroom.analysis.assessment;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.core.Numbers;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
-import dev.headroom.result.Scorecard;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -15,15 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** ATLAS: what to do next. Every gain is the difference between the cluster scored with the change and without it. */
-final class Atlas {
-    private final Grader grader;
-    private final Scorecard before;
-
-    Atlas(Grader grader) {
-        this.grader = grader;
-        before = grader.score();
-    }
-
+record Atlas(Grader grader) {
     /** Changes to jobs, then to the scheduler, then to the facility, and purchases last; within each, the largest gain first. */
     List<Action> actions() {
         double doubt = grader.settings().upperBoundWeight();
@@ -58,17 +48,9 @@ final class Atlas {
                 actions.stream().map(part).filter(Objects::nonNull).toList();
         return new Assessment.Cost(
                 gains.stream().mapToDouble(Action.Gain::gpuHours).sum(),
-                known(gains, Action.Gain::kwh),
-                known(gains, Action.Gain::co2Kg),
-                known(gains, Action.Gain::money));
-    }
-
-    private static @Nullable Double known(List<Action.Gain> gains, Function<Action.Gain, @Nullable Double> figure) {
-        return gains.stream()
-                .map(figure)
-                .filter(Objects::nonNull)
-                .reduce(Double::sum)
-                .orElse(null);
+                Site.sumOfKnown(gains.stream().map(Action.Gain::kwh)),
+                Site.sumOfKnown(gains.stream().map(Action.Gain::co2Kg)),
+                Site.sumOfKnown(gains.stream().map(Action.Gain::money)));
     }
 
     private static Action.Gain most(Action action) {
@@ -81,8 +63,6 @@ final class Atlas {
     }
 
     private Action action(Finding finding, AdviceWording wording) {
-        boolean allFirm =
-                !Numbers.below(finding.firm().allocated(), finding.most().allocated());
         return new Action(
                 finding.kind(),
                 finding.subject().type(),
@@ -90,29 +70,12 @@ final class Atlas {
                 wording.title(finding),
                 wording.evidence(finding),
                 wording.advice(finding),
-                allFirm || finding.firm().allocated() > 0 ? gain(finding.firm()) : null,
-                allFirm ? null : gain(finding.most()));
+                finding.allFirm() || finding.firm().allocated() > 0 ? gain(finding.firm()) : null,
+                finding.allFirm() ? null : gain(finding.most()));
     }
 
     private Action.Gain gain(Finding.Saving saving) {
         Assessment.Cost cost = grader.site().cost(saving.allocated(), saving.kwh());
-        return new Action.Gain(
-                saving.allocated(),
-                saving.reservedGpuHours(),
-                cost.kwh(),
-                cost.co2Kg(),
-                cost.money(),
-                rise(before, grader.after(saving)));
-    }
-
-    /** Unknown unless both grades have the same parts. */
-    static @Nullable Double rise(Scorecard before, Scorecard after) {
-        Double from = before.grade().composite();
-        Double to = after.grade().composite();
-        return from == null
-                        || to == null
-                        || !before.grade().weights().equals(after.grade().weights())
-                ? null
-                : to - from;
+        return grader.gain(cost, saving.reservedGpuHours(), grader.after(saving));
     }
 }

@@ -23,7 +23,6 @@ import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -114,6 +113,7 @@ public record Chargeback(
                     Double used = totals.hours.ifAny(Totals.Hours.SCORED, Totals.Hours.USED);
                     Double gpuCost = Numbers.product(held, perGpuHour);
                     Double energyCost = Numbers.product(pue == null ? energy.kwh() : energy.facilityKwh(), perKwh);
+                    double unpowered = energy.gpuHours() - energy.gpuHoursMeasured() - energy.gpuHoursModelled();
                     return List.of(new Chargeback(
                             FORMAT_VERSION,
                             payer.month(),
@@ -126,16 +126,10 @@ public record Chargeback(
                             energy.kwh(),
                             energy.facilityKwh(),
                             energy.origin(),
-                            Math.max(
-                                    0,
-                                    Numbers.tidy(
-                                            energy.gpuHours() - energy.gpuHoursMeasured() - energy.gpuHoursModelled())),
+                            Math.max(0, Numbers.tidy(unpowered)),
                             gpuCost,
                             energyCost,
-                            Stream.of(gpuCost, energyCost)
-                                    .filter(Objects::nonNull)
-                                    .reduce(Double::sum)
-                                    .orElse(null),
+                            Site.sumOfKnown(Stream.of(gpuCost, energyCost)),
                             currency,
                             synthetic));
                 })

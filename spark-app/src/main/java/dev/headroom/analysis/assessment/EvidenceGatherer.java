@@ -34,7 +34,6 @@ import java.util.Set;
 
 /** Runs the Spark passes of an assessment. */
 public final class EvidenceGatherer {
-
     private final TraceTables tables;
     private final AssessSettings settings;
     private final Ace ace;
@@ -92,18 +91,14 @@ public final class EvidenceGatherer {
                 && !Numbers.below(
                         (energy.gpuHoursMeasured() + energy.gpuHoursModelled()) / energy.gpuHours(),
                         settings.capCoverage());
+        double gapHours = period.gaps().stream().mapToDouble(Span::hours).sum();
         List<Capacity> capacity = tables.capacity();
         Set<String> limited = Set.copyOf(namespaces);
         return new Evidence(
                 totals.digest.hex("input"),
                 result,
                 period.span().orElse(null),
-                period.span()
-                        .map(span -> span.hours()
-                                - period.gaps().stream()
-                                        .mapToDouble(Span::hours)
-                                        .sum())
-                        .orElse(0.0),
+                period.span().map(span -> span.hours() - gapHours).orElse(0.0),
                 scorer.selection().zone(),
                 !tables.provenance().relativeTimes(),
                 totals.startsRecorded,
@@ -120,7 +115,7 @@ public final class EvidenceGatherer {
                                 job -> Optional.ofNullable(job.account()).filter(limited::contains)),
                 new Assessment.Usage(
                         totals.utilization.bins(),
-                        totals.waits.bins(),
+                        totals.waits.histogram.bins(),
                         totals.waits.bySize(),
                         timeline.map(load -> load.intervals(time -> installed(capacity, totals.clusters, time)))
                                 .orElse(List.of()),

@@ -1,6 +1,7 @@
 package dev.headroom.analysis.assessment;
 
 import dev.headroom.analysis.efficiency.UsePattern;
+import dev.headroom.core.Numbers;
 import dev.headroom.model.Job;
 import dev.headroom.result.Action;
 import java.io.Serializable;
@@ -28,6 +29,10 @@ public record Finding(
         Saving most,
         double weight)
         implements Serializable {
+
+    boolean allFirm() {
+        return !Numbers.below(firm.allocated(), most.allocated());
+    }
 
     /** What a job is known by: the most telling name that it has. */
     public record Subject(String type, String name) implements Serializable {

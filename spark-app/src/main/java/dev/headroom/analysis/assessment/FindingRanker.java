@@ -40,7 +40,7 @@ final class FindingRanker {
                         Finding.class,
                         (subject, totals) -> totals.best(subject, rule, least, doubt).stream()
                                 .toList())
-                .summarize(() -> new Leaders(wasters, others))
+                .summarize(() -> new Leaders(new TreeMap<>(), wasters, others))
                 .all();
     }
 
@@ -73,11 +73,7 @@ final class FindingRanker {
         /** Changes to one subject overlap or conflict, so it gets one. Hours held come before hours only reserved. */
         Optional<Finding> best(Finding.Subject subject, LimitTotals.Rule rule, double least, double doubt) {
             return trials.entrySet().stream()
-                    .map(trial -> trial.getValue()
-                            .finding(
-                                    trial.getKey(),
-                                    subject,
-                                    ON_UTILIZATION.contains(trial.getKey()) ? wasted.value() : null))
+                    .map(trial -> trial.getValue().finding(trial.getKey(), subject, wasted.value()))
                     .filter(finding -> finding.most().allocated() > 0
                             && !Numbers.below(finding.most().allocated(), least))
                     .max(Comparator.comparingDouble(
@@ -88,21 +84,12 @@ final class FindingRanker {
         }
     }
 
-    private static final class Leaders implements Summary<Finding, Leaders> {
-        private static final long serialVersionUID = 1L;
+    private record Leaders(Map<Action.Kind, TopList<Finding>> lists, int wasters, int others)
+            implements Summary<Finding, Leaders> {
         private static final Comparator<Finding> HEAVIEST_FIRST = Comparator.comparingDouble(Finding::weight)
                 .reversed()
                 .thenComparing(finding -> finding.subject().type())
                 .thenComparing(finding -> finding.subject().name());
-
-        private final Map<Action.Kind, TopList<Finding>> lists = new TreeMap<>();
-        private final int wasters;
-        private final int others;
-
-        Leaders(int wasters, int others) {
-            this.wasters = wasters;
-            this.others = others;
-        }
 
         @Override
         public void add(Finding finding) {

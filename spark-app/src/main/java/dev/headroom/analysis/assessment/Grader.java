@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.core.RecordBuilder;
 import dev.headroom.result.AceResult;
+import dev.headroom.result.Action;
+import dev.headroom.result.Assessment;
 import dev.headroom.result.Basis;
 import dev.headroom.result.Scorecard;
 import java.time.Instant;
@@ -21,12 +24,23 @@ record Grader(Evidence evidence, Site site, SchedulerKind scheduler, AssessSetti
         return after(NOTHING);
     }
 
-    Grader with(Site.Cooling cooling, Site.Hardware hardware, Site.Carbon carbon, Map<String, Double> quotas) {
-        return new Grader(
-                evidence,
-                new Site(site.name(), site.scheduler(), site.year(), cooling, hardware, carbon, site.prices(), quotas),
-                scheduler,
-                settings);
+    /** With one fact of the site changed. */
+    Grader with(RecordBuilder.Accessor<Site> fact, Object value) {
+        Site changed = RecordBuilder.of(Site.class).copy(site).set(fact, value).build();
+        return new Grader(evidence, changed, scheduler, settings);
+    }
+
+    /** The grade's rise is unknown unless both grades have the same parts. */
+    Action.Gain gain(Assessment.Cost saved, double reservedGpuHours, Scorecard after) {
+        Scorecard.Grade before = score().grade();
+        Double from = before.composite();
+        Double to = after.grade().composite();
+        Double rise = from == null
+                        || to == null
+                        || !before.weights().equals(after.grade().weights())
+                ? null
+                : to - from;
+        return new Action.Gain(saved.gpuHours(), reservedGpuHours, saved.kwh(), saved.co2Kg(), saved.money(), rise);
     }
 
     /** Waits are taken as unchanged. A peak or an assumed utilization enters nothing. */

@@ -55,7 +55,6 @@ final class JobStatistics implements Summary<Job, JobStatistics> {
         }
         for (Run run : job.runs()) {
             startsRecorded &= run.startTime() != null;
-
             for (Measurement found : new Measurement[] {run.mean(), run.peak()}) {
                 if (found != null) {
                     hours(new Source(found.inputPath(), found.basis()))
@@ -75,7 +74,6 @@ final class JobStatistics implements Summary<Job, JobStatistics> {
         waits.merge(other.waits);
         utilization.merge(other.utilization);
         clusters.addAll(other.clusters);
-
         partialGpuJobs += other.partialGpuJobs;
         startsRecorded &= other.startsRecorded;
         other.hoursBySource.forEach((source, sum) -> hours(source).add(sum));

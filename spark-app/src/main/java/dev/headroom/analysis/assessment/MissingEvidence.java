@@ -108,12 +108,8 @@ final class MissingEvidence {
                 (evidence.startsRecorded() ? "" : "start times, and ") + "the draw of "
                         + Text.number(Numbers.tidy(100 * grader.settings().capCoverage()))
                         + "% of the GPU-hours");
-        keys(
-                "Carbon",
-                "",
-                key(
-                        "carbon.grid-region or carbon.grid-kg-per-mwh",
-                        site.carbon().gridKgPerMwh()));
+        Double intensity = site.carbon().gridKgPerMwh();
+        keys("Carbon", "", key("carbon.grid-region or carbon.grid-kg-per-mwh", intensity));
         keys(
                 "Money",
                 "",

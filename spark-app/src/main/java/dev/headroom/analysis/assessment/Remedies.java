@@ -135,15 +135,10 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
 
     /** The same work on the same GPUs, finished sooner at the target utilization. */
     private Scored hastened(Job job) {
-        return changed(
-                job,
-                run -> utilization(run) == 0
-                        ? Optional.empty()
-                        : Optional.of(compressed(
-                                job,
-                                run,
-                                1,
-                                Math.min(1, utilization(run) / rightsizing().targetUtilization()))));
+        return changed(job, run -> {
+            double kept = Math.min(1, utilization(run) / rightsizing().targetUtilization());
+            return utilization(run) == 0 ? Optional.empty() : Optional.of(compressed(job, run, 1, kept));
+        });
     }
 
     private double utilization(Run run) {
@@ -165,8 +160,7 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
             watts = (draw.meanWatts() - idle * (1 - kept)) / timeShare;
         }
         Basis basis = requireNonNull(scorer.basis());
-        Measurement after = Measurement.reported(
-                        requireNonNull(run.measurement(basis)).inputPath(), basis, utilization(run) / kept)
+        Measurement after = Measurement.reported(measurement(run).inputPath(), basis, utilization(run) / kept)
                 .withWatts(watts, null);
         return new Run(
                 run.state(),

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The sums of one kind of change over one subject's jobs. */
 final class RemedyTotals implements Serializable {
@@ -48,10 +47,10 @@ final class RemedyTotals implements Serializable {
         add(firm, trial.firm());
         add(most, trial.most());
         JobScore score = requireNonNull(original.score());
-        hours(new Resize(Math.rint(100 * score.requestedGpus()) / 100, trial.advisedGpus()))
+        sum(hoursByResize, new Resize(Math.rint(100 * score.requestedGpus()) / 100, trial.advisedGpus()))
                 .add(requireNonNullElse(score.savingGpuHours(), score.gpuHoursAllocated()));
         if (trial.pattern() != null) {
-            hours(trial.pattern()).add(requireNonNullElse(score.gpuHoursWasted(), 0.0));
+            sum(hoursByPattern, trial.pattern()).add(requireNonNullElse(score.gpuHoursWasted(), 0.0));
         }
     }
 
@@ -72,27 +71,26 @@ final class RemedyTotals implements Serializable {
         }
     }
 
-    private ExactSum hours(Resize resize) {
-        return hoursByResize.computeIfAbsent(resize, any -> new ExactSum());
-    }
-
-    private ExactSum hours(UsePattern pattern) {
-        return hoursByPattern.computeIfAbsent(pattern, any -> new ExactSum());
+    private static <K> ExactSum sum(Map<K, ExactSum> sums, K key) {
+        return sums.computeIfAbsent(key, any -> new ExactSum());
     }
 
     RemedyTotals merge(RemedyTotals other) {
         before.merge(other.before);
         firm.merge(other.firm);
         most.merge(other.most);
-        other.hoursByResize.forEach((resize, sum) -> hours(resize).add(sum));
-        other.hoursByPattern.forEach((pattern, sum) -> hours(pattern).add(sum));
+        other.hoursByResize.forEach(
+                (resize, hours) -> sum(hoursByResize, resize).add(hours));
+        other.hoursByPattern.forEach(
+                (pattern, hours) -> sum(hoursByPattern, pattern).add(hours));
         return this;
     }
 
-    Finding finding(Action.Kind kind, Finding.Subject subject, @Nullable Double weight) {
+    Finding finding(Action.Kind kind, Finding.Subject subject, double unusedHours) {
         Resize usual = Collections.max(
                 hoursByResize.keySet(),
-                Comparator.<Resize>comparingDouble(resize -> hours(resize).value())
+                Comparator.<Resize>comparingDouble(
+                                resize -> sum(hoursByResize, resize).value())
                         .thenComparingDouble(Resize::from)
                         .thenComparingDouble(Resize::to));
         Finding.Saving saving = saving(most);
@@ -100,7 +98,7 @@ final class RemedyTotals implements Serializable {
                 kind,
                 hoursByPattern.keySet().stream()
                         .max(Comparator.comparingDouble(
-                                pattern -> hours(pattern).value()))
+                                pattern -> sum(hoursByPattern, pattern).value()))
                         .orElse(null),
                 subject,
                 before.count(Figure.JOBS),
@@ -110,7 +108,7 @@ final class RemedyTotals implements Serializable {
                 usual.to,
                 saving(firm),
                 saving,
-                requireNonNullElse(weight, saving.allocated()));
+                FindingRanker.ON_UTILIZATION.contains(kind) ? unusedHours : saving.allocated());
     }
 
     private Finding.Saving saving(Sums<Figure> after) {

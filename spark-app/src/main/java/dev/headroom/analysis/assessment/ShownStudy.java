@@ -22,16 +22,19 @@ import java.util.stream.Stream;
  */
 record ShownStudy<R extends Result>(R result, List<String> doubts) {
     private static final int CLUSTERS_NAMED = 10;
+    private static final Kind STUDY =
+            new Kind("flexibility study", "run `headroom flex` on this input, or leave out --flex");
+    private static final Kind SIMULATION =
+            new Kind("simulation", "run `headroom simulate` on this input, or leave out --simulation");
 
     /** Refuses a result that is plainly of other jobs. The settings go, since they hold paths and users' names. */
     static ShownStudy<FlexResult> of(FlexResult whole, Evidence evidence, boolean hideNames) {
-        Kind kind = Kind.STUDY;
-        kind.checkOrigin(whole, evidence);
+        STUDY.checkOrigin(whole, evidence);
         List<FlexStudy> own = whole.studies().stream()
                 .filter(study -> evidence.clusters().contains(study.cluster()))
                 .toList();
         if (own.isEmpty()) {
-            throw kind.refusal(
+            throw STUDY.refusal(
                     named(whole.studies().stream().map(FlexStudy::cluster)), named(evidence.clusters().stream()));
         }
         List<String> otherTitles = whole.studies().stream()
@@ -50,54 +53,37 @@ record ShownStudy<R extends Result>(R result, List<String> doubts) {
                 .set(FlexResult::warnings, warnings)
                 .set(FlexResult::settings, Map.of())
                 .build();
-        return new ShownStudy<>(
-                shown,
-                kind.doubts(
-                        own.get(0).cluster(), whole.settings(), evidence.ace().settings()));
+        return new ShownStudy<>(shown, STUDY.doubts(own.get(0).cluster(), whole.settings(), evidence));
     }
 
     /** The same for a simulation, of which only the offer is shown. */
     static ShownStudy<Simulation> of(Simulation whole, Evidence evidence, boolean hideNames) {
-        Kind kind = Kind.SIMULATION;
-        kind.checkOrigin(whole, evidence);
+        SIMULATION.checkOrigin(whole, evidence);
         if (!evidence.clusters().contains(whole.cluster())) {
-            throw kind.refusal(named(Stream.of(whole.cluster())), named(evidence.clusters().stream()));
+            throw SIMULATION.refusal(named(Stream.of(whole.cluster())), named(evidence.clusters().stream()));
         }
+        List<String> warnings = whole.warnings().stream()
+                .map(warning -> Redaction.warning(warning, hideNames))
+                .toList();
         Simulation shown = RecordBuilder.of(Simulation.class)
                 .copy(whole)
                 .set(Simulation::whatIfs, List.of())
                 .set(Simulation::timeline, List.of())
-                .set(
-                        Simulation::warnings,
-                        whole.warnings().stream()
-                                .map(warning -> Redaction.warning(warning, hideNames))
-                                .toList())
+                .set(Simulation::warnings, warnings)
                 .set(Simulation::settings, Map.of())
                 .build();
-        return new ShownStudy<>(
-                shown,
-                kind.doubts(whole.cluster(), whole.settings(), evidence.ace().settings()));
+        return new ShownStudy<>(shown, SIMULATION.doubts(whole.cluster(), whole.settings(), evidence));
     }
 
-    private enum Kind {
-        STUDY("flexibility study", "run `headroom flex` on this input, or leave out --flex"),
-        SIMULATION("simulation", "run `headroom simulate` on this input, or leave out --simulation");
-
-        private final String noun;
-        private final String remedy;
-
-        Kind(String noun, String remedy) {
-            this.noun = noun;
-            this.remedy = remedy;
-        }
-
+    private record Kind(String noun, String remedy) {
         void checkOrigin(Result whole, Evidence evidence) {
             if (whole.synthetic() != evidence.ace().synthetic()) {
                 throw refusal(origin(whole.synthetic()), origin(evidence.ace().synthetic()));
             }
         }
 
-        List<String> doubts(String cluster, Map<String, Object> studied, Map<String, Object> assessed) {
+        List<String> doubts(String cluster, Map<String, Object> studied, Evidence evidence) {
+            Map<String, Object> assessed = evidence.ace().settings();
             List<String> doubts = new ArrayList<>();
             if (cluster.equals(Job.UNNAMED_CLUSTER)) {
                 doubts.add("The records name no cluster, so nothing shows that the " + noun + " is of this one;"

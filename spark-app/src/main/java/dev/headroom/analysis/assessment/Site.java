@@ -88,13 +88,14 @@ public record Site(
     }
 
     Assessment.Cost costOfFacility(double gpuHours, @Nullable Double kwh) {
-        Double money = Stream.of(
-                        gpuHours == 0 ? null : Numbers.product(gpuHours, prices.perGpuHour),
-                        Numbers.product(kwh, prices.perKwh))
-                .filter(Objects::nonNull)
-                .reduce(Double::sum)
-                .orElse(null);
+        Double gpuCost = gpuHours == 0 ? null : Numbers.product(gpuHours, prices.perGpuHour);
+        Double money = sumOfKnown(Stream.of(gpuCost, Numbers.product(kwh, prices.perKwh)));
         return new Assessment.Cost(
                 gpuHours, kwh, Numbers.product(Numbers.product(kwh, carbon.gridKgPerMwh), 1e-3), money);
+    }
+
+    /** Null where none is known. */
+    static @Nullable Double sumOfKnown(Stream<@Nullable Double> amounts) {
+        return amounts.filter(Objects::nonNull).reduce(Double::sum).orElse(null);
     }
 }

@@ -3,9 +3,9 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Text;
 import dev.headroom.result.Action;
-import dev.headroom.result.Assessment;
 import dev.headroom.result.Scorecard;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,9 +42,7 @@ final class SiteActions {
     }
 
     private Action.Gain gain(Grader changed, double reservedGpuHours, @Nullable Double facilityKwh) {
-        Assessment.Cost cost = site.costOfFacility(0, facilityKwh);
-        return new Action.Gain(
-                0, reservedGpuHours, cost.kwh(), cost.co2Kg(), cost.money(), Atlas.rise(before, changed.score()));
+        return grader.gain(site.costOfFacility(0, facilityKwh), reservedGpuHours, changed.score());
     }
 
     private Optional<Action> quota(HeldGpus namespace) {
@@ -65,25 +63,18 @@ final class SiteActions {
                         + " at once.",
                 "Set requests.nvidia.com/gpu to " + (long) needed
                         + " in its ResourceQuota, and grant the rest to teams that wait.",
-                gain(
-                        grader.with(site.cooling(), site.hardware(), site.carbon(), quotas),
-                        (granted - needed) * hours,
-                        null),
+                gain(grader.with(Site::quotas, quotas), (granted - needed) * hours, null),
                 null));
     }
 
     private Optional<Action> carbon() {
-        Site.Carbon now = site.carbon();
-        Site.Carbon traced = new Site.Carbon(
-                GRID_AVERAGE,
-                now.recsSameYear(),
-                now.ppaDocumented(),
-                false,
-                null,
-                now.annualMwh(),
-                now.gridRegion(),
-                now.gridKgPerMwh());
-        Grader changed = grader.with(site.cooling(), site.hardware(), traced, site.quotas());
+        Site.Carbon traced = RecordBuilder.of(Site.Carbon.class)
+                .copy(site.carbon())
+                .set(Site.Carbon::method, GRID_AVERAGE)
+                .set(Site.Carbon::renewablesClaimed, false)
+                .set(Site.Carbon::claimedKg, null)
+                .build();
+        Grader changed = grader.with(Site::carbon, traced);
         Scorecard.Flux flux = before.flux();
         if (flux == null || requireNonNull(changed.score().flux()).score() <= flux.score()) {
             return Optional.empty();
@@ -116,10 +107,7 @@ final class SiteActions {
         }
         Site.Cooling now = site.cooling();
         Grader changed = grader.with(
-                new Site.Cooling(now.type(), now.built(), now.climateZone(), target, now.facilityMwh()),
-                site.hardware(),
-                site.carbon(),
-                site.quotas());
+                Site::cooling, new Site.Cooling(now.type(), now.built(), now.climateZone(), target, now.facilityMwh()));
         return Optional.of(new Action(
                 Action.Kind.COOLING,
                 SETTING,
@@ -150,14 +138,12 @@ final class SiteActions {
                 .toUpperCase(Locale.ROOT);
         List<Site.Gpus> fleet = new ArrayList<>(site.hardware().gpus());
         fleet.set(fleet.indexOf(worst), new Site.Gpus(best, worst.count(), grader.year(), null, null, null));
-        Grader changed = grader.with(site.cooling(), new Site.Hardware(workload, fleet), site.carbon(), site.quotas());
+        Grader changed = grader.with(Site::hardware, new Site.Hardware(workload, fleet));
+        String letter = requireNonNull(changed.score().core()).letter();
         // A purchase is worth naming only if a better model earns a better letter.
         if (core.listed(worst.model()).isEmpty()
                 || core.fit(best, workload) <= core.fit(worst.model(), workload)
-                || requireNonNull(changed.score().core())
-                                .letter()
-                                .compareTo(before.core().letter())
-                        >= 0) {
+                || letter.compareTo(before.core().letter()) >= 0) {
             return Optional.empty();
         }
         return Optional.of(new Action(

@@ -20,11 +20,7 @@ public final class SiteFile {
     private static final double MOST_AMOUNT = 1e9;
     private static final int MOST_GPUS = 10_000_000;
 
-    private final AssessSettings settings;
-
-    private SiteFile(AssessSettings settings) {
-        this.settings = settings;
-    }
+    private SiteFile() {}
 
     public static Site read(Storage storage, String file, Settings settings) {
         SiteFileGroup root = new SiteFileGroup(Settings.parse(storage, file).root(), "")
@@ -32,7 +28,7 @@ public final class SiteFile {
         if (root.keys().isEmpty()) {
             throw new InputException(file + " holds no site facts; conf/site.example.conf shows them");
         }
-        SiteFile reader = new SiteFile(AssessSettings.of(settings));
+        AssessSettings rules = AssessSettings.of(settings);
         Integer year = root.whole("year", FIRST_YEAR, LAST_YEAR);
         SiteFileGroup prices = root.group("prices").allowing("currency", "per-kwh", "per-gpu-hour");
         prices.needs("per-kwh", "currency");
@@ -43,9 +39,9 @@ public final class SiteFile {
                         "scheduler",
                         Arrays.stream(SchedulerKind.values()).map(Text::label).toList()),
                 year,
-                reader.cooling(root.group("cooling")),
-                reader.hardware(root.group("hardware"), requireNonNullElse(year, LAST_YEAR)),
-                reader.carbon(root.group("carbon")),
+                cooling(root.group("cooling"), rules.cool()),
+                hardware(root.group("hardware"), rules.core(), requireNonNullElse(year, LAST_YEAR)),
+                carbon(root.group("carbon"), rules.flux()),
                 new Site.Prices(
                         prices.text("currency"),
                         prices.number("per-kwh", 0, MOST_AMOUNT),
@@ -53,7 +49,7 @@ public final class SiteFile {
                 quotas(root.group("quotas")));
     }
 
-    private Site.Cooling cooling(SiteFileGroup given) {
+    private static Site.Cooling cooling(SiteFileGroup given, Cool cool) {
         given.allowing("type", "built", "climate-zone", "pue", "facility-mwh", "it-mwh");
         given.either("pue", "it-mwh");
         given.needs("it-mwh", "facility-mwh");
@@ -69,17 +65,17 @@ public final class SiteFile {
             }
         }
         return new Site.Cooling(
-                given.choice("type", settings.cool().benchmarks.keySet()),
+                given.choice("type", cool.benchmarks.keySet()),
                 given.whole("built", FIRST_YEAR, LAST_YEAR),
-                given.choice("climate-zone", settings.cool().climates.keySet()),
+                given.choice("climate-zone", cool.climates.keySet()),
                 pue,
                 facility);
     }
 
-    private Site.Hardware hardware(SiteFileGroup given, int lastYear) {
+    private static Site.Hardware hardware(SiteFileGroup given, Core core, int lastYear) {
         given.allowing("workload", "gpus");
         return new Site.Hardware(
-                given.choice("workload", settings.core().workloads),
+                given.choice("workload", core.workloads),
                 given.groups("gpus").stream().map(gpus -> gpus(gpus, lastYear)).toList());
     }
 
@@ -105,7 +101,7 @@ public final class SiteFile {
                 active);
     }
 
-    private Site.Carbon carbon(SiteFileGroup given) {
+    private static Site.Carbon carbon(SiteFileGroup given, Flux flux) {
         given.allowing(
                 "method",
                 "recs-same-year",
@@ -116,19 +112,16 @@ public final class SiteFile {
                 "grid-region",
                 "grid-kg-per-mwh");
         given.either("grid-region", "grid-kg-per-mwh");
-        String region =
-                given.choice("grid-region", settings.flux().kgPerMwhByRegion.keySet());
+        String region = given.choice("grid-region", flux.kgPerMwhByRegion.keySet());
         return new Site.Carbon(
-                given.choice("method", settings.flux().methods.keySet()),
+                given.choice("method", flux.methods.keySet()),
                 given.flag("recs-same-year"),
                 given.flag("ppa-documented"),
                 given.flag("renewables-claimed"),
                 Numbers.product(given.number("claimed-tonnes", 0, MOST_AMOUNT), 1000.0),
                 given.number("annual-mwh", 0.01, MOST_AMOUNT),
                 region,
-                region == null
-                        ? given.number("grid-kg-per-mwh", 0, 2000)
-                        : settings.flux().kgPerMwhByRegion.get(region));
+                region == null ? given.number("grid-kg-per-mwh", 0, 2000) : flux.kgPerMwhByRegion.get(region));
     }
 
     private static Map<String, Double> quotas(SiteFileGroup given) {

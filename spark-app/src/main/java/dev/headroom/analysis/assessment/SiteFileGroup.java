@@ -24,16 +24,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One group of the site file. Every complaint names the line, and what would be accepted there. */
-final class SiteFileGroup {
+record SiteFileGroup(ConfigObject values, String prefix) {
     private static final String UNDECODABLE = "\ufffd";
-
-    private final ConfigObject values;
-    private final String prefix;
-
-    SiteFileGroup(ConfigObject values, String prefix) {
-        this.values = values;
-        this.prefix = prefix;
-    }
 
     SiteFileGroup allowing(String... keys) {
         for (String key : keys()) {
@@ -166,11 +158,8 @@ final class SiteFileGroup {
     }
 
     InputException invalid(String key, String expected) {
-        return fault(
-                key,
-                "must be " + expected + ", not "
-                        + Text.quote(
-                                String.valueOf(requireNonNull(values.get(key)).unwrapped())));
+        String given = String.valueOf(requireNonNull(values.get(key)).unwrapped());
+        return fault(key, "must be " + expected + ", not " + Text.quote(given));
     }
 
     private InputException fault(String key, String complaint) {

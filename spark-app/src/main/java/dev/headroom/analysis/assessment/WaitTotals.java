@@ -19,7 +19,7 @@ final class WaitTotals implements Serializable {
     private final DurationPercentiles middling = new DurationPercentiles();
     private final DurationPercentiles large = new DurationPercentiles();
     private final DurationPercentiles runs = new DurationPercentiles();
-    private final Histogram histogram = new Histogram(0, 60, 600, 3600, 6 * 3600, 24 * 3600);
+    final Histogram histogram = new Histogram(0, 60, 600, 3600, 6 * 3600, 24 * 3600);
 
     void add(Job job) {
         Double wait = job.waitSeconds();
@@ -56,10 +56,6 @@ final class WaitTotals implements Serializable {
                         runs.percentile(0.5),
                         small.count() == 0 ? null : small.percentile(0.5),
                         large.count() == 0 ? null : large.percentile(0.5));
-    }
-
-    List<Assessment.Bin> bins() {
-        return histogram.bins();
     }
 
     List<Assessment.Waits> bySize() {

@@ -3,9 +3,11 @@ package dev.headroom.analysis.compare;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.assessment.Redaction;
+import dev.headroom.analysis.compare.ComparedGroups.Pair;
+import dev.headroom.analysis.compare.ComparisonLabeller.By;
 import dev.headroom.analysis.efficiency.Ace;
 import dev.headroom.analysis.efficiency.Scorer;
-import dev.headroom.analysis.energy.EnergyTotals;
+import dev.headroom.analysis.energy.Meter;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
 import dev.headroom.core.RecordBuilder;
@@ -28,7 +30,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -51,7 +52,7 @@ public final class Comparer {
     private final Settings settings;
     private final CompareSettings rules;
     private final PrivacySettings privacy;
-    private final ComparisonLabeller.By by;
+    private final By by;
     private final Input input;
     private final @Nullable Input baseline;
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -65,18 +66,15 @@ public final class Comparer {
         rules = CompareSettings.of(settings);
         privacy = new PrivacySettings(settings);
         warnings.addAll(privacy.warnings());
-        by = requireNonNullElse(
-                rules.by(), baseline == null ? ComparisonLabeller.By.RELEASE : ComparisonLabeller.By.STORE);
-        if ((by == ComparisonLabeller.By.STORE) != (baseline != null)) {
+        by = requireNonNullElse(rules.by(), baseline == null ? By.RELEASE : By.STORE);
+        if ((by == By.STORE) != (baseline != null)) {
             throw new InputException(
                     "--by store and --baseline go together: the baseline is before, and the input after");
         }
-        if (by == ComparisonLabeller.By.STORE && (rules.before() != null || rules.after() != null)) {
+        if (by == By.STORE && (rules.before() != null || rules.after() != null)) {
             throw new InputException("--before and --after do not go with --baseline");
         }
-        if (by != ComparisonLabeller.By.RELEASE
-                && by != ComparisonLabeller.By.STORE
-                && input.tables.provenance().relativeTimes()) {
+        if ((by == By.MONTH || by == By.PERIOD) && input.tables.provenance().relativeTimes()) {
             warnings.add(
                     "This trace counts time from an arbitrary origin, taken as 1970-01-01; its dates are not real ones.");
         }
@@ -97,16 +95,16 @@ public final class Comparer {
                 .collect()
                 .stream()
                 .sorted(
-                        by == ComparisonLabeller.By.PERIOD || by == ComparisonLabeller.By.STORE
+                        by == By.PERIOD || by == By.STORE
                                 ? Comparator.comparing(Comparison.Group::label).reversed()
                                 : ComparedGroups.EARLIEST_FIRST)
                 .toList();
         ComparedGroups named = named(groups);
-        ComparedGroups.Pair latest = named.pair("all", groups).orElseThrow(() -> nothingToCompare(groups));
+        Pair latest = named.pair("all", groups).orElseThrow(() -> nothingToCompare(groups));
         // Applications have releases of their own, but share the calendar.
-        List<ComparedGroups.Pair> applications = applications(
+        List<Pair> applications = applications(
                 entries,
-                by == ComparisonLabeller.By.RELEASE
+                by == By.RELEASE
                         ? named
                         : new ComparedGroups(
                                 latest.before().label(), latest.after().label()));
@@ -120,12 +118,9 @@ public final class Comparer {
         return result(groups, inStep ? latest : null, applications);
     }
 
-    private Comparison result(
-            List<Comparison.Group> groups,
-            ComparedGroups.@Nullable Pair overall,
-            List<ComparedGroups.Pair> applications) {
+    private Comparison result(List<Comparison.Group> groups, @Nullable Pair overall, List<Pair> applications) {
         RegressionLimit limit = RegressionLimit.of(rules, groups.stream().anyMatch(group -> group.gpuHours() > 0));
-        List<ComparedGroups.Pair> pairs =
+        List<Pair> pairs =
                 Stream.concat(Stream.ofNullable(overall), applications.stream()).toList();
         if (limit.rise() != null && pairs.stream().noneMatch(limit::appliesTo)) {
             throw new InputException("the limit cannot be checked: nothing has " + Text.label(limit.metric())
@@ -143,8 +138,7 @@ public final class Comparer {
                 .<UnaryOperator<String>>map(names -> names::application)
                 .orElse(name -> name);
         List<Comparison.Change> changes = applications.stream()
-                .map(pair ->
-                        limit.judge(new ComparedGroups.Pair(rename.apply(pair.name()), pair.before(), pair.after())))
+                .map(pair -> limit.judge(new Pair(rename.apply(pair.name()), pair.before(), pair.after())))
                 .sorted(Comparator.comparing(Comparison.Change::exceeded)
                         .thenComparingDouble(change -> change.after().gpuHours())
                         .thenComparingLong(change -> change.after().jobs())
@@ -159,17 +153,15 @@ public final class Comparer {
                     .removeAll(Set.of(
                             "compare.application", "compare.release-pattern", "select.users", "select.accounts"));
         }
+        boolean synthetic = input.tables.provenance().synthetic()
+                || (baseline != null && baseline.tables.provenance().synthetic());
         return RecordBuilder.of(Comparison.class)
                 .set(Comparison::formatVersion, FORMAT_VERSION)
                 .set(Comparison::by, Text.label(by))
                 .set(Comparison::metric, Text.label(limit.metric()))
                 .set(Comparison::limit, limit.rise())
                 .set(Comparison::exceeded, exceeded > 0 || (whole != null && whole.exceeded()))
-                .set(
-                        Comparison::synthetic,
-                        input.tables.provenance().synthetic()
-                                || (baseline != null
-                                        && baseline.tables.provenance().synthetic()))
+                .set(Comparison::synthetic, synthetic)
                 .set(Comparison::warnings, List.copyOf(warnings))
                 .set(Comparison::groups, groups)
                 .set(Comparison::overall, whole)
@@ -183,7 +175,7 @@ public final class Comparer {
                 .build();
     }
 
-    private static boolean differ(ComparedGroups.Pair pair, Function<Comparison.Group, @Nullable Object> kind) {
+    private static boolean differ(Pair pair, Function<Comparison.Group, @Nullable Object> kind) {
         Object before = kind.apply(pair.before());
         Object after = kind.apply(pair.after());
         return before != null && after != null && !before.equals(after);
@@ -195,10 +187,9 @@ public final class Comparer {
         Scorer scorer = new Ace(trace.tables.jobs(), provenance, trace.settings).scorer();
         JobSelection selection = scorer.selection();
         Basis basis = scorer.basis();
-        Map<String, Span> periods =
-                by == ComparisonLabeller.By.PERIOD ? CompareSettings.periods(settings, selection.zone()) : Map.of();
+        Map<String, Span> periods = by == By.PERIOD ? CompareSettings.periods(settings, selection.zone()) : Map.of();
         ComparisonLabeller labeller = new ComparisonLabeller(by, rules, periods, selection.zone(), store);
-        PowerModel model = new PowerModel(trace.settings);
+        Meter wholeJobs = new Meter(new PowerModel(trace.settings), selection.between(null, null), null);
         String only = rules.application();
         CoveredPeriod period = period(trace, selection, store);
         // A stray date must not make a month of its own, which would be the latest, unless the user names the months.
@@ -215,7 +206,7 @@ public final class Comparer {
             warnings.add("Left out, as their cost is not final: " + Text.count(unfinished, "unfinished job") + ".");
         }
         Records<Job> finished = jobs.filter(job -> !job.state().unfinished());
-        long unlabelled = by == ComparisonLabeller.By.PERIOD
+        long unlabelled = by == By.PERIOD
                 ? 0
                 : finished.filter(job -> labeller.label(job).isEmpty()).count();
         if (unlabelled > 0) {
@@ -225,13 +216,7 @@ public final class Comparer {
                 CostTotals.Entry.class,
                 job -> labeller.label(job).stream()
                         .map(label -> new CostTotals.Entry(
-                                labeller.application(job),
-                                label,
-                                job,
-                                period.isStray(job),
-                                basis,
-                                EnergyTotals.of(new EnergyTotals.Part(job, model, run -> 1))
-                                        .figures("", null)))
+                                labeller.application(job), label, job, period.isStray(job), basis, wholeJobs.of(job)))
                         .toList());
     }
 
@@ -249,11 +234,11 @@ public final class Comparer {
     }
 
     private boolean byLatestMonths() {
-        return by == ComparisonLabeller.By.MONTH && rules.before() == null && rules.after() == null;
+        return by == By.MONTH && rules.before() == null && rules.after() == null;
     }
 
     private ComparedGroups named(List<Comparison.Group> groups) {
-        if (by == ComparisonLabeller.By.PERIOD || by == ComparisonLabeller.By.STORE) {
+        if (by == By.PERIOD || by == By.STORE) {
             return new ComparedGroups(ComparisonLabeller.BEFORE, ComparisonLabeller.AFTER);
         }
         requireAmong(groups, rules.before(), "compare.before");
@@ -269,7 +254,7 @@ public final class Comparer {
         }
     }
 
-    private static List<ComparedGroups.Pair> applications(Records<CostTotals.Entry> entries, ComparedGroups sides) {
+    private static List<Pair> applications(Records<CostTotals.Entry> entries, ComparedGroups sides) {
         return entries.filter(entry -> !entry.application().isEmpty())
                 .summarizeBy(
                         CellKey.class,
@@ -277,27 +262,20 @@ public final class Comparer {
                         CostTotals::new,
                         Cell.class,
                         (key, totals) -> List.of(new Cell(key.application(), totals.group(key.label()))))
-                .group(
-                        Cell::application,
-                        ComparedGroups.Pair.class,
-                        cells -> sides
-                                .pair(
-                                        cells.get(0).application,
-                                        cells.stream().map(Cell::group).toList())
-                                .stream()
-                                .toList())
+                .group(Cell::application, Pair.class, cells -> {
+                    List<Comparison.Group> groups =
+                            cells.stream().map(Cell::group).toList();
+                    return sides.pair(cells.get(0).application, groups).stream().toList();
+                })
                 .collect();
     }
 
     private InputException nothingToCompare(List<Comparison.Group> groups) {
-        String found = groups.isEmpty()
-                ? "no finished job"
-                        + Optional.ofNullable(rules.application())
-                                .map(name -> " of " + Text.quote(name))
-                                .orElse("") + " has one"
-                : "finished jobs are only in " + labels(groups);
+        String of = rules.application() == null ? "" : " of " + Text.quote(rules.application());
+        String found =
+                groups.isEmpty() ? "no finished job" + of + " has one" : "finished jobs are only in " + labels(groups);
         return new InputException("cannot compare by " + Text.label(by) + ", which takes two different ones: " + found
-                + (by == ComparisonLabeller.By.RELEASE
+                + (by == By.RELEASE
                         ? "; --release-column or --release-pattern says where the release is, and --by month needs none"
                         : ""));
     }

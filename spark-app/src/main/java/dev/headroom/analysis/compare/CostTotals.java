@@ -71,23 +71,17 @@ final class CostTotals implements Summary<CostTotals.Entry, CostTotals> {
             sums.add(Figure.MEASURED_HOURS, energy.gpuHoursMeasured());
             sums.add(Figure.MODELLED_HOURS, energy.gpuHoursModelled());
         }
-        if (entry.basis != null) {
-            addUtilization(job, entry.basis);
+        Double utilization = entry.basis == null ? null : Run.utilization(job.runs(), entry.basis);
+        if (entry.basis != null && utilization != null) {
+            double requested = job.measuredGpuHours(entry.basis);
+            bases.add(entry.basis);
+            use.add(utilization, requested, requested * utilization);
         }
         Instant end = JobSelection.countedAt(job);
         if (end != null && entry.stray) {
             firstStrayEndMillis = Math.min(firstStrayEndMillis, end.toEpochMilli());
         } else if (end != null) {
             firstEndMillis = Math.min(firstEndMillis, end.toEpochMilli());
-        }
-    }
-
-    private void addUtilization(Job job, Basis basis) {
-        Double utilization = Run.utilization(job.runs(), basis);
-        if (utilization != null) {
-            double requested = job.measuredGpuHours(basis);
-            bases.add(basis);
-            use.add(utilization, requested, requested * utilization);
         }
     }
 

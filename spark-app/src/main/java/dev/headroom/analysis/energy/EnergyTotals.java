@@ -40,12 +40,6 @@ public final class EnergyTotals implements Summary<EnergyTotals.Part, EnergyTota
 
     private final Sums<Figure> sums = new Sums<>(Figure.class);
 
-    public static EnergyTotals of(Part part) {
-        EnergyTotals totals = new EnergyTotals();
-        totals.add(part);
-        return totals;
-    }
-
     @Override
     public void add(Part part) {
         sums.add(Figure.JOBS, part.job.ran() ? 1 : 0);
@@ -56,11 +50,8 @@ public final class EnergyTotals implements Summary<EnergyTotals.Part, EnergyTota
                 sums.add(Figure.NODE_KWH, share * run.nodeEnergyJoules() / JOULES_PER_KWH);
             }
             if (run.gpus() > 0) {
-                add(
-                        run,
-                        share * run.seconds() / 3600,
-                        part.model.rating(part.job.gpuModel()),
-                        part.model.draw(part.job.gpuModel(), run));
+                PowerModel.Rating rating = part.model.rating(part.job.gpuModel());
+                add(run, share * run.seconds() / 3600, rating, part.model.draw(part.job.gpuModel(), run));
             }
         }
     }

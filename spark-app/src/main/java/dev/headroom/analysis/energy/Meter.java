@@ -26,7 +26,9 @@ public record Meter(
             .thenComparing(EnergyUse::name);
 
     public EnergyUse of(Job job) {
-        return EnergyTotals.of(part(job)).figures(job.jobId(), pue);
+        EnergyTotals totals = new EnergyTotals();
+        totals.add(part(job));
+        return totals.figures(job.jobId(), pue);
     }
 
     public Records<JobEnergy> byJob(Records<Job> jobs) {

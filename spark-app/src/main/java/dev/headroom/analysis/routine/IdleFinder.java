@@ -10,6 +10,7 @@ import dev.headroom.core.Text;
 import dev.headroom.core.Times;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.TaskFunction;
 import dev.headroom.ingest.join.JoinSettings;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Ingestion;
@@ -48,8 +49,6 @@ public final class IdleFinder {
             .thenComparing(IdleJob::cluster)
             .thenComparing(IdleJob::jobId);
 
-    private record Moment(long millis) {}
-
     private record Verdict(boolean measured, @Nullable IdleJob idle) {}
 
     private IdleFinder() {}
@@ -67,19 +66,14 @@ public final class IdleFinder {
                         && (cluster == null
                                 || series.key().cluster() == null
                                 || cluster.equalsIgnoreCase(series.key().cluster())));
-        long lastSample = latest(samples.map(
-                Moment.class, series -> new Moment(series.midnightMillis() + series.unpackTimes()[series.size() - 1])));
+        long lastSample = latest(samples, series -> series.midnightMillis() + series.unpackTimes()[series.size() - 1]);
         Records<Job> unfinished = tables.jobs()
                 .filter(job ->
                         (cluster == null || cluster.equalsIgnoreCase(job.cluster())) && isRunning(job, lastSample));
+        Records<Job> recorded = unfinished.filter(job -> job.state() == JobState.RUNNING);
         long end = Math.max(
                 lastSample,
-                latest(unfinished
-                        .filter(job -> job.state() == JobState.RUNNING)
-                        .map(
-                                Moment.class,
-                                job -> new Moment(
-                                        requireNonNull(currentRun(job)).to()))));
+                latest(recorded, job -> requireNonNull(currentRun(job)).to()));
         Records<Job> running = unfinished.filter(job -> job.gpuJob() && selection.matches(job));
         Records<Job> judged = running.filter(job -> !rules.exempts(job));
         long count = running.count();
@@ -132,11 +126,8 @@ public final class IdleFinder {
         return JoinSettings.of(settings.withIfGiven(key, joinedWith)).idleUtilization();
     }
 
-    private static long latest(Records<Moment> moments) {
-        return moments.first(1, (first, second) -> Long.compare(second.millis(), first.millis())).stream()
-                .mapToLong(Moment::millis)
-                .findFirst()
-                .orElse(Long.MIN_VALUE);
+    private static <T extends Record> long latest(Records<T> records, TaskFunction<T, Long> millis) {
+        return records.rdd().map(millis::apply).fold(Long.MIN_VALUE, Math::max);
     }
 
     /** A job that only samples show has no state: it runs if its label is still there at the last of them. */
@@ -179,8 +170,8 @@ public final class IdleFinder {
 
     private static Records<DeviceSpell> spells(
             Records<Job> running, Records<Series> samples, Records<Attribution> attributions, double idleUtilization) {
-        long firstStart = -latest(running.map(
-                Moment.class, job -> new Moment(-requireNonNull(currentRun(job)).from())));
+        long firstStart =
+                -latest(running, job -> -requireNonNull(currentRun(job)).from());
         return running.cogroup(
                         job -> key(job),
                         attributions,
@@ -228,9 +219,7 @@ public final class IdleFinder {
                 .flatMap(device ->
                         sinceWork.without(device.stream().map(DeviceSpell::span).toList()).stream())
                 .toList();
-        List<Span> idle = sinceWork.without(unseen).stream()
-                .sorted(Comparator.comparingLong(Span::from))
-                .toList();
+        List<Span> idle = sinceWork.without(unseen);
         long millis = 0;
         long since = end;
         for (int i = idle.size() - 1; i >= 0; i--) {

@@ -95,27 +95,22 @@ public final class NoticeTemplate {
 
     private static Map<String, Object> usage(UserFinding usage, AceSettings rules) {
         boolean peak = usage.subject().basis() == Basis.PEAK;
+        List<Map<String, String>> jobs = usage.worst().stream()
+                .map(job -> Map.of(
+                        "job_id", plain(job.jobId()),
+                        "job_name", plain(job.jobName()),
+                        "cluster", plain(job.cluster()),
+                        "gpus", Text.gpus(job.requestedGpus()),
+                        "run_time", Text.duration(job.runSeconds()),
+                        "utilization", (peak ? "at most " : "") + Text.percent(requireNonNull(job.utilization())),
+                        "finding", UsePattern.of(job, rules).orElseThrow().finding()))
+                .toList();
         return Map.of(
                 "job_count", Text.count(usage.jobs(), "job"),
                 "threshold", Text.percent(rules.threshold()),
                 "gpu_hours", Text.number(usage.gpuHours()),
                 "unused_gpu_hours", (peak ? "at least " : "") + Text.number(usage.unusedGpuHours()),
-                "jobs",
-                        usage.worst().stream()
-                                .map(job -> Map.of(
-                                        "job_id", plain(job.jobId()),
-                                        "job_name", plain(job.jobName()),
-                                        "cluster", plain(job.cluster()),
-                                        "gpus", Text.gpus(job.requestedGpus()),
-                                        "run_time", Text.duration(job.runSeconds()),
-                                        "utilization",
-                                                (peak ? "at most " : "")
-                                                        + Text.percent(requireNonNull(job.utilization())),
-                                        "finding",
-                                                UsePattern.of(job, rules)
-                                                        .orElseThrow()
-                                                        .finding()))
-                                .toList());
+                "jobs", jobs);
     }
 
     private static String change(JobScore job, AceSettings rules) {

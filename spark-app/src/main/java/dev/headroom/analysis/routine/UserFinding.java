@@ -64,7 +64,7 @@ record UserFinding(
                         .get(0));
     }
 
-    static double unused(JobScore job) {
+    private static double unused(JobScore job) {
         return requireNonNull(job.gpuHoursWasted());
     }
 

@@ -25,7 +25,7 @@ final class Annealing {
     /** Above 1, a call is mostly asked for a small part of a job's power more. */
     private static final double RAISE_BIAS = 4;
 
-    private final ScheduleEditor bench;
+    private final ScheduleEditor editor;
     private final Problem problem;
     private final Schedule schedule;
     private final SplittableRandom random;
@@ -38,12 +38,12 @@ final class Annealing {
     private int from;
     private int to;
 
-    Annealing(ScheduleEditor bench, Prices prices) {
-        this.bench = bench;
+    Annealing(ScheduleEditor editor, Prices prices) {
+        this.editor = editor;
         this.prices = prices;
-        problem = bench.problem;
-        schedule = bench.schedule;
-        random = bench.random;
+        problem = editor.problem;
+        schedule = editor.schedule;
+        random = editor.random;
         calledSteps = IntStream.range(0, problem.steps)
                 .filter(step -> problem.called[step])
                 .toArray();
@@ -51,12 +51,12 @@ final class Annealing {
 
     /** @param heat the loss that a move may cause at first, as a share of the power of its smallest job */
     void run(Incumbent incumbent, double heat, long budget) {
-        long end = bench.work() + budget;
+        long end = editor.work() + budget;
         int valueWork = 10 + problem.groupSteps / 4;
         double value = schedule.value();
-        while (bench.work() < end && !incumbent.goodEnough()) {
-            double temperature = heat * problem.typicalWeight * (end - bench.work()) / budget;
-            bench.countWork(valueWork);
+        while (editor.work() < end && !incumbent.goodEnough()) {
+            double temperature = heat * problem.typicalWeight * (end - editor.work()) / budget;
+            editor.countWork(valueWork);
             double moved = rebuild() ? schedule.value() : Double.NEGATIVE_INFINITY;
             double allowedLoss = -temperature * leastPowerTouched() * StrictMath.log(1 - random.nextDouble());
             if (moved >= value - allowedLoss) {
@@ -123,7 +123,7 @@ final class Annealing {
             schedule.lift(job);
         }
         for (int job : order) {
-            bench.placeWithPenalty(job, terms);
+            editor.placeWithPenalty(job, terms);
         }
         return order.length > 0 && resolveConflicts(terms);
     }
@@ -159,14 +159,14 @@ final class Annealing {
             do {
                 job = jobs[random.nextInt(jobs.length)];
             } while (!RunIntervals.cover(schedule.runs(job), step));
-            bench.raisePressure(step, 2);
+            editor.raisePressure(step, 2);
             pressed[links++] = step;
             touch(job);
             schedule.lift(job);
-            bench.placeWithPenalty(job, terms);
+            editor.placeWithPenalty(job, terms);
         }
         for (int link = 0; link < links; link++) {
-            bench.releasePressure(pressed[link]);
+            editor.releasePressure(pressed[link]);
         }
         return step < 0;
     }
@@ -180,7 +180,7 @@ final class Annealing {
                 drawn = step;
             }
         }
-        bench.countWork((to - from) / 8);
+        editor.countWork((to - from) / 8);
         return drawn;
     }
 

@@ -19,15 +19,15 @@ record FirmSearch(Instance instance, Problem problem, Incumbent incumbent, Split
                 highest = incumbent.bound();
             }
             double floor = between(incumbent.value(), highest, trial == 0 ? 0.9 : 0.5);
-            ScheduleEditor bench = new ScheduleEditor(Problem.shedding(instance, floor), random);
-            bench.schedule.restore(incumbent.runs());
-            Negotiation negotiation = new Negotiation(bench, new Prices(bench.problem));
+            ScheduleEditor editor = new ScheduleEditor(Problem.shedding(instance, floor), random);
+            editor.schedule.restore(incumbent.runs());
+            Negotiation negotiation = new Negotiation(editor, new Prices(editor.problem));
             double hopedShed = floor * problem.groups[0].length;
-            negotiation.run(hopedShed, budget / trials * 2 / 3, () -> bench.schedule.excess() == 0);
-            if (!new Repair(bench, negotiation.meanPrices(), budget / trials / 3).attempt()) {
+            negotiation.run(hopedShed, budget / trials * 2 / 3, () -> editor.schedule.excess() == 0);
+            if (!new Repair(editor, negotiation.meanPrices(), budget / trials / 3).attempt()) {
                 highest = floor - problem.values.unit();
             }
-            result.restore(bench.schedule.snapshot());
+            result.restore(editor.schedule.snapshot());
             incumbent.offer(result);
         }
     }

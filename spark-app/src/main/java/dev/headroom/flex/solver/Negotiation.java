@@ -23,16 +23,16 @@ final class Negotiation {
     /** Later prices say more about the last conflicts than about what capacity is worth. */
     private static final double AVERAGED_SHARE = 0.7;
 
-    private final ScheduleEditor bench;
+    private final ScheduleEditor editor;
     private final Problem problem;
     private final Prices prices;
     private final Prices mean;
     private final double unit;
     private int averagedPasses;
 
-    Negotiation(ScheduleEditor bench, Prices start) {
-        this.bench = bench;
-        problem = bench.problem;
+    Negotiation(ScheduleEditor editor, Prices start) {
+        this.editor = editor;
+        problem = editor.problem;
         prices = start.copy();
         mean = start.copy();
         unit = problem.typicalPrice() / problem.typicalSize;
@@ -48,41 +48,41 @@ final class Negotiation {
      * @param finished asked after each pass
      */
     void run(double hopedShed, long budget, BooleanSupplier finished) {
-        long start = bench.work();
+        long start = editor.work();
         double stiffness = SOFTEST;
         for (double progress = 0; progress < 1; ) {
             pass(stiffness, start + 2 * budget, progress < AVERAGED_SHARE);
             if (finished.getAsBoolean()) {
                 return;
             }
-            double elapsed = (double) (bench.work() - start) / budget - progress;
+            double elapsed = (double) (editor.work() - start) / budget - progress;
             progress += elapsed;
             double share = FIRST_EXCESS * StrictMath.pow(LAST_EXCESS / FIRST_EXCESS, progress);
-            boolean behind = bench.schedule.excess() * problem.powerPerSize > share * hopedShed;
+            boolean behind = editor.schedule.excess() * problem.powerPerSize > share * hopedShed;
             stiffness = Math.max(SOFTEST, stiffness * StrictMath.pow(STIFFENING, behind ? elapsed : -elapsed / 2));
         }
     }
 
     /** Cares nothing for feasibility: ever softer prices approach those that prove the lowest bound. */
     void discoverPrices(long budget) {
-        long start = bench.work();
-        while (bench.work() - start < budget) {
-            double progress = (double) (bench.work() - start) / budget;
+        long start = editor.work();
+        while (editor.work() - start < budget) {
+            double progress = (double) (editor.work() - start) / budget;
             pass(FIRST_DISCOVERY * StrictMath.pow(DISCOVERY_SOFTENING, progress), start + budget, true);
         }
     }
 
     private void pass(double stiffness, long end, boolean averaged) {
         double weightRate = Math.min(WEIGHT_RATE, 6 * stiffness) * unit / (problem.powerPerSize * problem.powerPerSize);
-        for (int job = 0; job < problem.jobs && bench.work() < end; job++) {
-            bench.schedule.lift(job);
-            bench.placeAtRisingPrices(job, prices, stiffness * unit, weightRate);
+        for (int job = 0; job < problem.jobs && editor.work() < end; job++) {
+            editor.schedule.lift(job);
+            editor.placeAtRisingPrices(job, prices, stiffness * unit, weightRate);
         }
         prices.adjust(
-                bench.schedule.load, bench.schedule.power, PRICE_STEP * stiffness * unit, PRICE_STEP * weightRate);
+                editor.schedule.load, editor.schedule.power, PRICE_STEP * stiffness * unit, PRICE_STEP * weightRate);
         if (averaged) {
             mean.moveTowards(prices, 3.0 / (averagedPasses++ + 3));
         }
-        bench.countWork(problem.steps + 10);
+        editor.countWork(problem.steps + 10);
     }
 }

@@ -12,7 +12,7 @@ final class Repair {
     /** The rounds that a step may stay overbooked before its jobs start going back to a feasible schedule. */
     private static final int PATIENCE = 20;
 
-    private final ScheduleEditor bench;
+    private final ScheduleEditor editor;
     private final Problem problem;
     private final Schedule schedule;
     private final Terms terms;
@@ -20,19 +20,19 @@ final class Repair {
     private final boolean[] replanned;
     private final long end;
 
-    Repair(ScheduleEditor bench, Prices prices, long budget) {
-        this.bench = bench;
-        problem = bench.problem;
-        schedule = bench.schedule;
+    Repair(ScheduleEditor editor, Prices prices, long budget) {
+        this.editor = editor;
+        problem = editor.problem;
+        schedule = editor.schedule;
         terms = new Terms(prices, GUIDANCE, PENALTY, 0);
         pinned = new boolean[problem.jobs];
         replanned = new boolean[problem.jobs];
-        end = bench.work() + budget;
+        end = editor.work() + budget;
     }
 
     /** Returns whether the schedule became feasible within the budget. */
     boolean attempt() {
-        while (bench.work() < end && schedule.excess() > 0) {
+        while (editor.work() < end && schedule.excess() > 0) {
             round();
         }
         releasePressure();
@@ -48,7 +48,7 @@ final class Repair {
         while (schedule.excess() > 0) {
             round();
             for (int step = 0; step < problem.steps; step++) {
-                if (schedule.violated(step) && (++stuckRounds[step] > PATIENCE || bench.work() >= end)) {
+                if (schedule.violated(step) && (++stuckRounds[step] > PATIENCE || editor.work() >= end)) {
                     pinOne(step, feasible);
                 }
             }
@@ -58,8 +58,8 @@ final class Repair {
 
     private void round() {
         Arrays.fill(replanned, false);
-        bench.countWork(1 + problem.steps / 4);
-        for (int step = 0; step < problem.steps && bench.work() < end; step++) {
+        editor.countWork(1 + problem.steps / 4);
+        for (int step = 0; step < problem.steps && editor.work() < end; step++) {
             if (schedule.violated(step)) {
                 relieve(step);
             }
@@ -68,23 +68,23 @@ final class Repair {
 
     private void relieve(int step) {
         int[] jobs = problem.jobsAt[step];
-        int first = bench.random.nextInt(jobs.length);
+        int first = editor.random.nextInt(jobs.length);
         for (int i = 0; i < jobs.length && schedule.violated(step); i++) {
             int job = jobs[(first + i) % jobs.length];
             if (!replanned[job] && !pinned[job] && RunIntervals.cover(schedule.runs(job), step)) {
                 replanned[job] = true;
                 schedule.lift(job);
-                bench.placeWithPenalty(job, terms);
+                editor.placeWithPenalty(job, terms);
             }
         }
         if (schedule.violated(step)) {
-            bench.raisePressure(step, PRESSURE_GROWTH);
+            editor.raisePressure(step, PRESSURE_GROWTH);
         }
     }
 
     private void pinOne(int step, int[][] feasible) {
         int[] jobs = problem.jobsAt[step];
-        int first = bench.random.nextInt(jobs.length);
+        int first = editor.random.nextInt(jobs.length);
         for (int i = 0; i < jobs.length; i++) {
             int job = jobs[(first + i) % jobs.length];
             if (RunIntervals.cover(schedule.runs(job), step) && !RunIntervals.cover(feasible[job], step)) {
@@ -98,7 +98,7 @@ final class Repair {
 
     private void releasePressure() {
         for (int step = 0; step < problem.steps; step++) {
-            bench.releasePressure(step);
+            editor.releasePressure(step);
         }
     }
 }

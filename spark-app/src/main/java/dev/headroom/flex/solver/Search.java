@@ -36,7 +36,7 @@ final class Search {
     private final Problem problem;
     private final Objective objective;
     private final Incumbent incumbent;
-    private final ScheduleEditor bench;
+    private final ScheduleEditor editor;
     private final PriceBound bounds;
     private final FirmSearch firm;
     private final long fastWork;
@@ -54,9 +54,9 @@ final class Search {
         this.problem = problem;
         this.objective = objective;
         incumbent = new Incumbent(problem);
-        bench = new ScheduleEditor(problem, new SplittableRandom(SEED));
+        editor = new ScheduleEditor(problem, new SplittableRandom(SEED));
         bounds = new PriceBound(problem);
-        firm = new FirmSearch(instance, problem, incumbent, bench.random);
+        firm = new FirmSearch(instance, problem, incumbent, editor.random);
         oneFloor = problem.groups.length == 1 && problem.groupSteps > 1;
         long whenTiny = 100 * problem.jobSteps * problem.jobSteps;
         fastWork = Math.max(MIN_PASSES * problem.jobSteps, Math.min(FAST_WORK, whenTiny));
@@ -118,7 +118,7 @@ final class Search {
         if (incumbent.goodEnough()) {
             return;
         }
-        Negotiation market = new Negotiation(bench, prices);
+        Negotiation market = new Negotiation(editor, prices);
         market.discoverPrices(2 * fastWork);
         incumbent.limit(bounds.withPreemptions(market.meanPrices(), cells));
         FractionalRelaxation relaxation = new FractionalRelaxation(problem, prices);
@@ -142,44 +142,44 @@ final class Search {
 
     /** Makes as many fresh starts as the work allows, and then goes on from the best schedule. */
     private void explore(long work, int leastStarts) {
-        long end = bench.work() + work;
+        long end = editor.work() + work;
         long starts = Math.min(MAX_STARTS, Math.max(leastStarts, work / problem.jobSteps / PASSES_PER_START));
         for (int start = 0; start < starts && !incumbent.goodEnough(); start++) {
             long share = work * 3 / 10 / starts;
             negotiate(share);
-            new Annealing(bench, guide).run(incumbent, start % 2 == 0 ? COOL : HOT, share);
+            new Annealing(editor, guide).run(incumbent, start % 2 == 0 ? COOL : HOT, share);
         }
-        bench.schedule.restore(incumbent.runs());
-        new Annealing(bench, guide).run(incumbent, COOL, end - bench.work());
+        editor.schedule.restore(incumbent.runs());
+        new Annealing(editor, guide).run(incumbent, COOL, end - editor.work());
     }
 
-    /** Leaves a feasible schedule on the bench, unless there was nothing to gain. */
+    /** Leaves a feasible schedule in the editor, unless there was nothing to gain. */
     private void negotiate(long budget) {
         if (incumbent.goodEnough()) {
             return;
         }
-        Negotiation negotiation = new Negotiation(bench, prices);
+        Negotiation negotiation = new Negotiation(editor, prices);
         negotiation.run(incumbent.bound() / problem.typicalWeight, budget, () -> {
-            incumbent.offer(bench.schedule);
+            incumbent.offer(editor.schedule);
             return incumbent.goodEnough();
         });
         guide = negotiation.meanPrices();
-        new Repair(bench, guide, budget / 2).force(incumbent.runs());
-        incumbent.offer(bench.schedule);
+        new Repair(editor, guide, budget / 2).force(incumbent.runs());
+        incumbent.offer(editor.schedule);
         descend(0);
     }
 
     /** Replans each job, largest first, in the room that the others leave. */
     private void descend(double guidance) {
         Terms terms = new Terms(guide, guidance, ScheduleEditor.PROHIBITIVE, 0);
-        long end = bench.work() + fastWork;
-        for (int job = 0; job < problem.jobs && bench.work() < end && !incumbent.goodEnough(); job++) {
-            bench.schedule.lift(job);
-            bench.placeWithPenalty(job, terms);
+        long end = editor.work() + fastWork;
+        for (int job = 0; job < problem.jobs && editor.work() < end && !incumbent.goodEnough(); job++) {
+            editor.schedule.lift(job);
+            editor.placeWithPenalty(job, terms);
         }
-        if (bench.schedule.excess() > 0) {
-            bench.schedule.restore(incumbent.runs());
+        if (editor.schedule.excess() > 0) {
+            editor.schedule.restore(incumbent.runs());
         }
-        incumbent.offer(bench.schedule);
+        incumbent.offer(editor.schedule);
     }
 }

@@ -34,15 +34,15 @@ import org.apache.hadoop.fs.Path;
 public final class Flex {
     public static final String PAGE_FILE = "flex.html";
 
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final TraceTables tables;
     private final Settings settings;
     private final FlexSettings rules;
     private final SkippedClusters omissions = new SkippedClusters();
     private final FlexTables rows = new FlexTables();
 
-    public Flex(SparkScope engine, TraceTables tables, Settings settings) {
-        this.engine = engine;
+    public Flex(SparkScope scope, TraceTables tables, Settings settings) {
+        this.scope = scope;
         this.tables = tables;
         this.settings = settings;
         rules = FlexSettings.of(settings);
@@ -53,19 +53,17 @@ public final class Flex {
         FlexSettings rules = FlexSettings.of(settings);
         // The trace may bring another zone, but what makes a row unreadable is the same in each.
         ZoneId zone = settings.zone().orElse(ZoneOffset.UTC);
-        GivenCapacity.of(rules, storage, zone);
+        ReplayedCluster.checkCapacity(rules, storage, zone).map(List::of).ifPresent(outputs::protecting);
         FileCalls.of(rules, storage, zone);
-        outputs.protecting(
-                Stream.concat(GivenCapacity.file(rules, storage).stream(), FileCalls.file(rules, storage).stream())
-                        .toList());
+        outputs.protecting(FileCalls.file(rules, storage).stream().toList());
         Stream.of(StudyFormat.FILE, PAGE_FILE, FlexTables.BASELINE, FlexTables.DRAWS, FlexTables.CALLS)
                 .forEach(file -> outputs.check(new Path(folder, file)));
     }
 
     public FlexResult run(Progress progress) {
         JobSelection selection = JobSelection.of(settings, tables.provenance());
-        GivenCapacity given = GivenCapacity.of(rules, engine.storage(), selection.zone());
-        Optional<FileCalls> fileCalls = FileCalls.of(rules, engine.storage(), selection.zone());
+        GivenCapacity given = GivenCapacity.of(rules, scope.storage(), selection.zone());
+        Optional<FileCalls> fileCalls = FileCalls.of(rules, scope.storage(), selection.zone());
         SelectionCheck.check(tables.jobs(), selection);
         Records<Job> jobs = tables.jobs().filter(selection::matches);
         CoveredPeriod period = CoveredPeriod.find(jobs, selection);
@@ -141,11 +139,11 @@ public final class Flex {
             List<TrialOutcome> own = outcomes.stream()
                     .filter(outcome -> outcome.horizon().subject() == study.subject.index())
                     .toList();
-            FlexStudy result = StudyFigures.of(study, own);
+            FlexStudy result = new StudyFigures(study, own).result();
             results.add(result);
             rows.add(study, own);
             String prefix = studies.size() == 1 ? "" : result.title() + ": ";
-            StudyWarnings.warnings(study, result).forEach(warning -> warnings.add(prefix + warning));
+            new StudyWarnings(study, result).all().forEach(warning -> warnings.add(prefix + warning));
         }
         return new FlexResult(
                 StudyFormat.VERSION,
@@ -178,6 +176,6 @@ public final class Flex {
 
     /** Adds the Parquet files of the run to its results. */
     public void writeTables(Outputs outputs, Path folder) {
-        rows.write(engine, outputs, folder);
+        rows.write(scope, outputs, folder);
     }
 }

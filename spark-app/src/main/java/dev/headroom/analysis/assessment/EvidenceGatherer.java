@@ -34,7 +34,6 @@ import java.util.Set;
 
 /** Runs the Spark passes of an assessment. */
 public final class EvidenceGatherer {
-
     private final TraceTables tables;
     private final AssessSettings settings;
     private final Ace ace;
@@ -82,36 +81,32 @@ public final class EvidenceGatherer {
     public Evidence gather(boolean kubernetes, Set<String> namespaces) {
         Scorer scorer = ace.scorer();
         Meter metering = meter;
-        JobStatistics census = jobs.summarize(() -> new JobStatistics(scorer));
+        JobStatistics totals = jobs.summarize(() -> new JobStatistics(scorer));
         CoveredPeriod period = ace.period();
         Optional<Timeline> timeline =
                 period.span().map(any -> jobs.summarize(() -> new Timeline(metering, scorer.basis(), period)));
         EnergyUse energy = meter.total(jobs);
         boolean capped = energy.kwh() != null
-                && census.startsRecorded
+                && totals.startsRecorded
                 && !Numbers.below(
                         (energy.gpuHoursMeasured() + energy.gpuHoursModelled()) / energy.gpuHours(),
                         settings.capCoverage());
+        double gapHours = period.gaps().stream().mapToDouble(Span::hours).sum();
         List<Capacity> capacity = tables.capacity();
         Set<String> limited = Set.copyOf(namespaces);
         return new Evidence(
-                census.digest.hex("input"),
+                totals.digest.hex("input"),
                 result,
                 period.span().orElse(null),
-                period.span()
-                        .map(span -> span.hours()
-                                - period.gaps().stream()
-                                        .mapToDouble(Span::hours)
-                                        .sum())
-                        .orElse(0.0),
+                period.span().map(span -> span.hours() - gapHours).orElse(0.0),
                 scorer.selection().zone(),
                 !tables.provenance().relativeTimes(),
-                census.startsRecorded,
-                List.copyOf(census.clusters),
+                totals.startsRecorded,
+                List.copyOf(totals.clusters),
                 models(),
-                census.partialGpuJobs,
-                census.telemetry(result.gpuHoursAllocated()),
-                census.waits.queue(),
+                totals.partialGpuJobs,
+                totals.telemetry(result.gpuHoursAllocated()),
+                totals.waits.queue(),
                 limited.isEmpty()
                         ? List.of()
                         : HeldGpus.of(
@@ -119,10 +114,10 @@ public final class EvidenceGatherer {
                                 period.selection(),
                                 job -> Optional.ofNullable(job.account()).filter(limited::contains)),
                 new Assessment.Usage(
-                        census.utilization.bins(),
-                        census.waits.bins(),
-                        census.waits.bySize(),
-                        timeline.map(load -> load.intervals(time -> installed(capacity, census.clusters, time)))
+                        totals.utilization.bins(),
+                        totals.waits.histogram.bins(),
+                        totals.waits.bySize(),
+                        timeline.map(load -> load.intervals(time -> installed(capacity, totals.clusters, time)))
                                 .orElse(List.of()),
                         ace.scores()
                                 .filter(score -> score.advisedGpus() != null)

@@ -7,20 +7,8 @@ import java.util.SplittableRandom;
  * search no slope to follow, but the excess over a floor does, and a floor also shows which jobs can never run in a
  * call.
  */
-final class FirmSearch {
+record FirmSearch(Instance instance, Problem problem, Incumbent incumbent, SplittableRandom random) {
     private static final int MAX_REFUTATIONS = 12;
-
-    private final Instance instance;
-    private final Problem problem;
-    private final Incumbent incumbent;
-    private final SplittableRandom random;
-
-    FirmSearch(Instance instance, Problem problem, Incumbent incumbent, SplittableRandom random) {
-        this.instance = instance;
-        this.problem = problem;
-        this.incumbent = incumbent;
-        this.random = random;
-    }
 
     /** Bisects between the incumbent and its bound. A floor that is missed counts as too high, but proves nothing. */
     void raiseFloor(int trials, long budget) {
@@ -31,15 +19,15 @@ final class FirmSearch {
                 highest = incumbent.bound();
             }
             double floor = between(incumbent.value(), highest, trial == 0 ? 0.9 : 0.5);
-            ScheduleEditor bench = new ScheduleEditor(Problem.shedding(instance, floor), random);
-            bench.schedule.restore(incumbent.runs());
-            Negotiation negotiation = new Negotiation(bench, new Prices(bench.problem));
+            ScheduleEditor editor = new ScheduleEditor(Problem.shedding(instance, floor), random);
+            editor.schedule.restore(incumbent.runs());
+            Negotiation negotiation = new Negotiation(editor, new Prices(editor.problem));
             double hopedShed = floor * problem.groups[0].length;
-            negotiation.run(hopedShed, budget / trials * 2 / 3, () -> bench.schedule.excess() == 0);
-            if (!new Repair(bench, negotiation.meanPrices(), budget / trials / 3).attempt()) {
+            negotiation.run(hopedShed, budget / trials * 2 / 3, () -> editor.schedule.excess() == 0);
+            if (!new Repair(editor, negotiation.meanPrices(), budget / trials / 3).attempt()) {
                 highest = floor - problem.values.unit();
             }
-            result.restore(bench.schedule.snapshot());
+            result.restore(editor.schedule.snapshot());
             incumbent.offer(result);
         }
     }

@@ -61,7 +61,7 @@ public final class ClawSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
+    public void read(List<InputFile> files, ParseRunner runner) {
         Map<PackagePart, List<InputFile>> parts = new EnumMap<>(PackagePart.class);
         List<RunManifest> runs = new ArrayList<>();
         for (InputFile file : files) {
@@ -74,10 +74,10 @@ public final class ClawSource implements Source {
                 throw notAPackage(file);
             }
         }
-        runs.forEach(run -> run.warnings().forEach(intake::warn));
+        runs.forEach(run -> run.warnings().forEach(runner::warn));
         List<InputFile> samples = Stream.of(PackagePart.DCGM_EXPORTER, PackagePart.NVIDIA_SMI)
                 .flatMap(part -> parts.getOrDefault(part, List.of()).stream())
-                .map(file -> withoutTornLine(file, intake.storage()))
+                .map(file -> withoutTornLine(file, runner.storage()))
                 .filter(file -> file.length() > 0)
                 .collect(Collectors.toCollection(ArrayList::new));
         boolean oneMoment =
@@ -85,24 +85,24 @@ public final class ClawSource implements Source {
         samples.addAll(parts.getOrDefault(PackagePart.PROMETHEUS, List.of()));
         if (parts.containsKey(PackagePart.SACCT)) {
             SacctSource sacct = new SacctSource();
-            intake.holds(sacct);
+            runner.holds(sacct);
             // The collector's pages follow each other without a gap.
-            intake.covers(List.copyOf(sacct.read(parts.get(PackagePart.SACCT), intake, !samples.isEmpty()).stream()
+            runner.covers(List.copyOf(sacct.read(parts.get(PackagePart.SACCT), runner, !samples.isEmpty()).stream()
                     .collect(Collectors.toMap(ExportWindow::cluster, page -> page, ExportWindow::plus, TreeMap::new))
                     .values()));
         }
         if (parts.containsKey(PackagePart.KUBECTL)) {
-            intake.holds(new KubernetesSource());
-            KubernetesSource.readPods(parts.get(PackagePart.KUBECTL), intake);
+            runner.holds(new KubernetesSource());
+            KubernetesSource.readPods(parts.get(PackagePart.KUBECTL), runner);
         }
         if (samples.isEmpty() || (oneMoment && !parts.containsKey(PackagePart.PROMETHEUS))) {
-            sayWhatIsMissing(samples.isEmpty(), intake);
+            sayWhatIsMissing(samples.isEmpty(), runner);
         }
         if (!samples.isEmpty()) {
-            DcgmSource.readAs(InputPath.CLAW, samples, intake);
+            DcgmSource.readAs(InputPath.CLAW, samples, runner);
         }
         if (parts.containsKey(PackagePart.INFERENCE)) {
-            intake.warn(
+            runner.warn(
                     "The package's vLLM or NIM metrics count requests, not GPU use, and take no part in the score.");
         }
     }
@@ -119,16 +119,16 @@ public final class ClawSource implements Source {
                         : " is no part of a collector's package; give the folder that this writes:" + COLLECT));
     }
 
-    private static void sayWhatIsMissing(boolean noSamples, ParseRunner intake) {
+    private static void sayWhatIsMissing(boolean noSamples, ParseRunner runner) {
         String fault = noSamples
                 ? "The package holds no GPU samples. Name a Prometheus server with --prometheus, or run this on the"
                         + " GPU nodes:" + COLLECT
                 : "The package holds a single sample of each GPU, which has no duration. Sample for a period:"
                         + COLLECT;
-        if (intake.counts().isEmpty()) {
+        if (runner.counts().isEmpty()) {
             throw new InputException(fault);
         }
-        intake.warn(fault);
+        runner.warn(fault);
     }
 
     /** A line that the collector was killed in the middle of could hold half a number. */

@@ -52,11 +52,11 @@ public final class DcgmSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
-        requireValues(readSeries(files, intake, null), intake);
+    public void read(List<InputFile> files, ParseRunner runner) {
+        requireValues(readSeries(files, runner, null), runner);
     }
 
-    static void requireValues(List<InputCounts> counts, ParseRunner intake) {
+    static void requireValues(List<InputCounts> counts, ParseRunner runner) {
         if (counts.stream().noneMatch(DcgmSource::hasValues)) {
             InputCounts first = counts.get(0);
             throw new InputException(first.file() + " " + whyEmpty(first));
@@ -64,21 +64,21 @@ public final class DcgmSource implements Source {
         counts.stream()
                 .filter(file -> !hasValues(file) || file.rowsSkipped().containsKey(SeriesFeeds.NO_TIME))
                 .findFirst()
-                .ifPresent(file -> intake.warn(file.file() + " " + whyEmpty(file)));
+                .ifPresent(file -> runner.warn(file.file() + " " + whyEmpty(file)));
     }
 
     /** Reads files of any of these forms under the given input path. A file without samples is no fault here. */
-    public static void readAs(InputPath inputPath, List<InputFile> files, ParseRunner intake) {
-        readSeries(files, intake, inputPath);
+    public static void readAs(InputPath inputPath, List<InputFile> files, ParseRunner runner) {
+        readSeries(files, runner, inputPath);
     }
 
     private static List<InputCounts> readSeries(
-            List<InputFile> files, ParseRunner intake, @Nullable InputPath inputPath) {
-        int earlier = intake.counts().size();
-        Records<PodSighting> pods = intake.parse(
-                files, FileRole.TELEMETRY, PodSighting.class, file -> parser(file, intake.settings(), inputPath));
-        forgetExporters(pods, intake, inputPath);
-        List<InputCounts> counts = intake.counts();
+            List<InputFile> files, ParseRunner runner, @Nullable InputPath inputPath) {
+        int earlier = runner.counts().size();
+        Records<PodSighting> pods = runner.parse(
+                files, FileRole.TELEMETRY, PodSighting.class, file -> parser(file, runner.settings(), inputPath));
+        forgetExporters(pods, runner, inputPath);
+        List<InputCounts> counts = runner.counts();
         return counts.subList(earlier, counts.size());
     }
 
@@ -106,7 +106,7 @@ public final class DcgmSource implements Source {
     }
 
     /** Where Prometheus renamed the workload's label to exported_pod, an idle GPU's only pod is the exporter. */
-    static void forgetExporters(Records<PodSighting> pods, ParseRunner intake, @Nullable InputPath inputPath) {
+    static void forgetExporters(Records<PodSighting> pods, ParseRunner runner, @Nullable InputPath inputPath) {
         List<PodSighting> seen = pods.collect();
         if (seen.stream().noneMatch(PodSighting::exported)) {
             return;
@@ -114,7 +114,7 @@ public final class DcgmSource implements Source {
         Set<String> exporters = seen.stream().map(PodSighting::id).collect(Collectors.toCollection(HashSet::new));
         seen.stream().filter(PodSighting::exported).forEach(workload -> exporters.remove(workload.id()));
         InputPath unlabelled = inputPath != null ? inputPath : InputPath.DCGM;
-        intake.relabel(key -> {
+        runner.relabel(key -> {
             JobTag job = key.job();
             return job != null && exporters.contains(job.id()) ? key.withJob(unlabelled, null) : key;
         });

@@ -25,10 +25,10 @@ public final class TelemetryFrame {
                 > 1;
     }
 
-    public static void read(String name, Dataset<Row> frame, ParseRunner intake) {
-        Settings settings = intake.settings();
+    public static void read(String name, Dataset<Row> frame, ParseRunner runner) {
+        Settings settings = runner.settings();
         TelemetrySettings telemetry = TelemetrySettings.of(settings);
-        FrameCells cells = FrameCells.of(frame, 0, intake::warn);
+        FrameCells cells = FrameCells.of(frame, 0, runner::warn);
         TableHeader header = new TableHeader(cells.names());
         TelemetryCsvParser.Columns columns = TelemetryCsvLayout.columns(header, telemetry);
         if (columns.time() < 0 || !columns.namesGpu() || (columns.fields().isEmpty() && columns.value() < 0)) {
@@ -45,14 +45,14 @@ public final class TelemetryFrame {
                         TextSettings.of(settings).dateOrder()),
                 settings.zone().isPresent(),
                 columns);
-        intake.holds(new DcgmSource());
+        runner.holds(new DcgmSource());
         Records<PodSighting> pods =
-                intake.parseRows(name, frame.toJavaRDD(), FileRole.TELEMETRY, PodSighting.class, out -> {
+                runner.parseRows(name, frame.toJavaRDD(), FileRole.TELEMETRY, PodSighting.class, out -> {
                     TelemetryCsvParser.Reading reading =
                             parser.new Reading(new SeriesFeeds(name, parser.naming(), out), out);
                     return FrameCells.rejecting(out, row -> reading.add(column -> cells.cell(row, column, false)));
                 });
-        DcgmSource.forgetExporters(pods, intake, null);
-        DcgmSource.requireValues(List.of(intake.counts().get(intake.counts().size() - 1)), intake);
+        DcgmSource.forgetExporters(pods, runner, null);
+        DcgmSource.requireValues(List.of(runner.counts().get(runner.counts().size() - 1)), runner);
     }
 }

@@ -73,38 +73,38 @@ public final class KubernetesSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
+    public void read(List<InputFile> files, ParseRunner runner) {
         List<InputFile> pods =
                 files.stream().filter(KubernetesSource::holdsPods).toList();
         List<InputFile> samples = files.stream()
-                .filter(file -> !holdsPods(file) && series.recognises(file, intake.settings()))
+                .filter(file -> !holdsPods(file) && series.recognises(file, runner.settings()))
                 .toList();
         for (InputFile file : files) {
             if (!pods.contains(file) && !samples.contains(file)) {
                 String fault = whyUseless(file)
                         .orElse(file.name() + " is neither a list of pods nor DCGM series. Export the pods with:"
                                 + LIST_PODS);
-                if (pods.isEmpty() && samples.isEmpty() && intake.counts().isEmpty()) {
+                if (pods.isEmpty() && samples.isEmpty() && runner.counts().isEmpty()) {
                     throw new InputException(fault);
                 }
-                intake.warn(fault);
+                runner.warn(fault);
             }
         }
-        readPods(pods, intake);
+        readPods(pods, runner);
         if (!samples.isEmpty()) {
-            series.read(samples, intake);
+            series.read(samples, runner);
         }
     }
 
     /** Reads files that each hold one or more outputs of {@code kubectl get pods -o json}. */
-    public static void readPods(List<InputFile> files, ParseRunner intake) {
-        String cluster = intake.cluster(Job.UNNAMED_CLUSTER);
-        Records<Attempt> pods = intake.parse(files, FileRole.JOBS, Attempt.class, file -> PodListParser.of(cluster));
+    public static void readPods(List<InputFile> files, ParseRunner runner) {
+        String cluster = runner.cluster(Job.UNNAMED_CLUSTER);
+        Records<Attempt> pods = runner.parse(files, FileRole.JOBS, Attempt.class, file -> PodListParser.of(cluster));
         if (!files.isEmpty() && pods.filter(Attempt::gpuJob).count() == 0) {
-            intake.warn(
+            runner.warn(
                     "The list has no pod that asks for a GPU by a known name. List the pods of every namespace with:"
                             + LIST_PODS);
         }
-        intake.add(pods);
+        runner.add(pods);
     }
 }

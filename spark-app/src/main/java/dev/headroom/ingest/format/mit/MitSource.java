@@ -56,41 +56,41 @@ public final class MitSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> given, ParseRunner intake) {
-        Settings settings = intake.settings();
+    public void read(List<InputFile> given, ParseRunner runner) {
+        Settings settings = runner.settings();
         Map<Boolean, List<InputFile>> files =
                 InputFile.distinct(given).stream().collect(Collectors.partitioningBy(file -> isDcgm(file, settings)));
         List<InputFile> logs = requireNonNull(files.get(false));
         List<InputFile> dcgm = requireNonNull(files.get(true));
-        boolean published = intake.input().published();
+        boolean published = runner.input().published();
         if (logs.isEmpty() || (published && dcgm.isEmpty())) {
             throw lacking(logs.isEmpty() ? "scheduler_data.csv" : "dcgm.csv", given);
         }
-        Records<MitRow> attempts = intake.parse(logs, FileRole.JOBS, MitRow.class, file -> {
+        Records<MitRow> attempts = runner.parse(logs, FileRole.JOBS, MitRow.class, file -> {
             DelimitedTable table = DelimitedTable.require(file, settings, MitTables.SCHEDULER_COLUMNS);
             // The larger release, which lacks this column, has Unix times.
             if (table.header().has("gres_alloc")) {
-                intake.hasRelativeTimes();
+                runner.hasRelativeTimes();
             }
             return MitTables.scheduler(table);
         });
 
-        intake.addJoined(
-                attempts.union(telemetry(dcgm, intake)),
+        runner.addJoined(
+                attempts.union(telemetry(dcgm, runner)),
                 MitRow::jobId,
-                new MitJoiner(intake.cluster(name()), published, intake.input().idleUtilization()));
-        intake.warn(CAVEAT);
+                new MitJoiner(runner.cluster(name()), published, runner.input().idleUtilization()));
+        runner.warn(CAVEAT);
         if (dcgm.isEmpty()) {
-            intake.warn("There is no dcgm.csv beside the scheduler's table, so this input measures no job.");
+            runner.warn("There is no dcgm.csv beside the scheduler's table, so this input measures no job.");
         }
     }
 
     /** The telemetry among these files, read by the same rules and joined to no job. */
-    public static Records<GpuTime> gpuTimes(List<InputFile> files, ParseRunner intake) {
+    public static Records<GpuTime> gpuTimes(List<InputFile> files, ParseRunner runner) {
         List<InputFile> dcgm = InputFile.distinct(files).stream()
-                .filter(file -> isDcgm(file, intake.settings()))
+                .filter(file -> isDcgm(file, runner.settings()))
                 .toList();
-        return telemetry(dcgm, intake).flatMap(GpuTime.class, row -> {
+        return telemetry(dcgm, runner).flatMap(GpuTime.class, row -> {
             MitRow.Gpu gpu = requireNonNull(row.gpu());
             return gpu.seconds() == null
                     ? List.of()
@@ -98,11 +98,11 @@ public final class MitSource implements Source {
         });
     }
 
-    private static Records<MitRow> telemetry(List<InputFile> dcgm, ParseRunner intake) {
-        return intake.parse(
+    private static Records<MitRow> telemetry(List<InputFile> dcgm, ParseRunner runner) {
+        return runner.parse(
                 dcgm,
                 FileRole.TELEMETRY,
                 MitRow.class,
-                file -> MitTables.dcgm(DelimitedTable.require(file, intake.settings(), MitTables.DCGM_COLUMNS)));
+                file -> MitTables.dcgm(DelimitedTable.require(file, runner.settings(), MitTables.DCGM_COLUMNS)));
     }
 }

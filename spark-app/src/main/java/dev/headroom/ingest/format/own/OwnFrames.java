@@ -32,36 +32,36 @@ public final class OwnFrames {
     private OwnFrames() {}
 
     /** False, with nothing read, for any other DataFrame. */
-    public static boolean read(String name, Dataset<Row> frame, ParseRunner intake) {
+    public static boolean read(String name, Dataset<Row> frame, ParseRunner runner) {
         List<String> columns = List.of(frame.columns());
         boolean marked = Stream.of(frame.schema().fields())
                 .anyMatch(field ->
                         field.name().equals("value") && FrameOrigin.of(field).isPresent());
         if (columns.containsAll(List.of("job_id", "occurrence", "runs"))) {
-            readJobs(name, frame, intake);
+            readJobs(name, frame, runner);
         } else if (columns.containsAll(List.of("metric", "value")) && (marked || columns.contains("input_path"))) {
             readSamples(
                     name,
                     columns.contains("input_path") ? frame : frame.withColumn("input_path", expr("'dcgm'")),
-                    intake);
+                    runner);
         } else {
             return false;
         }
         return true;
     }
 
-    private static void readJobs(String name, Dataset<Row> given, ParseRunner intake) {
+    private static void readJobs(String name, Dataset<Row> given, ParseRunner runner) {
         Dataset<Row> frame = DataFrames.conform(name, given, Job.class);
-        FrameCells labels = FrameCells.of(frame, Job.class.getRecordComponents().length, intake::warn);
-        intake.holds(new JobTableSource());
-        intake.add(intake.parseRows(name, frame.toJavaRDD(), FileRole.JOBS, Attempt.class, out -> {
+        FrameCells labels = FrameCells.of(frame, Job.class.getRecordComponents().length, runner::warn);
+        runner.holds(new JobTableSource());
+        runner.add(runner.parseRows(name, frame.toJavaRDD(), FileRole.JOBS, Attempt.class, out -> {
             RowDecoder<Job> jobs = new RowDecoder<>(Job.class, BadRow::new);
             return FrameCells.rejecting(out, row -> {
                 JobAttempts.of(jobs.decode(row), labels(labels, row)).forEach(out::emit);
                 out.countRow();
             });
         }));
-        requireRows(name, "jobs", intake);
+        requireRows(name, "jobs", runner);
     }
 
     private static List<Label> labels(FrameCells columns, Row row) {
@@ -71,13 +71,13 @@ public final class OwnFrames {
                 .toList();
     }
 
-    private static void readSamples(String name, Dataset<Row> given, ParseRunner intake) {
+    private static void readSamples(String name, Dataset<Row> given, ParseRunner runner) {
         new TableHeader(List.of(given.columns())).require(name, List.of("time", "host", "gpu"));
         // In a store's files, a dropped value is null.
         Dataset<Row> frame =
                 DataFrames.conform(name, given, Sample.class).na().fill(Double.NaN, new String[] {"value"});
-        intake.holds(new DcgmSource());
-        intake.parseRows(name, frame.toJavaRDD(), FileRole.TELEMETRY, Attempt.class, out -> {
+        runner.holds(new DcgmSource());
+        runner.parseRows(name, frame.toJavaRDD(), FileRole.TELEMETRY, Attempt.class, out -> {
             RowDecoder<Sample> samples = new RowDecoder<>(Sample.class, BadRow::new);
             return FrameCells.rejecting(out, row -> {
                 Sample sample = samples.decode(row);
@@ -85,7 +85,7 @@ public final class OwnFrames {
                 out.countRow();
             });
         });
-        requireRows(name, "samples", intake);
+        requireRows(name, "samples", runner);
     }
 
     private static SeriesKey key(Sample sample) {
@@ -111,8 +111,8 @@ public final class OwnFrames {
                 sample.perPod());
     }
 
-    private static void requireRows(String name, String what, ParseRunner intake) {
-        List<InputCounts> counts = intake.counts();
+    private static void requireRows(String name, String what, ParseRunner runner) {
+        List<InputCounts> counts = runner.counts();
         InputCounts last = counts.get(counts.size() - 1);
         if (last.rowsRead() == 0) {
             throw new InputException(name + " holds no " + what

@@ -45,18 +45,18 @@ public final class PbsSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
-        PbsSettings rules = PbsSettings.of(intake.settings());
+    public void read(List<InputFile> files, ParseRunner runner) {
+        PbsSettings rules = PbsSettings.of(runner.settings());
         AtomicInteger count = new AtomicInteger();
-        Records<PbsEntry> entries = intake.parse(
+        Records<PbsEntry> entries = runner.parse(
                 files, FileRole.JOBS, PbsEntry.class, file -> parser(file, count.getAndIncrement(), rules));
         PbsDiagnosis findings = entries.summarize(() -> new PbsDiagnosis(rules));
         findings.warnings(
-                        !intake.input().telemetry().isEmpty(),
-                        intake.settings().zone().isPresent())
-                .forEach(intake::warn);
-        intake.covers(findings.windows());
-        intake.addJoined(entries.filter(entry -> entry.attempt() != null), PbsEntry::id, findings.joiner());
+                        !runner.input().telemetry().isEmpty(),
+                        runner.settings().zone().isPresent())
+                .forEach(runner::warn);
+        runner.covers(findings.windows());
+        runner.addJoined(entries.filter(entry -> entry.attempt() != null), PbsEntry::id, findings.joiner());
     }
 
     SplitParser<PbsEntry> parser(InputFile file, int number, PbsSettings rules) {

@@ -57,33 +57,33 @@ public final class SwfSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
-        intake.add(intake.parse(files, FileRole.JOBS, Attempt.class, file -> {
+    public void read(List<InputFile> files, ParseRunner runner) {
+        runner.add(runner.parse(files, FileRole.JOBS, Attempt.class, file -> {
             String stem = SUFFIX.matcher(file.fileName()).replaceFirst("");
-            return parser(file, intake.cluster(stem), intake);
+            return parser(file, runner.cluster(stem), runner);
         }));
     }
 
-    private static SwfParser parser(InputFile file, String cluster, ParseRunner intake) {
+    private static SwfParser parser(InputFile file, String cluster, ParseRunner runner) {
         long origin = integer(file, "UnixStartTime").orElse(0L);
         double firstSubmit = firstJob(file)
                 .filter(fields -> fields.size() > SwfParser.SUBMIT)
                 .map(fields -> Cells.number(fields.get(SwfParser.SUBMIT)))
                 .orElse(0.0);
         if (origin + firstSubmit < EARLIEST_UNIX_TIME) {
-            intake.hasRelativeTimes();
+            runner.hasRelativeTimes();
         }
-        comment(file, "TimeZoneString").ifPresent(zone -> keepZone(file, zone, intake));
+        comment(file, "TimeZoneString").ifPresent(zone -> keepZone(file, zone, runner));
         Optional<Long> processors = integer(file, "MaxProcs").filter(count -> count > 0);
         Optional<Long> size = processors.or(() -> integer(file, "MaxNodes").filter(count -> count > 0));
         size.ifPresent(count ->
-                intake.addCapacity(List.of(new Capacity(cluster, Capacity.Unit.CPUS, null, count.doubleValue()))));
+                runner.addCapacity(List.of(new Capacity(cluster, Capacity.Unit.CPUS, null, count.doubleValue()))));
         if (processors.isEmpty() && size.isPresent()) {
-            intake.warn(file.fileName() + " states no MaxProcs, so its capacity is MaxNodes, at one processor a node.");
+            runner.warn(file.fileName() + " states no MaxProcs, so its capacity is MaxNodes, at one processor a node.");
         }
         boolean statusKnown = file.study(SwfSource::hasStatus);
         if (!statusKnown) {
-            intake.warn("Every job in " + file.fileName() + " has status 0, which is read as unknown, not as failed.");
+            runner.warn("Every job in " + file.fileName() + " has status 0, which is read as unknown, not as failed.");
         }
         return new SwfParser(
                 cluster,
@@ -92,11 +92,11 @@ public final class SwfSource implements Source {
                 comment(file, "Preemption").filter("Double"::equalsIgnoreCase).isPresent());
     }
 
-    private static void keepZone(InputFile file, String zone, ParseRunner intake) {
+    private static void keepZone(InputFile file, String zone, ParseRunner runner) {
         try {
-            intake.keepsDaysIn(ZoneId.of(zone, ZoneId.SHORT_IDS));
+            runner.keepsDaysIn(ZoneId.of(zone, ZoneId.SHORT_IDS));
         } catch (DateTimeException e) {
-            intake.warn(file.fileName() + " names the unknown zone " + Text.quote(zone)
+            runner.warn(file.fileName() + " names the unknown zone " + Text.quote(zone)
                     + "; days are those of --zone, or UTC.");
         }
     }

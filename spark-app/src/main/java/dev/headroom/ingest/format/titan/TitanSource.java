@@ -37,11 +37,11 @@ public final class TitanSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
-        String cluster = intake.cluster(name());
-        intake.add(intake.parse(files, FileRole.JOBS, Attempt.class, file -> parser(file, intake.settings(), cluster)));
-        intake.addCapacity(List.of(new Capacity(cluster, Capacity.Unit.NODES, null, NODES)));
-        intake.warn(
+    public void read(List<InputFile> files, ParseRunner runner) {
+        String cluster = runner.cluster(name());
+        runner.add(runner.parse(files, FileRole.JOBS, Attempt.class, file -> parser(file, runner.settings(), cluster)));
+        runner.addCapacity(List.of(new Capacity(cluster, Capacity.Unit.NODES, null, NODES)));
+        runner.warn(
                 "Titan's records have no submit times. Each run's start stands in for one, so waits of zero say nothing about its queue.");
     }
 

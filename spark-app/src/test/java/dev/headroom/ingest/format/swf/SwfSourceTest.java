@@ -91,9 +91,9 @@ class SwfSourceTest extends SparkTest {
         "RICC-2010-2.swf.gz, 447794, 8192"
     })
     void realLogsAreReadWhole(String name, long jobs, double processors) {
-        try (SparkScope engine = new SparkScope(spark())) {
+        try (SparkScope scope = new SparkScope(spark())) {
             RawTables log = InputReader.read(
-                    engine,
+                    scope,
                     Settings.defaults(),
                     List.of(RealData.folder("swf/" + name).toString()));
 

@@ -53,7 +53,7 @@ public final class DcgmSource implements Source {
 
     @Override
     public void read(List<InputFile> files, ParseRunner runner) {
-        requireValues(readSeries(files, runner, null), runner);
+        requireValues(readAs(null, files, runner), runner);
     }
 
     static void requireValues(List<InputCounts> counts, ParseRunner runner) {
@@ -67,13 +67,8 @@ public final class DcgmSource implements Source {
                 .ifPresent(file -> runner.warn(file.file() + " " + whyEmpty(file)));
     }
 
-    /** Reads files of any of these forms under the given input path. A file without samples is no fault here. */
-    public static void readAs(InputPath inputPath, List<InputFile> files, ParseRunner runner) {
-        readSeries(files, runner, inputPath);
-    }
-
-    private static List<InputCounts> readSeries(
-            List<InputFile> files, ParseRunner runner, @Nullable InputPath inputPath) {
+    /** Reads under the given input path, or that which the labels tell. A file without samples is no fault here. */
+    public static List<InputCounts> readAs(@Nullable InputPath inputPath, List<InputFile> files, ParseRunner runner) {
         int earlier = runner.counts().size();
         Records<PodSighting> pods = runner.parse(
                 files, FileRole.TELEMETRY, PodSighting.class, file -> parser(file, runner.settings(), inputPath));
@@ -92,15 +87,8 @@ public final class DcgmSource implements Source {
             return new ExpositionParser(naming);
         }
         if (DmonParser.recognises(file.head())) {
-            return TimeReader.parser(
-                    file,
-                    settings,
-                    times -> new DmonParser(
-                            naming.withHost(TelemetryCsvLayout.hostIn(file)),
-                            times,
-                            settings.zone().isPresent(),
-                            telemetry.dmonStart(),
-                            telemetry.dmonInterval()));
+            SeriesIdentifier onHost = naming.withHost(TelemetryCsvLayout.hostIn(file));
+            return TimeReader.parser(file, settings, times -> SplitParser.whole(new DmonParser(onHost, times)));
         }
         return new TelemetryCsvLayout(file, settings, telemetry).parser(naming);
     }

@@ -24,17 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads what {@code dcgmi dmon} prints. That has no times: they stand before each line, on a line before a round, or
  * in the settings.
- *
- * @param start the time of the first round
- * @param interval between rounds
  */
-record DmonParser(
-        SeriesIdentifier naming,
-        TimeReader times,
-        boolean zoneGiven,
-        @Nullable String start,
-        @Nullable Duration interval)
-        implements SplitParser<PodSighting> {
+record DmonParser(SeriesIdentifier naming, TimeReader times) implements SplitParser<PodSighting> {
     private static final Pattern HEADER = Pattern.compile("(?m)^[^|\\n]{0,64}?# ?Entity\\h++([A-Z].*)");
     private static final Pattern UNITS = Pattern.compile("(.{0,64}[\\h,])?I[Dd](\\h[^\\d]*)?");
     private static final Pattern ROW = Pattern.compile(
@@ -45,11 +36,6 @@ record DmonParser(
 
     static boolean recognises(String head) {
         return head.contains("Entity") && HEADER.matcher(head).find();
-    }
-
-    @Override
-    public boolean splittable() {
-        return false;
     }
 
     @Override
@@ -72,14 +58,14 @@ record DmonParser(
         private final Map<List<String>, Optional<SeriesFeeds.Feed>> feedsByColumnAndGpu = new HashMap<>();
         private final Set<String> inRound = new HashSet<>();
         private List<String> columns = List.of();
-        private @Nullable String stamp = start;
+        private @Nullable String stamp = naming.settings().dmonStart();
         private long rounds;
 
         Reading(String file, ParseOutput<PodSighting> out) {
             this.file = file;
             this.out = out;
             feeds = new SeriesFeeds(file, naming, out);
-            clock = new SampleClock(times, zoneGiven, out);
+            clock = new SampleClock(times, naming.settings(), out);
         }
 
         void add(String line) {
@@ -136,7 +122,8 @@ record DmonParser(
 
         private Optional<SeriesFeeds.Feed> open(String column, String gpu) {
             Map<String, String> labels = Map.of("gpu", gpu);
-            return naming.exporters()
+            return naming.settings()
+                    .exporters()
                     .in(SeriesField.Place.DMON)
                     .filter(field -> field.name().equals(column))
                     .findFirst()
@@ -151,6 +138,7 @@ record DmonParser(
                 inRound.clear();
                 inRound.add(gpu);
             }
+            Duration interval = naming.settings().dmonInterval();
             if (stamp == null || (rounds > 0 && interval == null)) {
                 throw new InputException(file + " is from dcgmi dmon, whose rows have no times. Say when it began and"
                         + " its delay (-d), as in --set input.dmon.start=2026-03-02T08:00:00Z --set"

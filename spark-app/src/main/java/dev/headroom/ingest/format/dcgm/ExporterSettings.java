@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads and checks the settings under {@code exporters}. */
@@ -114,24 +113,17 @@ public final class ExporterSettings {
         }
         List<String> words =
                 List.of(settings.text(key).strip().toLowerCase(Locale.ROOT).split("\\s+", -1));
-        Metric metric = Arrays.stream(Metric.values())
-                .filter(one -> quantity(one).equals(words.get(0)))
-                .findFirst()
-                .orElseThrow(() -> settings.invalid(
-                        key,
-                        Arrays.stream(Metric.values())
-                                .map(ExporterSettings::quantity)
-                                .collect(Collectors.joining(", ", "one of ", " and then its unit"))));
-        List<SeriesUnit> units = SeriesUnit.of(metric);
-        SeriesUnit unit = units.stream()
-                .filter(one -> words.size() == 2 && Text.label(one).equals(words.get(1)))
-                .findFirst()
-                .orElseThrow(() -> settings.invalid(
-                        key,
-                        units.stream()
-                                .map(Text::label)
-                                .collect(Collectors.joining(" or ", words.get(0) + " and then ", ""))));
-        return new SeriesField(name, place, metric, unit, exporter);
+        List<String> quantities =
+                Arrays.stream(Metric.values()).map(ExporterSettings::quantity).toList();
+        if (!quantities.contains(words.get(0))) {
+            throw settings.invalid(key, "one of " + String.join(", ", quantities) + " and then its unit");
+        }
+        Metric metric = Metric.values()[quantities.indexOf(words.get(0))];
+        List<String> units = SeriesUnit.of(metric).stream().map(Text::label).toList();
+        if (words.size() != 2 || !units.contains(words.get(1))) {
+            throw settings.invalid(key, words.get(0) + " and then " + String.join(" or ", units));
+        }
+        return new SeriesField(name, place, metric, SeriesUnit.of(metric).get(units.indexOf(words.get(1))), exporter);
     }
 
     /** As the table names a metric: without the unit in which it is stored. */

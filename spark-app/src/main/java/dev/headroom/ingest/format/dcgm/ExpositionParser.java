@@ -28,29 +28,22 @@ record ExpositionParser(SeriesIdentifier naming) implements SplitParser<PodSight
         for (Lines lines = Lines.of(in); lines.next(); ) {
             String text = lines.text();
             try {
-                ExpositionLine.parse(text)
-                        .ifPresentOrElse(
-                                line -> add(
-                                        line,
-                                        feedBySeries.computeIfAbsent(
-                                                line.series(), unused -> feeds.open(line.name(), line.labels())),
-                                        out),
-                                () -> out.skip(text.isBlank() ? "blank" : "comment"));
+                ExpositionLine line = ExpositionLine.parse(text).orElse(null);
+                if (line == null) {
+                    out.skip(text.isBlank() ? "blank" : "comment");
+                    continue;
+                }
+                Optional<SeriesFeeds.Feed> feed =
+                        feedBySeries.computeIfAbsent(line.series(), unused -> feeds.open(line.name(), line.labels()));
+                if (feed.isEmpty() || line.timestamp() == null) {
+                    out.skip(feed.isEmpty() ? SeriesFeeds.OTHER_METRIC : SeriesFeeds.NO_TIME);
+                } else {
+                    feed.get().add(TelemetryValues.epochMillis(line.timestamp()), TelemetryValues.number(line.value()));
+                    out.countRow();
+                }
             } catch (BadRow e) {
                 out.reject(lines.number(), e.reason(), text);
             }
-        }
-    }
-
-    private static void add(ExpositionLine line, Optional<SeriesFeeds.Feed> feed, ParseOutput<PodSighting> out) {
-        String timestamp = line.timestamp();
-        if (feed.isEmpty()) {
-            out.skip(SeriesFeeds.OTHER_METRIC);
-        } else if (timestamp == null) {
-            out.skip(SeriesFeeds.NO_TIME);
-        } else {
-            feed.get().add(TelemetryValues.epochMillis(timestamp), TelemetryValues.number(line.value()));
-            out.countRow();
         }
     }
 }

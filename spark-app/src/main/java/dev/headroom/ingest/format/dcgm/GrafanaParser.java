@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Grafana's "Series joined by time": a column of times, and one for each series under its legend. */
-record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader times, boolean zoneGiven)
+record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader times)
         implements SplitParser<PodSighting> {
     private static final String WITH_LABELS = "In the panel's query, leave out sum() and avg(), set the legend to"
             + " Verbose, and download \"Series joined by time\" again.";
@@ -59,15 +59,10 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
         Predicate<String> signs = exporters.signs();
         Predicate<String> ofGpu = name -> NUMBERED_GPU.matcher(name).find()
                 || (LEGEND.matcher(name).matches() && (signs.test(name) || name.contains("GPU-")));
-        return DelimitedTable.find(
-                        file,
-                        settings,
-                        header -> time(header) >= 0
-                                        && header.width() > 1
-                                        && (download || header.names().stream().anyMatch(ofGpu))
-                                ? 1
-                                : 0,
-                        1)
+        Predicate<TableHeader> joined = header -> time(header) >= 0
+                && header.width() > 1
+                && (download || header.names().stream().anyMatch(ofGpu));
+        return DelimitedTable.find(file, settings, header -> joined.test(header) ? 1 : 0, 1)
                 .filter(table -> time(table.header()) == 0
                         || table.header().names().stream().anyMatch(LEGEND.asMatchPredicate()));
     }
@@ -82,30 +77,23 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
     static SplitParser<PodSighting> of(
             DelimitedTable found, InputFile file, Settings settings, SeriesIdentifier naming) {
         DelimitedTable table = withWholeHeader(found, file);
-        return TimeReader.parser(
-                file,
-                settings,
-                times -> new GrafanaParser(table, naming, times, settings.zone().isPresent()));
+        return TimeReader.parser(file, settings, times -> new GrafanaParser(table, naming, times));
     }
 
     /** The legends of a thousand series are longer than a file's head. */
     private static DelimitedTable withWholeHeader(DelimitedTable table, InputFile file) {
         String header = file.study(in -> {
-            Lines lines = Lines.of(in);
-            while (lines.next()) {
+            for (Lines lines = Lines.of(in); lines.next(); ) {
                 if (lines.number() == table.headerLine()) {
                     return lines.text();
                 }
             }
             return "";
         });
+        List<String> names =
+                new CellSplitter(table.delimiter(), true).split(header).cells();
         return new DelimitedTable(
-                table.delimiter(),
-                new TableHeader(
-                        new CellSplitter(table.delimiter(), true).split(header).cells()),
-                table.headerLine(),
-                table.multiline(),
-                true);
+                table.delimiter(), new TableHeader(names), table.headerLine(), table.multiline(), true);
     }
 
     @Override
@@ -116,7 +104,7 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
     @Override
     public void parse(SplitInput in, ParseOutput<PodSighting> out) throws IOException {
         Map<Integer, SeriesFeeds.Feed> feeds = open(in.split().file(), out);
-        SampleClock clock = new SampleClock(times, zoneGiven, out);
+        SampleClock clock = new SampleClock(times, naming.settings(), out);
         int time = time(table.header());
         boolean pointsMayGroup = table.mayGroupWithPoints();
         table.scan(in, out, row -> {
@@ -127,7 +115,7 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
             feeds.forEach((column, feed) -> {
                 String cell = row.cell(column);
                 if (!Cells.isMissing(cell)) {
-                    feed.add(millis, TelemetryValues.cell(cell, feed.field(), pointsMayGroup, out::note));
+                    feed.add(millis, TelemetryValues.cell(cell, feed.field, pointsMayGroup, out::note));
                 }
             });
             out.countRow();

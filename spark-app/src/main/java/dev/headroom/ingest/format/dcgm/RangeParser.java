@@ -2,6 +2,7 @@ package dev.headroom.ingest.format.dcgm;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Text;
@@ -45,17 +46,15 @@ final class RangeParser {
     }
 
     static SplitParser<PodSighting> of(SeriesIdentifier naming) {
-        return SplitParser.whole(
-                (in, out) -> {
-                    try (JsonParser json = in.json()) {
-                        RangeParser parser = new RangeParser(in.split().file(), json, naming, out);
-                        while (json.nextToken() != null) {
-                            Json.forEachObject(json, parser::readObject);
-                        }
-                    }
-                },
-                "",
-                "result");
+        SplitParser<PodSighting> document = (in, out) -> {
+            try (JsonParser json = in.json()) {
+                RangeParser parser = new RangeParser(in.split().file(), json, naming, out);
+                while (json.nextToken() != null) {
+                    Json.forEachObject(json, parser::readObject);
+                }
+            }
+        };
+        return SplitParser.whole(document, "", "result");
     }
 
     /** A response, or a bare series, as jq and promtool write them. */
@@ -73,11 +72,12 @@ final class RangeParser {
                     readPoints(name.equals("values"));
                     hasPoints = true;
                 }
-                case "error" -> refuseError(line);
-                case "warnings" -> noteWarnings();
-                case "ispartial" -> notePartial();
-                default -> json.skipChildren();
+                case "error" -> refuseError(line, json.getValueAsString(""));
+                case "warnings" -> noteWarning(json.<JsonNode>readValueAsTree().path(0));
+                case "ispartial" -> notePartial(json.getValueAsBoolean());
+                default -> {}
             }
+            json.skipChildren();
         }
         if (labels != null && hasPoints) {
             addSeries(line, labels);
@@ -88,9 +88,7 @@ final class RangeParser {
         brokenPoints = 0;
     }
 
-    private void refuseError(long line) throws IOException {
-        String error = json.getValueAsString("");
-        json.skipChildren();
+    private void refuseError(long line, String error) {
         if (!error.isEmpty()) {
             throw new InputException(file + ", line " + line + ": Prometheus answered with an error, not data: "
                     + Text.printable(Text.shorten(error, MESSAGE_LENGTH))
@@ -100,30 +98,20 @@ final class RangeParser {
     }
 
     /** VictoriaMetrics answers with success even when a storage node is away. */
-    private void notePartial() throws IOException {
-        if (json.getValueAsBoolean()) {
+    private void notePartial(boolean partial) {
+        if (partial) {
             out.note("Answers that the server marked as partial, so that samples or whole GPUs may be missing: {n}.");
         }
-        json.skipChildren();
     }
 
-    private void noteWarnings() throws IOException {
-        if (json.currentToken() != JsonToken.START_ARRAY) {
-            json.skipChildren();
-            return;
-        }
-        for (int count = 0; json.nextToken() != JsonToken.END_ARRAY; count++) {
-            if (count == 0) {
-                out.note("Prometheus warned that its answer may be incomplete: " + Text.quote(json.getValueAsString(""))
-                        + ".");
-            }
-            json.skipChildren();
+    private void noteWarning(JsonNode first) {
+        if (!first.isMissingNode()) {
+            out.note("Prometheus warned that its answer may be incomplete: " + Text.quote(first.asText("")) + ".");
         }
     }
 
     private @Nullable Map<String, String> readLabels() throws IOException {
         if (json.currentToken() != JsonToken.START_OBJECT) {
-            json.skipChildren();
             return null;
         }
         Map<String, String> labels = new LinkedHashMap<>();

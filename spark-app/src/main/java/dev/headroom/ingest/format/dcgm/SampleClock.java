@@ -11,10 +11,10 @@ final class SampleClock {
     private String lastText = "\n";
     private long lastMillis;
 
-    SampleClock(TimeReader times, boolean zoneGiven, ParseOutput<?> out) {
+    SampleClock(TimeReader times, TelemetrySettings settings, ParseOutput<?> out) {
         this.times = times;
         this.out = out;
-        zoneSettled = zoneGiven;
+        zoneSettled = settings.zoneGiven();
     }
 
     long millis(String text) {

@@ -7,11 +7,9 @@ import dev.headroom.ingest.text.BadRow;
 import dev.headroom.model.DeviceNames;
 import dev.headroom.model.SeriesKey;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +33,8 @@ record SeriesDevice(
     /** Every node has a GPU 0, so without a node only the UUID tells GPUs apart. */
     static SeriesDevice of(SeriesLabels labels, boolean hostKnown) {
         String index = index(labels);
-        String uuid = index != null && UUID_OR_BUS.matcher(index).matches() && !index.contains(":")
-                ? requireNonNullElse(labels.first(LabelKind.UUID), index)
-                : labels.first(LabelKind.UUID);
+        boolean indexIsUuid = index != null && UUID_OR_BUS.matcher(index).matches() && !index.contains(":");
+        String uuid = labels.all(LabelKind.UUID).findFirst().orElse(indexIsUuid ? index : null);
         String gpu = uuid != null && (index == null || !hostKnown) ? uuid : index != null ? index : device(labels);
         String named = labels.first(LabelKind.MODEL);
         String model = named == null ? null : PROFILE_IN_MODEL.matcher(named).replaceFirst("");
@@ -57,16 +54,8 @@ record SeriesDevice(
 
         String profile = labels.first(LabelKind.SLICE_PROFILE);
         String instance = labels.first(LabelKind.SLICE_ID);
-        String slice = Stream.of(
-                        instance == null ? null : number(instance).orElse(instance),
-                        Stream.of(index, uuid)
-                                .filter(SeriesDevice::isSlice)
-                                .findFirst()
-                                .orElse(null),
-                        profile)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        String sliceName = isSlice(index) ? index : isSlice(uuid) ? uuid : profile;
+        String slice = instance == null ? sliceName : number(instance).orElse(instance);
         return new SeriesDevice(gpu, tie, slice, slice == null ? 1 : share(profile, named), model, false);
     }
 

@@ -28,16 +28,6 @@ final class SeriesFeeds {
     private final ParseOutput<PodSighting> out;
     private final Set<PodSighting> sightings = new HashSet<>();
 
-    /** Takes the values of one series, in its field's own unit. */
-    interface Feed {
-        void add(long epochMillis, double value);
-
-        /** For a series that is complete. */
-        void close();
-
-        SeriesField field();
-    }
-
     SeriesFeeds(String file, SeriesIdentifier naming, ParseOutput<PodSighting> out) {
         this.file = file;
         this.naming = naming;
@@ -49,7 +39,7 @@ final class SeriesFeeds {
         if (metricName == null) {
             return open(namelessField(), labels);
         }
-        Optional<SeriesField> field = naming.exporters().named(metricName);
+        Optional<SeriesField> field = naming.settings().exporters().named(metricName);
         if (field.isEmpty()) {
             out.passOver(METRIC_NAME.matcher(metricName).matches() ? metricName : "(no metric's name)", labels);
         }
@@ -84,10 +74,7 @@ final class SeriesFeeds {
             out.note("On a partitioned AMD GPU only partition 0 has activity and power, and they are the whole GPU's."
                     + " A job on other partitions alone is unmeasured.");
         }
-        return Optional.of(
-                field.unit() == SeriesUnit.JOB_ID
-                        ? new JobIds(field, key)
-                        : new Values(field, key, out.samples().channel(key)));
+        return Optional.of(new Feed(field, key));
     }
 
     private void sight(@Nullable JobTag job, SeriesLabels labels) {
@@ -101,10 +88,24 @@ final class SeriesFeeds {
         }
     }
 
-    private record Values(SeriesField field, SeriesKey key, SampleSink.Channel channel) implements Feed {
-        @Override
-        public void add(long epochMillis, double value) {
-            if (key.metric() != Metric.HELD) {
+    /** Takes the values of one series, in its field's own unit. */
+    final class Feed {
+        final SeriesField field;
+        private final SeriesKey key;
+        private final SampleSink.Channel channel;
+        /** Where the value is the job, each job gets a series. */
+        private final Map<Long, SampleSink.Channel> byJob = new HashMap<>();
+
+        private Feed(SeriesField field, SeriesKey key) {
+            this.field = field;
+            this.key = key;
+            channel = out.samples().channel(key);
+        }
+
+        void add(long epochMillis, double value) {
+            if (field.unit() == SeriesUnit.JOB_ID) {
+                addJobId(epochMillis, value);
+            } else if (key.metric() != Metric.HELD) {
                 channel.add(epochMillis, field.unit().inMetricUnits(value));
             } else if (key.job() != null && field.metric() != Metric.HELD) {
                 // The value says nothing, but the label says who is there.
@@ -114,45 +115,23 @@ final class SeriesFeeds {
             }
         }
 
-        @Override
-        public void close() {
-            channel.close();
-        }
-    }
-
-    /** Makes a series for each job of one whose value is the job. */
-    private final class JobIds implements Feed {
-        private final SeriesField field;
-        private final SeriesKey device;
-        private final Map<Long, SampleSink.Channel> channels = new HashMap<>();
-
-        JobIds(SeriesField field, SeriesKey device) {
-            this.field = field;
-            this.device = device;
-        }
-
-        @Override
-        public void add(long epochMillis, double value) {
+        private void addJobId(long epochMillis, double value) {
             if (!(value >= 0 && value < LARGEST_JOB_ID && value == Math.rint(value))) {
                 out.dropValues(1);
             } else if (value > 0) {
-                channels.computeIfAbsent((long) value, this::channel).add(epochMillis, 1);
+                byJob.computeIfAbsent((long) value, this::channelOf).add(epochMillis, 1);
             }
         }
 
-        private SampleSink.Channel channel(long job) {
+        private SampleSink.Channel channelOf(long job) {
             return out.samples()
-                    .channel(device.withJob(device.inputPath(), new JobTag(Long.toString(job), null, null, null)));
+                    .channel(key.withJob(key.inputPath(), new JobTag(Long.toString(job), null, null, null)));
         }
 
-        @Override
-        public void close() {
-            channels.values().forEach(SampleSink.Channel::close);
-        }
-
-        @Override
-        public SeriesField field() {
-            return field;
+        /** For a series that is complete. */
+        void close() {
+            channel.close();
+            byJob.values().forEach(SampleSink.Channel::close);
         }
     }
 }

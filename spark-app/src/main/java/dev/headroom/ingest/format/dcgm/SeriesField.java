@@ -13,8 +13,4 @@ record SeriesField(String name, Place place, Metric metric, SeriesUnit unit, Exp
         COLUMNS,
         DMON
     }
-
-    SeriesField in(SeriesUnit other) {
-        return new SeriesField(name, place, metric, other, exporter);
-    }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param namelessField what series without a metric name hold
  */
 record SeriesIdentifier(
-        ExporterTable exporters,
+        TelemetrySettings settings,
         @Nullable InputPath inputPath,
         @Nullable String host,
         @Nullable SeriesField namelessField)
@@ -33,14 +33,14 @@ record SeriesIdentifier(
     private static final Set<String> NO_HOST = Set.of("", "localhost", "127.0.0.1", "0.0.0.0");
 
     static SeriesIdentifier of(TelemetrySettings settings, InputFile file, @Nullable InputPath inputPath) {
-        SeriesField nameless = Optional.ofNullable(settings.metric())
-                .or(() -> settings.exporters().mentionedIn(file.fileName()))
-                .orElse(null);
-        return new SeriesIdentifier(settings.exporters(), inputPath, settings.host(), nameless);
+        SeriesField nameless = settings.metric() != null
+                ? settings.metric()
+                : settings.exporters().mentionedIn(file.fileName()).orElse(null);
+        return new SeriesIdentifier(settings, inputPath, settings.host(), nameless);
     }
 
     SeriesIdentifier withHost(String fallback) {
-        return new SeriesIdentifier(exporters, inputPath, requireNonNullElse(host, fallback), namelessField);
+        return new SeriesIdentifier(settings, inputPath, requireNonNullElse(host, fallback), namelessField);
     }
 
     /** None for a series that must not be read, though its metric is. */

@@ -5,6 +5,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.SplitParser;
+import dev.headroom.ingest.format.dcgm.TelemetryCsvParser.FieldColumn;
 import dev.headroom.ingest.text.CellSplitter;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DelimitedTable;
@@ -24,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Works out from a table's head which columns hold the time, the labels and the values. */
-final class TelemetryCsvLayout {
+record TelemetryCsvLayout(InputFile file, Settings settings, TelemetrySettings telemetry) {
     private static final List<String> TIME_COLUMNS = List.of("timestamp", "time", "ts", "datetime", "epoch");
     private static final List<String> METRIC_COLUMNS = List.of("_name", "metric", "metricname", "field", "name");
     private static final Pattern SMI_TIME = Pattern.compile("\\d{4}/\\d\\d/\\d\\d \\d\\d:\\d\\d:\\d\\d\\.\\d{3}");
@@ -39,24 +40,14 @@ final class TelemetryCsvLayout {
     /** nvidia-smi stamps each GPU of one round a few milliseconds after the last. */
     private static final int ROUND_MILLIS = 500;
 
-    private final InputFile file;
-    private final Settings settings;
-    private final TelemetrySettings telemetry;
-
-    TelemetryCsvLayout(InputFile file, Settings settings, TelemetrySettings telemetry) {
-        this.file = file;
-        this.settings = settings;
-        this.telemetry = telemetry;
-    }
-
     boolean recognised() {
         return table().isPresent()
                 || GrafanaParser.table(file, settings, telemetry.exporters()).isPresent()
-                || lacksHeader(file)
+                || lacksHeader()
                 || SMI_DISPLAY.matcher(file.head()).find();
     }
 
-    private static boolean lacksHeader(InputFile file) {
+    private boolean lacksHeader() {
         String line = file.firstLine();
         return SMI_TIME.matcher(line).find() && line.contains(", ") && !line.contains("|");
     }
@@ -69,14 +60,14 @@ final class TelemetryCsvLayout {
                                 telemetry.columns(), TextSettings.of(settings).columns())
                         .filter(names -> score(new TableHeader(names), true, telemetry) > 0)
                         .map(names -> DelimitedTable.headerless(file, settings, names))
-                        .filter(table -> fits(table, file))
+                        .filter(this::fits)
                         .findFirst());
     }
 
     /** Column names given for telemetry must not make telemetry of the job records beside it. */
-    private static boolean fits(DelimitedTable table, InputFile file) {
+    private boolean fits(DelimitedTable table) {
         int time = first(plain(table.header()), TIME_COLUMNS);
-        return lacksHeader(file) || (time >= 0 && !headTimes(table, file, time).isEmpty());
+        return lacksHeader() || (time >= 0 && !headTimes(table, time).isEmpty());
     }
 
     private static List<String> plain(TableHeader header) {
@@ -116,14 +107,13 @@ final class TelemetryCsvLayout {
         return first(names, telemetry.exporters().labelNames(LabelKind.INDEX, LabelKind.UUID, LabelKind.DEVICE)) >= 0;
     }
 
-    private static List<List<TelemetryCsvParser.FieldColumn>> fieldColumns(
-            List<String> names, TelemetrySettings telemetry) {
-        Map<Metric, List<TelemetryCsvParser.FieldColumn>> byMetric = new EnumMap<>(Metric.class);
+    private static List<List<FieldColumn>> fieldColumns(List<String> names, TelemetrySettings telemetry) {
+        Map<Metric, List<FieldColumn>> byMetric = new EnumMap<>(Metric.class);
         telemetry
                 .exporters()
                 .inColumns(names)
                 .forEach((index, field) -> byMetric.computeIfAbsent(field.metric(), unused -> new ArrayList<>())
-                        .add(new TelemetryCsvParser.FieldColumn(field, index)));
+                        .add(new FieldColumn(field, index)));
         return List.copyOf(byMetric.values());
     }
 
@@ -131,7 +121,7 @@ final class TelemetryCsvLayout {
         return table().map(table -> parser(table, naming))
                 .or(() -> GrafanaParser.table(file, settings, telemetry.exporters())
                         .map(table -> GrafanaParser.of(table, file, settings, naming)))
-                .orElseThrow(() -> unreadable(file));
+                .orElseThrow(this::unreadable);
     }
 
     private SplitParser<PodSighting> parser(DelimitedTable table, SeriesIdentifier naming) {
@@ -142,23 +132,16 @@ final class TelemetryCsvLayout {
         }
         boolean wide = !columns.fields().isEmpty();
         if (!columns.namesGpu()) {
-            refuseSeveralGpus(file, wide ? headTimes(table, file, columns.time()) : List.of());
+            refuseSeveralGpus(wide ? headTimes(table, columns.time()) : List.of());
         }
-        return TimeReader.parser(
-                file,
-                settings,
-                times -> new TelemetryCsvParser(
-                        table,
-                        wide ? naming.withHost(hostIn(file)) : naming,
-                        times,
-                        settings.zone().isPresent(),
-                        columns));
+        SeriesIdentifier onHost = wide ? naming.withHost(hostIn(file)) : naming;
+        return TimeReader.parser(file, settings, times -> new TelemetryCsvParser(table, onHost, times, columns));
     }
 
     static TelemetryCsvParser.Columns columns(TableHeader header, TelemetrySettings telemetry) {
         List<String> labels = telemetry.exporters().labelNames(LabelKind.values());
         List<String> names = plain(header);
-        List<List<TelemetryCsvParser.FieldColumn>> fields = fieldColumns(names, telemetry);
+        List<List<FieldColumn>> fields = fieldColumns(names, telemetry);
         int metric = fields.isEmpty() ? first(names, METRIC_COLUMNS) : -1;
         return new TelemetryCsvParser.Columns(
                 first(names, TIME_COLUMNS),
@@ -173,8 +156,8 @@ final class TelemetryCsvLayout {
                 namesGpu(names, telemetry));
     }
 
-    private static InputException unreadable(InputFile file) {
-        if (lacksHeader(file)) {
+    private InputException unreadable() {
+        if (lacksHeader()) {
             return new InputException(file.name() + " is an nvidia-smi log without a header. Give what it was queried"
                     + " for, such as --columns timestamp,index,utilization.gpu");
         }
@@ -186,7 +169,7 @@ final class TelemetryCsvLayout {
                 + ". " + TelemetryCommands.OVER_TIME);
     }
 
-    private static List<Long> headTimes(DelimitedTable table, InputFile file, int column) {
+    private List<Long> headTimes(DelimitedTable table, int column) {
         CellSplitter cells = new CellSplitter(table.delimiter(), true);
         return file.firstLines(100).stream()
                 .filter(line -> cells.split(line).width() == table.header().width())
@@ -195,7 +178,7 @@ final class TelemetryCsvLayout {
                 .toList();
     }
 
-    private static void refuseSeveralGpus(InputFile file, List<Long> times) {
+    private void refuseSeveralGpus(List<Long> times) {
         if (times.isEmpty()
                 || IntStream.range(1, times.size())
                         .anyMatch(i -> Math.abs(times.get(i) - times.get(i - 1)) < ROUND_MILLIS)) {

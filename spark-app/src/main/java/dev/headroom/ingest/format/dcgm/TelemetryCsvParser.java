@@ -5,7 +5,6 @@ import dev.headroom.ingest.files.SplitInput;
 import dev.headroom.ingest.files.SplitParser;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DelimitedTable;
-import dev.headroom.ingest.text.TableRow;
 import dev.headroom.ingest.text.TimeReader;
 import dev.headroom.model.Metric;
 import java.io.IOException;
@@ -19,13 +18,8 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads tables of samples: long ones with a value a row, and wide ones, as nvidia-smi writes, with a column a field.
- *
- * @param zoneGiven whether the user named the zone
- */
-record TelemetryCsvParser(
-        DelimitedTable table, SeriesIdentifier naming, TimeReader times, boolean zoneGiven, Columns columns)
+/** Reads tables of samples: long ones with a value a row, and wide ones, as nvidia-smi writes, with a column a field. */
+record TelemetryCsvParser(DelimitedTable table, SeriesIdentifier naming, TimeReader times, Columns columns)
         implements SplitParser<PodSighting> {
 
     record FieldColumn(SeriesField field, int index) implements Serializable {}
@@ -52,8 +46,8 @@ record TelemetryCsvParser(
 
     @Override
     public void parse(SplitInput in, ParseOutput<PodSighting> out) throws IOException {
-        Reading reading = new Reading(new SeriesFeeds(in.split().file(), naming, out), out);
-        table.scan(in, out, (TableRow row) -> reading.add(row::cell));
+        Reading reading = new Reading(in.split().file(), out);
+        table.scan(in, out, row -> reading.add(row::cell));
     }
 
     /** Takes rows as their cells by index. */
@@ -66,10 +60,10 @@ record TelemetryCsvParser(
 
         private final boolean pointsMayGroup = table.mayGroupWithPoints();
 
-        Reading(SeriesFeeds feeds, ParseOutput<PodSighting> out) {
-            this.feeds = feeds;
+        Reading(String file, ParseOutput<PodSighting> out) {
+            feeds = new SeriesFeeds(file, naming, out);
             this.out = out;
-            clock = new SampleClock(times, zoneGiven, out);
+            clock = new SampleClock(times, naming.settings(), out);
             if (!columns.namesGpu()) {
                 out.note("A log without an index or uuid column was read as that of a single GPU.");
             }
@@ -94,7 +88,7 @@ record TelemetryCsvParser(
                 out.skip(SeriesFeeds.OTHER_METRIC);
                 return;
             }
-            feed.get().add(time, value(row.apply(columns.value()), feed.get().field()));
+            feed.get().add(time, value(row.apply(columns.value()), feed.get().field));
             out.countRow();
         }
 

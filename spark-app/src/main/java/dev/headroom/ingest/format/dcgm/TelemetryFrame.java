@@ -39,17 +39,15 @@ public final class TelemetryFrame {
         }
         TelemetryCsvParser parser = new TelemetryCsvParser(
                 new DelimitedTable(",", header, 0, false, false),
-                new SeriesIdentifier(telemetry.exporters(), null, telemetry.host(), telemetry.metric()),
+                new SeriesIdentifier(telemetry, null, telemetry.host(), telemetry.metric()),
                 new TimeReader(
                         settings.zone().orElse(ZoneOffset.UTC),
                         TextSettings.of(settings).dateOrder()),
-                settings.zone().isPresent(),
                 columns);
         runner.holds(new DcgmSource());
         Records<PodSighting> pods =
                 runner.parseRows(name, frame.toJavaRDD(), FileRole.TELEMETRY, PodSighting.class, out -> {
-                    TelemetryCsvParser.Reading reading =
-                            parser.new Reading(new SeriesFeeds(name, parser.naming(), out), out);
+                    TelemetryCsvParser.Reading reading = parser.new Reading(name, out);
                     return FrameCells.rejecting(out, row -> reading.add(column -> cells.cell(row, column, false)));
                 });
         DcgmSource.forgetExporters(pods, runner, null);

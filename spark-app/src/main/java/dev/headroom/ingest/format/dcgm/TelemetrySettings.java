@@ -3,6 +3,7 @@ package dev.headroom.ingest.format.dcgm;
 import dev.headroom.core.Settings;
 import dev.headroom.ingest.text.TextSettings;
 import dev.headroom.ingest.text.TimeReader;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param host of series that name none
  * @param metric what series without a metric name hold
  * @param columns the names for a table without a header
+ * @param dmonStart the time of the first round of dcgmi dmon
+ * @param zoneGiven whether the user named the zone
  */
 record TelemetrySettings(
         ExporterTable exporters,
@@ -20,7 +23,9 @@ record TelemetrySettings(
         @Nullable SeriesField metric,
         List<String> columns,
         @Nullable String dmonStart,
-        @Nullable Duration dmonInterval) {
+        @Nullable Duration dmonInterval,
+        boolean zoneGiven)
+        implements Serializable {
     static TelemetrySettings of(Settings settings) {
         ExporterTable exporters = ExporterSettings.of(settings);
         String start = settings.optionalText("input.dmon.start").orElse(null);
@@ -41,6 +46,7 @@ record TelemetrySettings(
                 start,
                 settings.isSet("input.dmon.interval")
                         ? settings.duration("input.dmon.interval", Duration.ofMillis(1))
-                        : null);
+                        : null,
+                settings.zone().isPresent());
     }
 }

@@ -4,6 +4,7 @@ import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DecimalMark;
 import dev.headroom.ingest.text.TimeReader;
+import dev.headroom.model.Metric;
 import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -69,7 +70,7 @@ final class TelemetryValues {
             return Double.NaN;
         }
         double value = DecimalMark.isAmbiguous(number)
-                ? settled(number, field.in(unit), pointsMayGroup, note)
+                ? settled(number, field.metric(), unit, pointsMayGroup, note)
                 : DecimalMark.POINT.read(number);
         return unit == field.unit()
                 ? value
@@ -77,13 +78,14 @@ final class TelemetryValues {
     }
 
     /** Reads 1,234 or 1.234 where the field or the table leaves it one meaning. */
-    private static double settled(String number, SeriesField field, boolean pointsMayGroup, Consumer<String> note) {
+    private static double settled(
+            String number, Metric metric, SeriesUnit unit, boolean pointsMayGroup, Consumer<String> note) {
         boolean comma = number.contains(",");
         double grouped = Cells.number(number.replace(comma ? "," : ".", ""));
-        if (comma && field.unit().whole()) {
+        if (comma && unit.whole()) {
             return grouped;
         }
-        if ((comma || pointsMayGroup) && field.metric().possible(field.unit().inMetricUnits(grouped))) {
+        if ((comma || pointsMayGroup) && metric.possible(unit.inMetricUnits(grouped))) {
             note.accept(
                     "Telemetry values such as 1,050 or 1.050, whose mark may set off thousands or decimals, were dropped: {n}."
                             + " Save the file with commas between cells and no thousands separators.");

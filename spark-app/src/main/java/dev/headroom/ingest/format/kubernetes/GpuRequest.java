@@ -72,13 +72,10 @@ final class GpuRequest {
     /** A limit stands for the request where there is none. */
     private Amount ofContainer(JsonNode container) {
         Map<String, String> resources = new TreeMap<>();
-        for (String kind : new String[] {"limits", "requests"}) {
-            container
-                    .path("resources")
-                    .path(kind)
-                    .fields()
-                    .forEachRemaining(entry ->
-                            resources.put(entry.getKey(), entry.getValue().asText()));
+        for (String kind : List.of("/resources/limits", "/resources/requests")) {
+            for (Map.Entry<String, JsonNode> entry : container.at(kind).properties()) {
+                resources.put(entry.getKey(), entry.getValue().asText());
+            }
         }
         Amount all = Amount.NONE;
         for (Map.Entry<String, String> resource : resources.entrySet()) {

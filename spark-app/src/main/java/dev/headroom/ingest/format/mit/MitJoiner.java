@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes attempts of the rows of one job id. Its telemetry belongs to the attempt that ended last. */
 record MitJoiner(String cluster, boolean published, double idleUtilization) implements ParseRunner.Joiner<MitRow> {
-    private static final long serialVersionUID = 1L;
 
     @Override
     public List<Attempt> join(List<MitRow> rows, Consumer<String> note) {

@@ -11,9 +11,7 @@ import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.text.DelimitedTable;
 import dev.headroom.model.FileRole;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The HPCA 2022 release, and the scheduler's log of the larger one. */
 public final class MitSource implements Source {
@@ -55,13 +53,19 @@ public final class MitSource implements Source {
         return DelimitedTable.find(file, settings, marks, 2).isPresent();
     }
 
+    private static List<InputFile> dcgmAmong(List<InputFile> files, Settings settings) {
+        return InputFile.distinct(files).stream()
+                .filter(file -> isDcgm(file, settings))
+                .toList();
+    }
+
     @Override
     public void read(List<InputFile> given, ParseRunner runner) {
         Settings settings = runner.settings();
-        Map<Boolean, List<InputFile>> files =
-                InputFile.distinct(given).stream().collect(Collectors.partitioningBy(file -> isDcgm(file, settings)));
-        List<InputFile> logs = requireNonNull(files.get(false));
-        List<InputFile> dcgm = requireNonNull(files.get(true));
+        List<InputFile> dcgm = dcgmAmong(given, settings);
+        List<InputFile> logs = InputFile.distinct(given).stream()
+                .filter(file -> !dcgm.contains(file))
+                .toList();
         boolean published = runner.input().published();
         if (logs.isEmpty() || (published && dcgm.isEmpty())) {
             throw lacking(logs.isEmpty() ? "scheduler_data.csv" : "dcgm.csv", given);
@@ -87,10 +91,7 @@ public final class MitSource implements Source {
 
     /** The telemetry among these files, read by the same rules and joined to no job. */
     public static Records<GpuTime> gpuTimes(List<InputFile> files, ParseRunner runner) {
-        List<InputFile> dcgm = InputFile.distinct(files).stream()
-                .filter(file -> isDcgm(file, runner.settings()))
-                .toList();
-        return telemetry(dcgm, runner).flatMap(GpuTime.class, row -> {
+        return telemetry(dcgmAmong(files, runner.settings()), runner).flatMap(GpuTime.class, row -> {
             MitRow.Gpu gpu = requireNonNull(row.gpu());
             return gpu.seconds() == null
                     ? List.of()

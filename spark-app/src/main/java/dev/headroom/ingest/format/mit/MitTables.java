@@ -27,6 +27,9 @@ final class MitTables {
     private static final double NO_LIMIT = 4_294_967_294.0;
 
     private static final Pattern GRES_GPUS = Pattern.compile("gpu(?::[A-Za-z][^:(]*)?(?::([^(]*))?(?:\\(.*)?");
+    /** Only the two ids of GPUs are read; the values of others overflow a long. */
+    private static final Pattern TRES_GPUS = Pattern.compile("(?s)100[12]=(.*)");
+
     private static final int MOST_GPUS = 100_000;
 
     private MitTables() {}
@@ -81,40 +84,27 @@ final class MitTables {
 
     /** What the attempt was given, or if it was given nothing at all, what it asked for. */
     private static double gpus(TableRow row) {
-        double given = gres(row, "gres_alloc");
-        given = given > 0 ? given : tres(row, "tres_alloc");
+        double given = gpusIn(row, "gres_alloc");
+        given = given > 0 ? given : gpusIn(row, "tres_alloc");
         if (given > 0 || !Cells.isMissing(row.cell("tres_alloc"))) {
             return given;
         }
-        double asked = tres(row, "tres_req");
-        return asked > 0 ? asked : gres(row, "gres_req");
+        double asked = gpusIn(row, "tres_req");
+        return asked > 0 ? asked : gpusIn(row, "gres_req");
     }
 
-    private static double gres(TableRow row, String column) {
+    private static double gpusIn(TableRow row, String column) {
+        Pattern form = column.startsWith("tres") ? TRES_GPUS : GRES_GPUS;
         double gpus = 0;
         for (String entry : row.cell(column).split(",")) {
-            Matcher parts = GRES_GPUS.matcher(entry.strip());
-            gpus += parts.matches() ? count(row, column, requireNonNullElse(parts.group(1), "1")) : 0;
+            Matcher parts = form.matcher(entry.strip());
+            double count = parts.matches() ? Cells.number(requireNonNullElse(parts.group(1), "1")) : 0;
+            if (!(count >= 0 && count <= MOST_GPUS)) {
+                throw BadRow.value(column, row.cell(column), "a list with a number of GPUs");
+            }
+            gpus += count;
         }
         return gpus;
-    }
-
-    /** Only the two ids of GPUs are read; the values of others overflow a long. */
-    private static double tres(TableRow row, String column) {
-        double gpus = 0;
-        for (String entry : row.cell(column).split(",")) {
-            String pair = entry.strip();
-            gpus += pair.startsWith("1001=") || pair.startsWith("1002=") ? count(row, column, pair.substring(5)) : 0;
-        }
-        return gpus;
-    }
-
-    private static double count(TableRow row, String column, String text) {
-        double count = Cells.number(text);
-        if (Double.isNaN(count) || count < 0 || count > MOST_GPUS) {
-            throw BadRow.value(column, row.cell(column), "a list with a number of GPUs");
-        }
-        return count;
     }
 
     static SplitParser<MitRow> dcgm(DelimitedTable table) {

@@ -25,19 +25,6 @@ record AccountingLog(PbsSettings rules, int file) implements SplitParser<PbsEntr
     private static final Pattern LINE = Pattern.compile(
             "(\\d[\\d/.-]{5,9}[ T]\\d\\d?:\\d\\d[^;]{0,12}); *([A-Za-z]) *; *([^;]*)(?:;(.*))?", Pattern.DOTALL);
     private static final Pattern QUOTED_FIELD = Pattern.compile("([^;]*;){0,3} *\"");
-    private static final Map<String, Kind> KINDS = Map.of(
-            "Q",
-            Kind.QUEUED,
-            "S",
-            Kind.STARTED,
-            "R",
-            Kind.RERUN,
-            "E",
-            Kind.ENDED,
-            "D",
-            Kind.DELETED,
-            "A",
-            Kind.DELETED);
 
     static boolean recognises(InputFile file) {
         return file.firstLines(LINES_SEARCHED).stream()
@@ -83,7 +70,14 @@ record AccountingLog(PbsSettings rules, int file) implements SplitParser<PbsEntr
                 .orElseThrow(() -> BadRow.value(
                         "the stamp", line.group(1), "MM/DD/YYYY HH:MM:SS (for the day first, set input.date-order)"));
         String id = Cells.trim(line.group(3));
-        Kind kind = KINDS.getOrDefault(line.group(2), Kind.OTHER);
+        Kind kind = switch (line.group(2)) {
+            case "Q" -> Kind.QUEUED;
+            case "S" -> Kind.STARTED;
+            case "R" -> Kind.RERUN;
+            case "E" -> Kind.ENDED;
+            case "D", "A" -> Kind.DELETED;
+            default -> Kind.OTHER;
+        };
         PbsJob job =
                 new PbsJob(id, kind == Kind.OTHER || line.group(4) == null ? Map.of() : pairs(line.group(4)), rules);
         boolean bare = kind == Kind.QUEUED && job.get("ctime").isEmpty();

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** What the files hold as a whole: how far the logs reach, by which clock, and what to warn of. */
 final class PbsDiagnosis implements Summary<PbsEntry, PbsDiagnosis> {
@@ -81,14 +80,11 @@ final class PbsDiagnosis implements Summary<PbsEntry, PbsDiagnosis> {
     }
 
     PbsJoiner joiner() {
-        return new PbsJoiner(logEnd(), Duration.ofSeconds(clockErrorSeconds));
-    }
-
-    private @Nullable Instant logEnd() {
-        return logs.values().stream()
+        Instant logEnd = logs.values().stream()
                 .map(log -> log.to().minusSeconds(clockErrorSeconds))
                 .max(Comparator.naturalOrder())
                 .orElse(null);
+        return new PbsJoiner(logEnd, Duration.ofSeconds(clockErrorSeconds));
     }
 
     /** A log covers whole days, however few its lines. */

@@ -11,9 +11,9 @@ import dev.headroom.model.JobState;
 import dev.headroom.model.Placement;
 import dev.headroom.model.SeriesKey;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -94,15 +94,13 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
             seconds = span;
         }
         List<String> hosts = hosts();
+        double nodes = Set.copyOf(hosts).size();
         AttemptBuilder attempt = waiting()
                 .startTime(start)
                 .endTime(start != null && span == null ? null : end)
                 .runSeconds(seconds)
                 .suspendedSeconds(RunTime.suspended(span, seconds))
-                .nodes(
-                        hosts.isEmpty()
-                                ? null
-                                : (double) hosts.stream().distinct().count())
+                .nodes(hosts.isEmpty() ? null : nodes)
                 .placements(total(rules.gpuResource()) > 0 ? placements(hosts) : List.of());
         return start == null ? attempt : attempt.attemptId(Long.toString(start.getEpochSecond()));
     }
@@ -192,17 +190,11 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
     /** Only the hosts on which it has GPUs, where its chunks tell. */
     private List<Placement> placements(List<String> hosts) {
         List<String> chunks = CHUNKS.splitAsStream(get("exec_vnode")).toList();
-        List<String> holding = new ArrayList<>();
-        if (chunks.size() == hosts.size()) {
-            IntStream.range(0, chunks.size())
-                    .filter(index -> sum("exec_vnode", chunks.get(index), rules.gpuResource()) > 0)
-                    .forEach(index -> holding.add(hosts.get(index)));
-        }
-        return (holding.isEmpty() ? hosts : holding)
-                .stream()
-                        .map(SeriesKey::hostName)
-                        .distinct()
-                        .map(host -> new Placement(host, List.of()))
-                        .toList();
+        List<String> holding = IntStream.range(0, chunks.size() == hosts.size() ? hosts.size() : 0)
+                .filter(index -> sum("exec_vnode", chunks.get(index), rules.gpuResource()) > 0)
+                .mapToObj(hosts::get)
+                .toList();
+        Stream<String> names = (holding.isEmpty() ? hosts : holding).stream().map(SeriesKey::hostName);
+        return names.distinct().map(host -> new Placement(host, List.of())).toList();
     }
 }

@@ -31,13 +31,19 @@ record PbsJoiner(@Nullable Instant logEnd, Duration clockError) implements Parse
     /** The E of a deleted job follows well within this. */
     private static final Duration LONGEST_EXIT = Duration.ofHours(1);
 
+    private static final Comparator<PbsEntry> ORDER = Comparator.comparing(
+                    PbsEntry::stamp, Comparator.nullsFirst(Instant::compareTo))
+            .thenComparing(PbsEntry::kind)
+            .thenComparing(
+                    entry -> String.valueOf(requireNonNull(entry.attempt()).partition()));
+
     @Override
     public List<Attempt> join(List<PbsEntry> group, Consumer<String> note) {
         List<Attempt> attempts = new ArrayList<>();
         Map<String, List<PbsEntry>> byAttempt = new LinkedHashMap<>();
         List<Instant> deletions = new ArrayList<>();
         List<Instant> reruns = new ArrayList<>();
-        for (PbsEntry entry : inOrder(group)) {
+        for (PbsEntry entry : group.stream().sorted(ORDER).toList()) {
             Attempt attempt = requireNonNull(entry.attempt());
             switch (entry.kind()) {
                 case LISTED -> attempts.add(attempt);
@@ -56,10 +62,10 @@ record PbsJoiner(@Nullable Instant logEnd, Duration clockError) implements Parse
             } else if (attempt.startTime() != null && attempt.runSeconds() == null) {
                 note.accept(RunTime.UNKNOWN);
             }
-            attempts.add(
-                    deleted(attempt, deletions)
-                            ? attempt.toBuilder().state(JobState.CANCELLED).build()
-                            : attempt);
+            if (deleted(attempt, deletions)) {
+                attempt = attempt.toBuilder().state(JobState.CANCELLED).build();
+            }
+            attempts.add(attempt);
         }
         if (!reruns.isEmpty() && starts(group).allMatch(reruns.get(0)::isBefore)) {
             note.accept(RunTime.UNKNOWN);
@@ -67,15 +73,6 @@ record PbsJoiner(@Nullable Instant logEnd, Duration clockError) implements Parse
         Attempt any = requireNonNull(group.get(0).attempt());
         deletions.forEach(time -> attempts.add(Attempt.deletion(any.cluster(), any.jobId(), time)));
         return attempts;
-    }
-
-    private static List<PbsEntry> inOrder(List<PbsEntry> group) {
-        return group.stream()
-                .sorted(Comparator.comparing(PbsEntry::stamp, Comparator.nullsFirst(Comparator.<Instant>naturalOrder()))
-                        .thenComparing(PbsEntry::kind)
-                        .thenComparing(entry ->
-                                String.valueOf(requireNonNull(entry.attempt()).partition())))
-                .toList();
     }
 
     /** Older servers write an R twice, and the E of a job that was deleted after its R repeats that attempt's start. */

@@ -12,7 +12,6 @@ import dev.headroom.model.FileRole;
 import dev.headroom.result.InputPath;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** PBS's accounting logs and qstat's JSON, which may be mixed: both name an attempt by its job and its start. */
 public final class PbsSource implements Source {
@@ -47,21 +46,19 @@ public final class PbsSource implements Source {
     @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         PbsSettings rules = PbsSettings.of(runner.settings());
-        AtomicInteger count = new AtomicInteger();
-        Records<PbsEntry> entries = runner.parse(
-                files, FileRole.JOBS, PbsEntry.class, file -> parser(file, count.getAndIncrement(), rules));
+        Records<PbsEntry> entries =
+                runner.parse(files, FileRole.JOBS, PbsEntry.class, file -> parser(file, files.indexOf(file), rules));
         PbsDiagnosis findings = entries.summarize(() -> new PbsDiagnosis(rules));
-        findings.warnings(
-                        !runner.input().telemetry().isEmpty(),
-                        runner.settings().zone().isPresent())
-                .forEach(runner::warn);
+        boolean hasTelemetry = !runner.input().telemetry().isEmpty();
+        findings.warnings(hasTelemetry, runner.settings().zone().isPresent()).forEach(runner::warn);
         runner.covers(findings.windows());
         runner.addJoined(entries.filter(entry -> entry.attempt() != null), PbsEntry::id, findings.joiner());
     }
 
     SplitParser<PbsEntry> parser(InputFile file, int number, PbsSettings rules) {
-        if (file.firstLine().strip().startsWith("{")) {
-            return QstatJson.of(file, rules);
+        String first = file.firstLine().strip();
+        if (first.startsWith("{")) {
+            return SplitParser.whole(new QstatJson(rules, first.equals("{")));
         }
         if (!AccountingLog.recognises(file)) {
             throw new InputException(

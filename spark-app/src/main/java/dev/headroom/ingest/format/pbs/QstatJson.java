@@ -54,15 +54,6 @@ record QstatJson(PbsSettings rules, boolean linePerValue) implements SplitParser
                 && MARKS.matcher(file.head()).find();
     }
 
-    static QstatJson of(InputFile file, PbsSettings rules) {
-        return new QstatJson(rules, file.firstLine().strip().equals("{"));
-    }
-
-    @Override
-    public boolean splittable() {
-        return false;
-    }
-
     @Override
     public void parse(SplitInput in, ParseOutput<PbsEntry> out) throws IOException {
         JsonParser json =

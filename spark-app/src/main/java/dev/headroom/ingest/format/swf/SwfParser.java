@@ -11,9 +11,11 @@ import dev.headroom.model.Attempt;
 import dev.headroom.model.JobState;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,30 +40,17 @@ record SwfParser(String cluster, long originSeconds, boolean statusKnown, boolea
     private static final int PROGRAM = 13;
     private static final int PARTITION = 15;
     private static final double LARGEST_VALUE = 1e11;
+    private static final String BLANKS =
+            IntStream.rangeClosed(0, ' ').mapToObj(Character::toString).collect(Collectors.joining("", "", "\u00A0"));
 
     /** None for a blank line or a comment. */
     static List<String> fields(String line) {
-        List<String> fields = new ArrayList<>(FIELDS);
-        int start = 0;
-        for (int i = 0; i <= line.length(); i++) {
-            char c = i < line.length() ? line.charAt(i) : ';';
-            if (c <= ' ' || c == ';' || c == '\u00A0') {
-                if (i > start) {
-                    fields.add(line.substring(start, i));
-                }
-                start = i + 1;
-            }
-            if (c == ';') {
-                break;
-            }
-        }
-        return fields;
+        return List.of(StringUtils.split(StringUtils.substringBefore(line, ";"), BLANKS));
     }
 
     @Override
     public void parse(SplitInput in, ParseOutput<Attempt> out) throws IOException {
-        Lines lines = Lines.of(in);
-        while (lines.next()) {
+        for (Lines lines = Lines.of(in); lines.next(); ) {
             String line = lines.text();
             List<String> fields = fields(line);
             try {

@@ -58,13 +58,11 @@ public final class SwfSource implements Source {
 
     @Override
     public void read(List<InputFile> files, ParseRunner runner) {
-        runner.add(runner.parse(files, FileRole.JOBS, Attempt.class, file -> {
-            String stem = SUFFIX.matcher(file.fileName()).replaceFirst("");
-            return parser(file, runner.cluster(stem), runner);
-        }));
+        runner.add(runner.parse(files, FileRole.JOBS, Attempt.class, file -> parser(file, runner)));
     }
 
-    private static SwfParser parser(InputFile file, String cluster, ParseRunner runner) {
+    private static SwfParser parser(InputFile file, ParseRunner runner) {
+        String cluster = runner.cluster(SUFFIX.matcher(file.fileName()).replaceFirst(""));
         long origin = integer(file, "UnixStartTime").orElse(0L);
         double firstSubmit = firstJob(file)
                 .filter(fields -> fields.size() > SwfParser.SUBMIT)
@@ -85,11 +83,8 @@ public final class SwfSource implements Source {
         if (!statusKnown) {
             runner.warn("Every job in " + file.fileName() + " has status 0, which is read as unknown, not as failed.");
         }
-        return new SwfParser(
-                cluster,
-                origin,
-                statusKnown,
-                comment(file, "Preemption").filter("Double"::equalsIgnoreCase).isPresent());
+        boolean summarised = comment(file, "Preemption").orElse("").equalsIgnoreCase("Double");
+        return new SwfParser(cluster, origin, statusKnown, summarised);
     }
 
     private static void keepZone(InputFile file, String zone, ParseRunner runner) {
@@ -102,9 +97,8 @@ public final class SwfSource implements Source {
     }
 
     private static boolean hasStatus(SplitInput in) throws IOException {
-        Lines lines = Lines.of(in);
         boolean anyJob = false;
-        while (lines.next()) {
+        for (Lines lines = Lines.of(in); lines.next(); ) {
             List<String> fields = SwfParser.fields(lines.text());
             double status = fields.size() < SwfParser.FIELDS ? Double.NaN : Cells.number(fields.get(SwfParser.STATUS));
             if (status > 0) {

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  * Cuts a JSON file between two objects, at the top or in an array of records. It follows only strings and brackets,
  * which is many times quicker than parsing, and leaves whatever it does not understand in the last piece.
  */
-final class JsonCutter {
+public final class JsonCutter {
+    /** Before an array's key: only in an outermost object, since a record may have an array of that name too. */
+    public static final String AT_TOP = "/";
+
     private static final int LONGEST_KEY = 200;
     private static final int OBJECT_AND_COMMA = -1;
 
@@ -55,6 +58,11 @@ final class JsonCutter {
         }
         cutter.endPiece(in.split().end(), "");
         return cutter.pieces;
+    }
+
+    /** Whether the split's first object is the rest of one that an earlier split began. */
+    public static boolean startsInObject(Split split) {
+        return split.frame() != null && split.frame().before().startsWith("{");
     }
 
     /** Whether to go on. */
@@ -114,11 +122,7 @@ final class JsonCutter {
     private void open(long at) {
         boolean atTop = depth == 0 && keys.isEmpty() && lastSign == '}';
         boolean inRecords = depth == 1 && lastSign == OBJECT_AND_COMMA;
-        if (at - start >= bytes
-                && (atTop
-                        || (inRecords
-                                && !keys.contains(null)
-                                && arrays.contains(keys.isEmpty() ? "" : keys.get(keys.size() - 1))))) {
+        if (at - start >= bytes && (atTop || (inRecords && mayCutArray()))) {
             endPiece(lastClose, atTop ? "" : "]" + "}".repeat(keys.size()));
             start = at;
             linesBefore = lines;
@@ -130,6 +134,11 @@ final class JsonCutter {
         } else {
             keys.add(null);
         }
+    }
+
+    private boolean mayCutArray() {
+        String key = keys.isEmpty() ? "" : keys.get(keys.size() - 1);
+        return !keys.contains(null) && (arrays.contains(key) || (keys.size() == 1 && arrays.contains(AT_TOP + key)));
     }
 
     private void endPiece(long end, String after) {

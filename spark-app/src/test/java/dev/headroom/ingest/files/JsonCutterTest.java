@@ -43,6 +43,12 @@ class JsonCutterTest extends SparkTest {
     }
 
     @Test
+    void aKeyMayHoldOnlyInAnOutermostObject() {
+        assertThat(pieces("{\"spec\":{\"items\":[{},{}]},\"items\":[{},{}]}", JsonCutter.AT_TOP + "items"))
+                .containsExactly("0{\"spec\":{\"items\":[{},{}]},\"items\":[{}]}", "0{\"items\":[{}]}");
+    }
+
+    @Test
     void aFaultOrACommentIsNeverCutOut() {
         assertThat(pieces("[{},,{} {},{} /* },{ */,{}]", "")).containsExactly("0[{},,{} {}]", "0[{} /* },{ */,{}]");
     }

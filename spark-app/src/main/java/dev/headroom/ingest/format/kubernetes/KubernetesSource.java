@@ -8,7 +8,6 @@ import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.format.dcgm.DcgmSource;
 import dev.headroom.ingest.format.dcgm.TelemetryCommands;
-import dev.headroom.model.Attempt;
 import dev.headroom.model.FileRole;
 import dev.headroom.model.Job;
 import dev.headroom.result.InputPath;
@@ -98,13 +97,21 @@ public final class KubernetesSource implements Source {
 
     /** Reads files that each hold one or more outputs of {@code kubectl get pods -o json}. */
     public static void readPods(List<InputFile> files, ParseRunner runner) {
+        if (files.isEmpty()) {
+            return;
+        }
         String cluster = runner.cluster(Job.UNNAMED_CLUSTER);
-        Records<Attempt> pods = runner.parse(files, FileRole.JOBS, Attempt.class, file -> PodListParser.of(cluster));
-        if (!files.isEmpty() && pods.filter(Attempt::gpuJob).count() == 0) {
+        Records<PodRow> rows = runner.parse(
+                files,
+                FileRole.JOBS,
+                PodRow.class,
+                file -> PodListParser.of(cluster, files.indexOf(file), file.length()));
+        CutLists lists = rows.summarize(CutLists::new);
+        if (!lists.anyGpuJob()) {
             runner.warn(
                     "The list has no pod that asks for a GPU by a known name. List the pods of every namespace with:"
                             + LIST_PODS);
         }
-        runner.add(pods);
+        runner.add(lists.attempts(rows));
     }
 }

@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.core.Json;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
+import dev.headroom.ingest.files.JsonCutter;
 import dev.headroom.ingest.files.ParseOutput;
+import dev.headroom.ingest.files.Split;
 import dev.headroom.ingest.files.SplitParser;
+import dev.headroom.ingest.format.kubernetes.PodRow.Place;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.model.Attempt;
-import dev.headroom.model.AttemptBuilder;
 import dev.headroom.model.JobState;
 import java.io.IOException;
 import java.time.Instant;
@@ -21,40 +23,77 @@ import java.time.ZoneOffset;
 final class PodListParser {
     private final JsonParser json;
     private final String cluster;
-    private final ParseOutput<Attempt> out;
+    private final ParseOutput<PodRow> out;
+    /** Pods outside any list, as jq and a watch print them, form one. */
+    private final PodListing loose = new PodListing();
 
-    private PodListParser(JsonParser json, String cluster, ParseOutput<Attempt> out) {
+    private PodListParser(JsonParser json, String cluster, ParseOutput<PodRow> out) {
         this.json = json;
         this.cluster = cluster;
         this.out = out;
     }
 
-    static SplitParser<Attempt> of(String cluster) {
-        return SplitParser.whole((in, out) -> {
+    /** For a file of this length, whose number tells it from the input's others. */
+    static SplitParser<PodRow> of(String cluster, int file, long length) {
+        SplitParser<PodRow> document = (in, out) -> {
             try (JsonParser json = in.json()) {
-                PodListParser parser = new PodListParser(json, cluster, out);
-                // Pods outside any list, as jq and a watch print them, form one.
-                PodListing loose = new PodListing();
-                while (json.nextToken() != null) {
-                    Json.forEachObject(json, () -> parser.readObject(loose));
-                }
-                loose.emitRunning(out);
+                new PodListParser(json, cluster, out).read(in.split(), file, length);
             }
+        };
+        return SplitParser.whole(document, "", JsonCutter.AT_TOP + "items");
+    }
+
+    /** Of a split's lists, only the first, the last and that of the loose pods can have parts in other splits. */
+    private void read(Split split, int file, long length) throws IOException {
+        boolean cut = !split.first() || split.end() < length;
+        boolean resumed = JsonCutter.startsInObject(split);
+        json.nextToken();
+        while (json.hasCurrentToken()) {
+            PodListing own = new PodListing();
+            if (json.currentToken() == JsonToken.START_OBJECT) {
+                readObject(loose, own);
+            } else {
+                readObjects(loose);
+            }
+            boolean last = json.nextToken() == null;
+            if (resumed || (cut && last)) {
+                own.asPart(file, split.start(), resumed ? Place.RESUMED : Place.OPENED)
+                        .forEach(out::emit);
+            } else {
+                end(own);
+            }
+            resumed = false;
+        }
+        if (cut) {
+            loose.asPart(file, split.start(), Place.LOOSE).forEach(out::emit);
+        } else {
+            end(loose);
+        }
+    }
+
+    private void end(PodListing listing) {
+        listing.ended().map(PodRow::complete).forEach(out::emit);
+    }
+
+    private void readObjects(PodListing around) throws IOException {
+        Json.forEachObject(json, () -> {
+            PodListing own = new PodListing();
+            readObject(around, own);
+            end(own);
         });
     }
 
-    private void readObject(PodListing around) throws IOException {
+    /** If the object is a list, its pods go to {@code own}. */
+    private void readObject(PodListing around, PodListing own) throws IOException {
         long line = json.currentLocation().getLineNr();
         ObjectNode item = Json.mapper().createObjectNode();
-        PodListing own = new PodListing();
         boolean wrapper = false;
         while (json.nextToken() == JsonToken.FIELD_NAME) {
             String name = json.currentName();
             json.nextToken();
             if (name.equals("items") || name.equals("object")) {
                 wrapper = true;
-                PodListing listing = name.equals("items") ? own : around;
-                Json.forEachObject(json, () -> readObject(listing));
+                readObjects(name.equals("items") ? own : around);
             } else {
                 item.set(name, json.<JsonNode>readValueAsTree());
             }
@@ -62,7 +101,6 @@ final class PodListParser {
         if (wrapper) {
             Times.parseIso(item.path(KubernetesSource.LISTED_AT).asText(), ZoneOffset.UTC)
                     .ifPresent(own::see);
-            own.emitRunning(out);
             return;
         }
         try {
@@ -90,7 +128,7 @@ final class PodListParser {
             throw new BadRow("the pod has no spec.containers");
         }
         GpuRequest request = pod.request();
-        AttemptBuilder attempt = pod.attempt(cluster, request);
+        Attempt attempt = pod.attempt(cluster, request).build();
         listing.see(pod.lastChange());
         pod.deletion().ifPresent(time -> listing.seeDeletion(pod.identity(), time));
         Instant start = pod.start();
@@ -100,8 +138,12 @@ final class PodListParser {
         if (pod.state() == JobState.RUNNING && start != null) {
             listing.hold(pod.identity(), attempt, start);
             out.countRow();
+            if (attempt.gpuJob()) {
+                out.note("A pod that was still running counts until its last sample or the latest time in the list of"
+                        + " pods, whichever is later.");
+            }
         } else {
-            out.row(attempt.build());
+            out.row(PodRow.complete(attempt));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.headroom.ingest.format.kubernetes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -38,7 +39,14 @@ class PodListParserTest {
     }
 
     private static Parsed<Attempt> parse(String json) {
-        return Parsed.of("pods.json", json, file -> PodListParser.of("default"));
+        return parse(json.getBytes(UTF_8));
+    }
+
+    private static Parsed<Attempt> parse(byte[] json) {
+        Parsed<PodRow> rows =
+                Parsed.of("pods.json", json, json.length, file -> PodListParser.of("default", 0, file.length()));
+        return new Parsed<>(
+                rows.records().stream().map(PodRow::attempt).toList(), rows.samples(), rows.rejects(), rows.counts());
     }
 
     @Test
@@ -197,7 +205,7 @@ class PodListParserTest {
         String sound = list(pod("a", ONE_GPU, SUCCEEDED), pod("b", ONE_GPU, RUNNING));
 
         Mutations.check(sound, 1000, damaged -> {
-            Parsed<Attempt> parsed = Parsed.of("pods", damaged, damaged.length, file -> PodListParser.of("default"));
+            Parsed<Attempt> parsed = parse(damaged);
             assertThat(parsed.records())
                     .hasSize((int) parsed.counts().rowsRead())
                     .allMatch(attempt ->

@@ -8,7 +8,6 @@ import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.format.dcgm.DcgmSource;
 import dev.headroom.ingest.format.dcgm.TelemetryCommands;
-import dev.headroom.model.Attempt;
 import dev.headroom.model.FileRole;
 import dev.headroom.model.Job;
 import dev.headroom.result.InputPath;
@@ -73,38 +72,46 @@ public final class KubernetesSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
+    public void read(List<InputFile> files, ParseRunner runner) {
         List<InputFile> pods =
                 files.stream().filter(KubernetesSource::holdsPods).toList();
         List<InputFile> samples = files.stream()
-                .filter(file -> !holdsPods(file) && series.recognises(file, intake.settings()))
+                .filter(file -> !holdsPods(file) && series.recognises(file, runner.settings()))
                 .toList();
         for (InputFile file : files) {
             if (!pods.contains(file) && !samples.contains(file)) {
                 String fault = whyUseless(file)
                         .orElse(file.name() + " is neither a list of pods nor DCGM series. Export the pods with:"
                                 + LIST_PODS);
-                if (pods.isEmpty() && samples.isEmpty() && intake.counts().isEmpty()) {
+                if (pods.isEmpty() && samples.isEmpty() && runner.counts().isEmpty()) {
                     throw new InputException(fault);
                 }
-                intake.warn(fault);
+                runner.warn(fault);
             }
         }
-        readPods(pods, intake);
+        readPods(pods, runner);
         if (!samples.isEmpty()) {
-            series.read(samples, intake);
+            series.read(samples, runner);
         }
     }
 
     /** Reads files that each hold one or more outputs of {@code kubectl get pods -o json}. */
-    public static void readPods(List<InputFile> files, ParseRunner intake) {
-        String cluster = intake.cluster(Job.UNNAMED_CLUSTER);
-        Records<Attempt> pods = intake.parse(files, FileRole.JOBS, Attempt.class, file -> PodListParser.of(cluster));
-        if (!files.isEmpty() && pods.filter(Attempt::gpuJob).count() == 0) {
-            intake.warn(
+    public static void readPods(List<InputFile> files, ParseRunner runner) {
+        if (files.isEmpty()) {
+            return;
+        }
+        String cluster = runner.cluster(Job.UNNAMED_CLUSTER);
+        Records<PodRow> rows = runner.parse(
+                files,
+                FileRole.JOBS,
+                PodRow.class,
+                file -> PodListParser.of(cluster, files.indexOf(file), file.length()));
+        CutLists lists = rows.summarize(CutLists::new);
+        if (!lists.anyGpuJob()) {
+            runner.warn(
                     "The list has no pod that asks for a GPU by a known name. List the pods of every namespace with:"
                             + LIST_PODS);
         }
-        intake.add(pods);
+        runner.add(lists.attempts(rows));
     }
 }

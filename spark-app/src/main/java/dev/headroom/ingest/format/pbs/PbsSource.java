@@ -12,7 +12,6 @@ import dev.headroom.model.FileRole;
 import dev.headroom.result.InputPath;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** PBS's accounting logs and qstat's JSON, which may be mixed: both name an attempt by its job and its start. */
 public final class PbsSource implements Source {
@@ -45,23 +44,21 @@ public final class PbsSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
-        PbsSettings rules = PbsSettings.of(intake.settings());
-        AtomicInteger count = new AtomicInteger();
-        Records<PbsEntry> entries = intake.parse(
-                files, FileRole.JOBS, PbsEntry.class, file -> parser(file, count.getAndIncrement(), rules));
+    public void read(List<InputFile> files, ParseRunner runner) {
+        PbsSettings rules = PbsSettings.of(runner.settings());
+        Records<PbsEntry> entries =
+                runner.parse(files, FileRole.JOBS, PbsEntry.class, file -> parser(file, files.indexOf(file), rules));
         PbsDiagnosis findings = entries.summarize(() -> new PbsDiagnosis(rules));
-        findings.warnings(
-                        !intake.input().telemetry().isEmpty(),
-                        intake.settings().zone().isPresent())
-                .forEach(intake::warn);
-        intake.covers(findings.windows());
-        intake.addJoined(entries.filter(entry -> entry.attempt() != null), PbsEntry::id, findings.joiner());
+        boolean hasTelemetry = !runner.input().telemetry().isEmpty();
+        findings.warnings(hasTelemetry, runner.settings().zone().isPresent()).forEach(runner::warn);
+        runner.covers(findings.windows());
+        runner.addJoined(entries.filter(entry -> entry.attempt() != null), PbsEntry::id, findings.joiner());
     }
 
     SplitParser<PbsEntry> parser(InputFile file, int number, PbsSettings rules) {
-        if (file.firstLine().strip().startsWith("{")) {
-            return QstatJson.of(file, rules);
+        String first = file.firstLine().strip();
+        if (first.startsWith("{")) {
+            return SplitParser.whole(new QstatJson(rules, first.equals("{")));
         }
         if (!AccountingLog.recognises(file)) {
             throw new InputException(

@@ -30,14 +30,14 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One assessment, from the tables to the drafts of its files. */
-record AssessmentRunner(SparkScope engine, TraceTables tables, Settings settings, Outputs outputs) {
+record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings, Outputs outputs) {
     private static final String RESULT = "assessment.json";
     private static final String REPORT = "report.html";
 
     Assessment run(
             @Nullable String folder, @Nullable String siteFile, @Nullable String study, @Nullable String replay) {
         AssessSettings rules = AssessSettings.of(settings);
-        Storage storage = engine.storage();
+        Storage storage = scope.storage();
         Site given = siteFile == null ? Site.UNKNOWN : SiteFile.read(storage, siteFile, settings);
         Path studyFile = study == null ? null : StudyFile.find(storage, study);
         FlexResult flexibility = studyFile == null ? null : StudyFile.read(storage, studyFile);

@@ -93,7 +93,7 @@ public final class Headroom {
 
     /** Reads several inputs as one trace. */
     public Trace read(List<String> inputs) {
-        return open(engine -> tables(engine, inputs));
+        return open(scope -> tables(scope, inputs));
     }
 
     /**
@@ -107,21 +107,21 @@ public final class Headroom {
 
     /** Reads a DataFrame of jobs, and joins one of telemetry to it. */
     public Trace read(Dataset<Row> jobs, @Nullable Dataset<Row> telemetry) {
-        return open(engine -> new JoinedTables(InputReader.read(engine, settings, jobs, telemetry), settings)
+        return open(scope -> new JoinedTables(InputReader.read(scope, settings, jobs, telemetry), settings)
                 .requireJobs("the DataFrame"));
     }
 
     private Trace open(Function<SparkScope, TraceTables> reader) {
-        SparkScope engine = new SparkScope(spark);
+        SparkScope scope = new SparkScope(spark);
         try {
             return InputException.unwrapping(() -> {
                 SettingsCheck.READ.check(settings);
-                TraceTables tables = engine.describing("read", () -> reader.apply(engine));
-                return new Trace(engine, tables, new SqlTables(engine, tables, () -> attributions(tables)), settings);
+                TraceTables tables = scope.describing("read", () -> reader.apply(scope));
+                return new Trace(scope, tables, new SqlTables(scope, tables, () -> attributions(tables)), settings);
             });
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
-            engine.close();
+            scope.close();
             throw e;
         }
     }
@@ -132,14 +132,14 @@ public final class Headroom {
                 : ((JoinedTables) tables).attributions();
     }
 
-    private TraceTables tables(SparkScope engine, List<String> inputs) {
+    private TraceTables tables(SparkScope scope, List<String> inputs) {
         requireSome(inputs);
-        Path first = engine.storage().path(inputs.get(0));
-        if (inputs.size() > 1 || !Store.exists(engine.storage(), first)) {
-            return new JoinedTables(InputReader.read(engine, settings, inputs), settings)
+        Path first = scope.storage().path(inputs.get(0));
+        if (inputs.size() > 1 || !Store.exists(scope.storage(), first)) {
+            return new JoinedTables(InputReader.read(scope, settings, inputs), settings)
                     .requireJobs(String.join(", ", inputs));
         }
-        Store store = Store.open(engine, first);
+        Store store = Store.open(scope, first);
         store.refuseRawOptions(settings);
         return store;
     }
@@ -151,14 +151,14 @@ public final class Headroom {
 
     /** Reads several inputs into a store in one commit. */
     public IngestResult ingest(List<String> inputs, String store, WriteMode mode) {
-        return write(store, mode, engine -> {
+        return write(store, mode, scope -> {
             requireSome(inputs);
             if (inputs.stream()
-                    .map(engine.storage()::path)
-                    .anyMatch(engine.storage().path(store)::equals)) {
+                    .map(scope.storage()::path)
+                    .anyMatch(scope.storage().path(store)::equals)) {
                 throw new InputException("cannot write the store " + store + ": it is the input");
             }
-            return used -> InputReader.read(engine, used, inputs);
+            return used -> InputReader.read(scope, used, inputs);
         });
     }
 
@@ -169,7 +169,7 @@ public final class Headroom {
 
     /** Reads a DataFrame of jobs and one of telemetry into a store in one commit. */
     public IngestResult ingest(Dataset<Row> jobs, @Nullable Dataset<Row> telemetry, String store, WriteMode mode) {
-        return write(store, mode, engine -> used -> InputReader.read(engine, used, jobs, telemetry));
+        return write(store, mode, scope -> used -> InputReader.read(scope, used, jobs, telemetry));
     }
 
     /** @param reader checks its input, and then reads it under the settings that the store continues with */
@@ -177,12 +177,12 @@ public final class Headroom {
             String store, WriteMode mode, Function<SparkScope, Function<Settings, RawTables>> reader) {
         return InputException.unwrapping(() -> {
             SettingsCheck.READ.check(settings);
-            try (SparkScope engine = new SparkScope(spark)) {
-                Function<Settings, RawTables> checked = reader.apply(engine);
+            try (SparkScope scope = new SparkScope(spark)) {
+                Function<Settings, RawTables> checked = reader.apply(scope);
                 try (StoreWriter writer =
-                        new StoreWriter(engine, engine.storage().path(store), mode)) {
+                        new StoreWriter(scope, scope.storage().path(store), mode)) {
                     Settings used = writer.earlier().map(this::continuing).orElse(settings);
-                    return engine.describing(
+                    return scope.describing(
                             "ingest into " + store,
                             () -> writer.commit(StoreJoin.update(checked.apply(used), writer.earlier(), used)));
                 }

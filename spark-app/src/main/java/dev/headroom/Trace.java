@@ -43,13 +43,13 @@ import org.jspecify.annotations.Nullable;
 /** A cluster's jobs and measurements, from a store or from raw files, with the settings for questions about them. */
 @SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's own hidden tag.
 public final class Trace implements AutoCloseable {
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final TraceTables tables;
     private final SqlTables sql;
     private final Settings settings;
 
-    Trace(SparkScope engine, TraceTables tables, SqlTables sql, Settings settings) {
-        this.engine = engine;
+    Trace(SparkScope scope, TraceTables tables, SqlTables sql, Settings settings) {
+        this.scope = scope;
         this.tables = tables;
         this.sql = sql;
         this.settings = settings;
@@ -63,12 +63,12 @@ public final class Trace implements AutoCloseable {
         if (key.matches("(headroom\\.)?input\\.(?!zone$).*")) {
             throw new InputException(key + " says how files are read; set it before reading them");
         }
-        return new Trace(engine, tables, sql, settings.with(key, value));
+        return new Trace(scope, tables, sql, settings.with(key, value));
     }
 
     /** The same data under a named group of settings. */
     public Trace preset(String name) {
-        return new Trace(engine, tables, sql, settings.withPreset(name));
+        return new Trace(scope, tables, sql, settings.withPreset(name));
     }
 
     /** How much of the allocated GPU time was used, and who wasted the rest. */
@@ -106,7 +106,7 @@ public final class Trace implements AutoCloseable {
 
     /** How much power could be given back to the grid. The settings are those under {@code flex}. */
     public FlexResult flex() {
-        return answer(SettingsCheck.FLEX, null, outputs -> new Flex(engine, tables, settings).run(Progress.IGNORED));
+        return answer(SettingsCheck.FLEX, null, outputs -> new Flex(scope, tables, settings).run(Progress.IGNORED));
     }
 
     /** Studies flexibility, and writes {@code flex.json}, {@code flex.html} and three Parquet files, all or none. */
@@ -119,8 +119,8 @@ public final class Trace implements AutoCloseable {
     public FlexResult flex(String outputFolder, Progress progress) {
         Path folder = path(outputFolder);
         return answer(SettingsCheck.FLEX, new Path(folder, StudyFormat.FILE).toString(), outputs -> {
-            Flex.check(settings, engine.storage(), outputs, folder);
-            Flex flex = new Flex(engine, tables, settings);
+            Flex.check(settings, scope.storage(), outputs, folder);
+            Flex flex = new Flex(scope, tables, settings);
             FlexResult result = flex.run(progress);
             flex.writeTables(outputs, folder);
             outputs.write(new Path(folder, Flex.PAGE_FILE), FlexPage.of(result));
@@ -141,7 +141,7 @@ public final class Trace implements AutoCloseable {
         Path folder = outputFolder == null ? null : path(outputFolder);
         String resultFile = folder == null ? null : new Path(folder, StudyFormat.SIMULATION_FILE).toString();
         return answer(SettingsCheck.SIMULATE, resultFile, outputs -> {
-            Simulator.check(settings, engine.storage(), outputs, folder);
+            Simulator.check(settings, scope.storage(), outputs, folder);
             Simulator simulator = new Simulator(tables, settings);
             Simulation result = simulator.run();
             if (folder != null) {
@@ -177,7 +177,7 @@ public final class Trace implements AutoCloseable {
         return answer(
                 SettingsCheck.ASSESS,
                 null,
-                outputs -> new AssessmentRunner(engine, tables, settings, outputs)
+                outputs -> new AssessmentRunner(scope, tables, settings, outputs)
                         .run(outputFolder, siteFile, flexFolder, simulationFolder));
     }
 
@@ -236,7 +236,7 @@ public final class Trace implements AutoCloseable {
     /** The per-job table: a {@link dev.headroom.result.JobScore} for each selected GPU job, with columns in snake_case. */
     public Dataset<Row> scores() {
         InputException.unwrapping(() -> SettingsCheck.ANALYZE.check(settings));
-        return DataFrames.of(InputException.unwrapping(() -> engine.describing("scores", this::ace))
+        return DataFrames.of(InputException.unwrapping(() -> scope.describing("scores", this::ace))
                 .scores());
     }
 
@@ -296,16 +296,16 @@ public final class Trace implements AutoCloseable {
     /** Frees what was cached and unpacked; the trace's DataFrames cannot be used afterwards. */
     @Override
     public void close() {
-        engine.close();
+        scope.close();
     }
 
     /** Answers a question, and commits the files that it drafted together with its result. */
     private <R extends Result> R answer(
             SettingsCheck task, @Nullable String resultFile, Function<Outputs, R> question) {
         InputException.unwrapping(() -> task.check(settings));
-        try (Outputs outputs = new Outputs(engine.storage()).protecting(tables.files())) {
+        try (Outputs outputs = new Outputs(scope.storage()).protecting(tables.files())) {
             R result =
-                    InputException.unwrapping(() -> engine.describing(Text.label(task), () -> question.apply(outputs)));
+                    InputException.unwrapping(() -> scope.describing(Text.label(task), () -> question.apply(outputs)));
             if (resultFile != null) {
                 outputs.write(path(resultFile), result.toJson());
             }
@@ -319,6 +319,6 @@ public final class Trace implements AutoCloseable {
     }
 
     private Path path(String name) {
-        return engine.storage().path(name);
+        return scope.storage().path(name);
     }
 }

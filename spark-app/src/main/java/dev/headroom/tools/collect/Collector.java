@@ -28,7 +28,7 @@ public final class Collector {
     private final Set<PackagePart> named;
     private final Consumer<String> log;
     private final Duration duration;
-    private final List<ProbeThread> lanes;
+    private final List<ProbeThread> threads;
     private final PackageWriter out;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final CountDownLatch firstRound;
@@ -42,8 +42,8 @@ public final class Collector {
         duration = given.timing().duration();
         String host = Optional.ofNullable(given.node().host()).orElseGet(Collector::ownHost);
         Privacy privacy = new Privacy(settings, storage);
-        lanes = ProbeThread.all(given, storage, host, privacy);
-        firstRound = new CountDownLatch(lanes.size());
+        threads = ProbeThread.all(given, storage, host, privacy);
+        firstRound = new CountDownLatch(threads.size());
         out = new PackageWriter(storage, storage.path(output), host, duration, privacy.on());
     }
 
@@ -63,9 +63,9 @@ public final class Collector {
     public Map<PackagePart, Integer> run() {
         long end = System.nanoTime() + duration.toNanos();
         try (out) {
-            List<CompletableFuture<Void>> running = lanes.stream()
-                    .map(lane -> CompletableFuture.runAsync(
-                            () -> follow(lane, end), task -> new Thread(task, "collect").start()))
+            List<CompletableFuture<Void>> running = threads.stream()
+                    .map(thread -> CompletableFuture.runAsync(
+                            () -> follow(thread, end), task -> new Thread(task, "collect").start()))
                     .toList();
             await(firstRound, Long.MAX_VALUE);
             if (out.writes().isEmpty() && failed.keySet().containsAll(parts())) {
@@ -87,8 +87,8 @@ public final class Collector {
     }
 
     private List<PackagePart> parts() {
-        return lanes.stream()
-                .flatMap(lane -> lane.probes().stream())
+        return threads.stream()
+                .flatMap(thread -> thread.probes().stream())
                 .map(Probe::part)
                 .toList();
     }
@@ -98,8 +98,8 @@ public final class Collector {
         stopped.countDown();
     }
 
-    private void follow(ProbeThread lane, long end) {
-        List<Probe> present = new ArrayList<>(lane.probes());
+    private void follow(ProbeThread thread, long end) {
+        List<Probe> present = new ArrayList<>(thread.probes());
         boolean sound = false;
         try {
             long due = System.nanoTime();
@@ -110,7 +110,7 @@ public final class Collector {
             }
             for (boolean last = duration.isZero(); !last && !present.isEmpty(); ) {
                 // A round that ran late is not made up for.
-                long interval = lane.interval().toNanos();
+                long interval = thread.interval().toNanos();
                 due += interval * (1 + (System.nanoTime() - due) / interval);
                 last = await(stopped, Math.min(due, end) - System.nanoTime()) || due >= end;
                 present.forEach(probe -> take(probe, false));

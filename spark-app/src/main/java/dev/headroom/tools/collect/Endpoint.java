@@ -25,11 +25,11 @@ final class Endpoint {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final ServerAddress address;
-    private final ProbeLimits patience;
+    private final ProbeLimits limits;
 
-    Endpoint(ServerAddress address, ProbeLimits patience) {
+    Endpoint(ServerAddress address, ProbeLimits limits) {
         this.address = address;
-        this.patience = patience;
+        this.limits = limits;
     }
 
     String host() {
@@ -49,7 +49,7 @@ final class Endpoint {
         CompletableFuture<HttpResponse<InputStream>> answer =
                 client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         try {
-            return patience.await(() -> body(answer));
+            return limits.await(() -> body(answer));
         } finally {
             answer.cancel(true);
             if (!answer.isCompletedExceptionally()) {
@@ -73,7 +73,7 @@ final class Endpoint {
                                             .getClass()
                                             .getSimpleName() + ")");
         }
-        byte[] body = patience.readAll(response.body());
+        byte[] body = limits.readAll(response.body());
         int status = response.statusCode();
         if (status == 200) {
             return body;

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A command of the cluster's. It is started directly, never through a shell. */
-record ExternalCommand(String path, ProbeLimits patience) {
+record ExternalCommand(String path, ProbeLimits limits) {
 
     byte[] run(Map<String, String> environment, String... arguments) throws Unavailable {
         ProcessBuilder builder = new ProcessBuilder(
@@ -22,9 +22,9 @@ record ExternalCommand(String path, ProbeLimits patience) {
             throw new Unavailable(Unavailable.Kind.ABSENT, "cannot run " + Text.quote(path));
         }
         try {
-            return patience.await(() -> {
+            return limits.await(() -> {
                 process.getOutputStream().close();
-                byte[] output = patience.readAll(process.getInputStream());
+                byte[] output = limits.readAll(process.getInputStream());
                 if (process.waitFor() != 0) {
                     throw new Unavailable(
                             Unavailable.Kind.FAILED,

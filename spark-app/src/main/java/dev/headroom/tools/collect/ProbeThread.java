@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Probes that take turns in one thread, so that a slow tool holds up no other lane. */
+/** Probes that take turns in one thread, so that a slow tool holds up no others. */
 record ProbeThread(Duration interval, List<Probe> probes) {
 
     /** Everything that the settings leave switched on. It contacts nothing yet. */
@@ -21,7 +21,7 @@ record ProbeThread(Duration interval, List<Probe> probes) {
         List<Endpoint> inference = settings.node().inference().stream()
                 .map(address -> new Endpoint(address, settings.node().limits()))
                 .toList();
-        List<ProbeThread> lanes = new ArrayList<>(List.of(
+        List<ProbeThread> threads = new ArrayList<>(List.of(
                 new ProbeThread(timing.interval(), gpuProbes(settings, host, privacy)),
                 new ProbeThread(timing.interval(), List.of(new InferenceProbe(inference, privacy))),
                 new ProbeThread(
@@ -34,16 +34,16 @@ record ProbeThread(Duration interval, List<Probe> probes) {
         if (prometheus.server() != null) {
             Endpoint server =
                     new Endpoint(withToken(prometheus.server(), prometheus.tokenFile(), storage), prometheus.limits());
-            lanes.add(new ProbeThread(
+            threads.add(new ProbeThread(
                     timing.historyInterval(), List.of(new PrometheusProbe(server, prometheus, from, privacy))));
         }
-        return lanes.stream()
-                .map(lane -> new ProbeThread(
-                        lane.interval,
-                        lane.probes.stream()
+        return threads.stream()
+                .map(thread -> new ProbeThread(
+                        thread.interval,
+                        thread.probes.stream()
                                 .filter(probe -> settings.wanted().contains(probe.part()))
                                 .toList()))
-                .filter(lane -> !lane.probes.isEmpty())
+                .filter(thread -> !thread.probes.isEmpty())
                 .toList();
     }
 

@@ -18,8 +18,8 @@ final class MitTelemetry {
     private MitTelemetry() {}
 
     static Records<AlternativeFilters.Measured> join(
-            SparkScope engine, Settings settings, String input, Records<Job> jobs) {
-        return InputReader.scan(engine, settings, input, MitSource::gpuTimes)
+            SparkScope scope, Settings settings, String input, Records<Job> jobs) {
+        return InputReader.scan(scope, settings, input, MitSource::gpuTimes)
                 .cogroup(GpuTime::jobId, jobs, Job::jobId)
                 .flatMap(AlternativeFilters.Measured.class, MitTelemetry::measured);
     }

@@ -22,7 +22,7 @@ record PaperComparison(ValidationResult.@Nullable PublishedStudy study, List<Str
     static final PaperComparison NONE = new PaperComparison(null, List.of());
 
     /** An input that lacks the paper's cluster or months gives a warning, and no figures. */
-    static PaperComparison of(Dataset.Paper paper, SparkScope engine, TraceTables tables, Settings given) {
+    static PaperComparison of(Dataset.Paper paper, SparkScope scope, TraceTables tables, Settings given) {
         // A cluster is named after its folder, which for a cut may be helios-venus or the like.
         String name = paper.cluster().toLowerCase(Locale.ROOT);
         String cluster = tables
@@ -36,7 +36,7 @@ record PaperComparison(ValidationResult.@Nullable PublishedStudy study, List<Str
         Settings settings = asInPaper(paper, cluster, given);
         FlexResult result;
         try {
-            result = InputException.unwrapping(() -> new Flex(engine, tables, settings).run(Progress.IGNORED));
+            result = InputException.unwrapping(() -> new Flex(scope, tables, settings).run(Progress.IGNORED));
         } catch (InputException e) {
             return new PaperComparison(
                     null, List.of("The paper's study of " + paper.cluster() + " is left out: " + e.getMessage() + "."));

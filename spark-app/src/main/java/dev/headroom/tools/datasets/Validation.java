@@ -60,11 +60,11 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
 
     /** Also writes the result, if a file is named. */
     public ValidationResult run(@Nullable String resultFile) {
-        try (SparkScope engine = new SparkScope(spark)) {
-            Storage storage = engine.storage();
+        try (SparkScope scope = new SparkScope(spark)) {
+            Storage storage = scope.storage();
             boolean stored = Store.exists(storage, storage.path(input));
             Measured published = !stored && dataset.recipeDiffers() ? measurePublished() : null;
-            TraceTables tables = stored ? Store.open(engine, storage.path(input)) : read(engine, "default");
+            TraceTables tables = stored ? Store.open(scope, storage.path(input)) : read(scope, "default");
             boolean followsRecipe = followsRecipe(tables.provenance());
             Measured measured = measure(tables);
             ValidationResult result = compare(
@@ -72,12 +72,12 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
                     followsRecipe && dataset.recipeDiffers() ? null : measured,
                     ReleaseCheck.of(dataset, tables.provenance(), tables.files(), storage),
                     !stored && dataset.name().equals(MitSource.NAME)
-                            ? AlternativeFilters.ofTelemetry(MitTelemetry.join(engine, settings, input, tables.jobs()))
+                            ? AlternativeFilters.ofTelemetry(MitTelemetry.join(scope, settings, input, tables.jobs()))
                             : measured.filters(),
                     measured.ace(),
                     dataset.paper() == null
                             ? PaperComparison.NONE
-                            : PaperComparison.of(dataset.paper(), engine, tables, settings));
+                            : PaperComparison.of(dataset.paper(), scope, tables, settings));
             if (resultFile != null) {
                 try (Outputs outputs = new Outputs(storage).protecting(tables.files())) {
                     outputs.write(storage.path(resultFile), result.toJson());
@@ -88,16 +88,16 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
         }
     }
 
-    /** With an engine of its own, so that one reading is freed before the next. */
+    /** With a scope of its own, so that one reading is freed before the next. */
     private Measured measurePublished() {
-        try (SparkScope engine = new SparkScope(spark)) {
-            return measure(read(engine, PUBLISHED));
+        try (SparkScope scope = new SparkScope(spark)) {
+            return measure(read(scope, PUBLISHED));
         }
     }
 
-    private TraceTables read(SparkScope engine, String recipe) {
+    private TraceTables read(SparkScope scope, String recipe) {
         Settings reading = settings.with("input.source", dataset.name()).with(RECIPE, recipe);
-        return new JoinedTables(InputReader.read(engine, reading, List.of(input)), reading);
+        return new JoinedTables(InputReader.read(scope, reading, List.of(input)), reading);
     }
 
     private boolean followsRecipe(Provenance provenance) {

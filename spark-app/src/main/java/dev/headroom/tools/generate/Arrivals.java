@@ -7,7 +7,7 @@ final class Arrivals {
     static final int HOUR_SECONDS = 3600;
     static final int DAY_SECONDS = 24 * HOUR_SECONDS;
 
-    private final SeededRandom dice;
+    private final SeededRandom random;
     private final int firstWeekday;
     private final int hours;
     private final double totalWeight;
@@ -16,8 +16,8 @@ final class Arrivals {
     private int hour;
     private double weightBeforeHour;
 
-    Arrivals(long count, LocalDate firstDay, int days, SeededRandom dice) {
-        this.dice = dice;
+    Arrivals(long count, LocalDate firstDay, int days, SeededRandom random) {
+        this.random = random;
         this.remaining = count;
         this.firstWeekday = firstDay.getDayOfWeek().getValue() - 1;
         this.hours = days * 24;
@@ -30,7 +30,7 @@ final class Arrivals {
 
     long next() {
         // The least of the uniform draws still to come, so that nothing has to be kept and sorted.
-        shareAhead *= StrictMath.pow(1 - dice.uniform(), 1.0 / remaining--);
+        shareAhead *= StrictMath.pow(1 - random.uniform(), 1.0 / remaining--);
         double target = (1 - shareAhead) * totalWeight;
         while (hour < hours - 1 && weightBeforeHour + weight(hour) <= target) {
             weightBeforeHour += weight(hour++);

@@ -33,7 +33,7 @@ public record GenerationPlan(TraceLayout layout, long jobs, int days, long seed,
         options = Set.copyOf(options);
         requireWithin("jobs", jobs, MOST_JOBS);
         requireWithin("days", days, MOST_DAYS);
-        if (layout.profile().machinesFor(jobs, days) > MOST_MACHINES) {
+        if (layout.shape().machinesFor(jobs, days) > MOST_MACHINES) {
             throw new InputException("cannot generate " + jobs + " jobs in " + days
                     + " days: they would need over a million machines; give more --days");
         }
@@ -47,7 +47,7 @@ public record GenerationPlan(TraceLayout layout, long jobs, int days, long seed,
     /** That many jobs, on as many machines as keep the usual load; over the usual length unless days are given. */
     public static GenerationPlan ofJobs(
             TraceLayout layout, long jobs, @Nullable Integer days, long seed, Set<Option> options) {
-        return new GenerationPlan(layout, jobs, days == null ? layout.profile().daysFor(jobs) : days, seed, options);
+        return new GenerationPlan(layout, jobs, days == null ? layout.shape().daysFor(jobs) : days, seed, options);
     }
 
     /** That share of the full size. More days add jobs and leave the cluster and its load as they are. */
@@ -56,9 +56,9 @@ public record GenerationPlan(TraceLayout layout, long jobs, int days, long seed,
         if (!(scale > 0)) {
             throw new InputException("--scale must be above 0, not " + scale);
         }
-        ClusterShape profile = layout.profile();
-        double length = days == null ? 1 : (double) days / profile.days();
-        return ofJobs(layout, Math.max(1, Math.round(profile.jobs() * scale * length)), days, seed, options);
+        ClusterShape shape = layout.shape();
+        double length = days == null ? 1 : (double) days / shape.days();
+        return ofJobs(layout, Math.max(1, Math.round(shape.jobs() * scale * length)), days, seed, options);
     }
 
     private static void requireWithin(String name, long value, long most) {
@@ -72,7 +72,7 @@ public record GenerationPlan(TraceLayout layout, long jobs, int days, long seed,
     }
 
     int machines() {
-        return layout.profile().machinesFor(jobs, days);
+        return layout.shape().machinesFor(jobs, days);
     }
 
     LocalDate firstDay() {
@@ -85,6 +85,6 @@ public record GenerationPlan(TraceLayout layout, long jobs, int days, long seed,
     }
 
     Workload workload(ResourcePool resources) {
-        return Workload.of(layout.profile(), jobs, firstDay(), days, resources.slots(), seed);
+        return Workload.of(layout.shape(), jobs, firstDay(), days, resources.slots(), seed);
     }
 }

@@ -24,7 +24,7 @@ final class HeliosWriter {
     private HeliosWriter() {}
 
     static TrueAnswers write(GenerationPlan plan, TraceFolder folder) {
-        ClusterShape whole = plan.layout().profile();
+        ClusterShape whole = plan.layout().shape();
         Truth truth = new Truth();
         long fullJobsSoFar = 0;
         long jobsSoFar = 0;
@@ -36,11 +36,11 @@ final class HeliosWriter {
             if (jobs == 0) {
                 continue;
             }
-            ClusterShape profile = new ClusterShape(
+            ClusterShape shape = new ClusterShape(
                     cluster.jobs(), whole.days(), cluster.nodes(), GPUS_PER_NODE, whole.load(), whole.mix());
-            Machines nodes = new Machines(profile.machinesFor(jobs, plan.days()), node -> GPUS_PER_NODE, node -> 0);
+            Machines nodes = new Machines(shape.machinesFor(jobs, plan.days()), node -> GPUS_PER_NODE, node -> 0);
             long seed = SeededRandom.hash(plan.seed(), cluster.jobs());
-            Workload workload = Workload.of(profile, jobs, plan.firstDay(), plan.days(), nodes.slots(), seed);
+            Workload workload = Workload.of(shape, jobs, plan.firstDay(), plan.days(), nodes.slots(), seed);
             try (TextFile log =
                     folder.create(cluster.name() + "/cluster_log.csv").add(HEADER)) {
                 BackfillQueue.play(workload, nodes, run -> add(log, run, plan.origin(), truth));

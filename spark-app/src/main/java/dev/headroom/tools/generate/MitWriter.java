@@ -69,10 +69,10 @@ final class MitWriter {
 
     private void add(SyntheticRun run) {
         SyntheticJob job = run.job();
-        SeededRandom dice = new SeededRandom(job.seed());
-        boolean measured = job.size() > 0 && job.started() && dice.chance(MEASURED_SHARE);
-        Quirk quirk = quirkOf(job, measured, dice);
-        long limit = dice.chance(0.6) ? NO_LIMIT - dice.below(2) : job.limitMinutes();
+        SeededRandom random = new SeededRandom(job.seed());
+        boolean measured = job.size() > 0 && job.started() && random.chance(MEASURED_SHARE);
+        Quirk quirk = quirkOf(job, measured, random);
+        long limit = random.chance(0.6) ? NO_LIMIT - random.below(2) : job.limitMinutes();
         int last = job.attempts() - 1;
         List<Truth.Attempt> earlier = new ArrayList<>();
         for (int attempt = 0; attempt < last; attempt++) {
@@ -97,7 +97,7 @@ final class MitWriter {
         }
     }
 
-    private Quirk quirkOf(SyntheticJob job, boolean measured, SeededRandom dice) {
+    private Quirk quirkOf(SyntheticJob job, boolean measured, SeededRandom random) {
         if (!measured) {
             return job.size() == 0 && job.number() % 500 == 0 ? Quirk.LONG_CELL : Quirk.NONE;
         }
@@ -105,7 +105,7 @@ final class MitWriter {
         if (++measuredJobs % 7000 == 20) {
             return Quirk.NO_START;
         }
-        return dice.chance(0.02) ? Quirk.NO_LENGTH : Quirk.NONE;
+        return random.chance(0.02) ? Quirk.NO_LENGTH : Quirk.NONE;
     }
 
     private static long shifted(long time) {

@@ -72,7 +72,7 @@ final class PaiWriter {
 
     private void add(SyntheticRun run) {
         SyntheticJob job = run.job();
-        SeededRandom dice = new SeededRandom(job.seed());
+        SeededRandom random = new SeededRandom(job.seed());
         boolean unfinished = job.outcome() == SyntheticOutcome.CANCELLED;
         SyntheticOutcome outcome = unfinished
                 ? SyntheticOutcome.UNFINISHED
@@ -83,18 +83,18 @@ final class PaiWriter {
         long start = job.started() ? TIME_SHIFT_SECONDS + run.start() : 0;
         long end = unfinished ? 0 : TIME_SHIFT_SECONDS + run.end();
         jobs.cells(hashed(job.seed(), 24), hashed(job.seed() + 1, 60), hashed(job.user(), 12), status);
-        jobs.cells(cell(TIME_SHIFT_SECONDS + job.submit(), dice), cell(end, dice))
+        jobs.cells(cell(TIME_SHIFT_SECONDS + job.submit(), random), cell(end, random))
                 .endRow();
         List<Truth.Attempt> attempts = new ArrayList<>();
-        for (Task task : tasksOf(job, start, end, dice)) {
+        for (Task task : tasksOf(job, start, end, random)) {
             taskRows++;
             boolean onGpus = task.planPercent() > 0;
             tasks.cells(hashed(job.seed(), 24), task.name(), task.instances() + ".0", status);
-            tasks.cells(cell(task.start(), dice), cell(task.end(), dice), "600.0", "29.296875");
+            tasks.cells(cell(task.start(), random), cell(task.end(), random), "600.0", "29.296875");
             tasks.cells(onGpus ? task.planPercent() + ".0" : "", onGpus ? GPU_TYPES.get(job.user() % 5) : "");
             tasks.endRow();
             if (task.end() > 0) {
-                Truth.Attempt attempt = addSensors(job, task, dice);
+                Truth.Attempt attempt = addSensors(job, task, random);
                 if (onGpus) {
                     // An evaluator runs beside the workers.
                     attempts.add(attempts.isEmpty() ? attempt : attempt.alongside());
@@ -106,49 +106,49 @@ final class PaiWriter {
         }
     }
 
-    private static String cell(long time, SeededRandom dice) {
-        return time > 0 ? time + ".0" : dice.chance(0.5) ? "" : "0.0";
+    private static String cell(long time, SeededRandom random) {
+        return time > 0 ? time + ".0" : random.chance(0.5) ? "" : "0.0";
     }
 
     /** The tasks never take more GPUs than the queue gave the job. */
-    private static List<Task> tasksOf(SyntheticJob job, long start, long end, SeededRandom dice) {
+    private static List<Task> tasksOf(SyntheticJob job, long start, long end, SeededRandom random) {
         if (job.size() == 0) {
             return List.of(new Task("tensorflow", 1, 0, start, end));
         }
-        int planPercent = Math.min(PLANS.get(dice.below(PLANS.size())), job.size() * 100);
+        int planPercent = Math.min(PLANS.get(random.below(PLANS.size())), job.size() * 100);
         int instances = planPercent > 100 ? job.size() / 2 : job.size() * (planPercent == 25 ? 2 : 1);
         List<Task> all = new ArrayList<>();
         all.add(new Task(instances == 1 ? "tensorflow" : "worker", instances, planPercent, start, end));
-        if (instances > 1 && dice.chance(0.35)) {
+        if (instances > 1 && random.chance(0.35)) {
             all.add(new Task("ps", 1 + instances / 8, 0, start, end));
         }
-        if (planPercent <= 50 && end - start > 600 && dice.chance(0.1)) {
+        if (planPercent <= 50 && end - start > 600 && random.chance(0.1)) {
             all.add(new Task("evaluator", 1, 25, (start + end) / 2, end));
         }
         return all;
     }
 
-    private Truth.Attempt addSensors(SyntheticJob job, Task task, SeededRandom dice) {
+    private Truth.Attempt addSensors(SyntheticJob job, Task task, SeededRandom random) {
         long thousandthsSum = 0;
         int measured = 0;
         for (int instance = 0; instance < task.instances(); instance++) {
-            if (!dice.chance(SENSOR_SHARE)) {
+            if (!random.chance(SENSOR_SHARE)) {
                 continue;
             }
             int gpu = instance % Math.max(1, job.size());
             // Nothing holds a worker to its fraction of a GPU, so some use more than they asked for.
-            double allowance = task.planPercent() * (task.planPercent() < 100 ? dice.between(0.7, 1.5) : 1);
+            double allowance = task.planPercent() * (task.planPercent() < 100 ? random.between(0.7, 1.5) : 1);
             long thousandths = Math.round(job.use().meanOf(gpu) * allowance * 1000);
             long memory = task.planPercent() == 0 ? 0 : (long) (job.use().memoryOf(gpu) * 15e10);
             thousandthsSum += thousandths;
             measured++;
             sensorRows++;
-            sensors.cells(hashed(job.seed(), 24), task.name(), hashed(dice.nextLong(), 60), hashed(job.seed() + 1, 60));
-            sensors.cells(hashed(-dice.below(machines), 24), "/dev/nvidia" + dice.below(2));
-            sensors.cells(filler(dice, 1e15, 6e16, 14), decimal(thousandths, 3), filler(dice, 1e16, 2e16, 16));
+            sensors.cells(hashed(job.seed(), 24), task.name(), hashed(random.nextLong(), 60), hashed(job.seed() + 1, 60));
+            sensors.cells(hashed(-random.below(machines), 24), "/dev/nvidia" + random.below(2));
+            sensors.cells(filler(random, 1e15, 6e16, 14), decimal(thousandths, 3), filler(random, 1e16, 2e16, 16));
             sensors.cells("2.9228515625", decimal(memory * 9 / 10, 10), decimal(memory, 10));
-            sensors.cells(filler(dice, 1e14, 2e16, 9), filler(dice, 1e14, 5e15, 9));
-            sensors.cells(filler(dice, 1e14, 4e15, 12), filler(dice, 1e14, 1e15, 12))
+            sensors.cells(filler(random, 1e14, 2e16, 9), filler(random, 1e14, 5e15, 9));
+            sensors.cells(filler(random, 1e14, 4e15, 12), filler(random, 1e14, 1e15, 12))
                     .endRow();
         }
         double gpus = task.instances() * task.planPercent() / 100.0;
@@ -160,7 +160,7 @@ final class PaiWriter {
     }
 
     /** A value that no reader needs, as long as a real one. */
-    private static String filler(SeededRandom dice, double leastUnits, double mostUnits, int places) {
-        return decimal((long) dice.between(leastUnits, mostUnits), places);
+    private static String filler(SeededRandom random, double leastUnits, double mostUnits, int places) {
+        return decimal((long) random.between(leastUnits, mostUnits), places);
     }
 }

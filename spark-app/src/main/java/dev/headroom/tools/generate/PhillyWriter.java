@@ -78,7 +78,7 @@ final class PhillyWriter {
 
     private void add(SyntheticRun run) {
         SyntheticJob job = run.job();
-        SeededRandom dice = new SeededRandom(job.seed());
+        SeededRandom random = new SeededRandom(job.seed());
         SyntheticOutcome outcome =
                 job.outcome() == SyntheticOutcome.COMPLETED || job.outcome() == SyntheticOutcome.CANCELLED
                         ? job.outcome()
@@ -95,12 +95,12 @@ final class PhillyWriter {
         for (int attempt = 0; attempt < job.attempts(); attempt++) {
             long end = run.endOf(attempt);
             long start = run.startOf(attempt);
-            if (attempt > 0 && job.runSeconds().get(attempt - 1) > 30 && dice.chance(0.1)) {
+            if (attempt > 0 && job.runSeconds().get(attempt - 1) > 30 && random.chance(0.1)) {
                 // It overlaps the attempt before it.
                 start = run.endOf(attempt - 1) - 20;
             }
             log.add(attempt == 0 ? "\n" : ",\n").add("   {\n    \"start_time\": ");
-            if (addTimes(start, end, dice)) {
+            if (addTimes(start, end, random)) {
                 attempts.add(telemetry.occupy(run, start, end, Math.max(0, ranUntil - start)));
                 ranUntil = end;
             }
@@ -112,9 +112,9 @@ final class PhillyWriter {
     }
 
     /** Tells whether the times were written unharmed: a few are missing, in three spellings, or the wrong way round. */
-    private boolean addTimes(long start, long end, SeededRandom dice) {
-        int fault = dice.below(200);
-        String missing = List.of("\"None\"", "null", "\"\"").get(dice.below(3));
+    private boolean addTimes(long start, long end, SeededRandom random) {
+        int fault = random.below(200);
+        String missing = List.of("\"None\"", "null", "\"\"").get(random.below(3));
         log.add(fault == 0 ? missing : time(start)).add(",\n    \"end_time\": ");
         log.add(fault == 1 || fault == 2 ? missing : time(fault == 3 ? start - 7 : end));
         return fault > 3;

@@ -21,11 +21,11 @@ public enum TraceLayout {
     private final String source;
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
-    private final ClusterShape profile;
+    private final ClusterShape shape;
 
-    TraceLayout(String source, ClusterShape profile) {
+    TraceLayout(String source, ClusterShape shape) {
         this.source = source;
-        this.profile = profile;
+        this.shape = shape;
     }
 
     public static TraceLayout named(String source) {
@@ -41,8 +41,8 @@ public enum TraceLayout {
         return source;
     }
 
-    ClusterShape profile() {
-        return profile;
+    ClusterShape shape() {
+        return shape;
     }
 
     LocalDate firstDay(int days) {

@@ -22,7 +22,7 @@ final class Workload {
     private final int days;
     private final int largestSize;
     private final double stretch;
-    private final SeededRandom dice;
+    private final SeededRandom random;
 
     private Workload(
             ClusterShape.Mix mix, long jobs, LocalDate firstDay, int days, int largestSize, double stretch, long seed) {
@@ -32,36 +32,36 @@ final class Workload {
         this.days = days;
         this.largestSize = largestSize;
         this.stretch = stretch;
-        this.dice = new SeededRandom(SeededRandom.hash(seed, 0));
+        this.random = new SeededRandom(SeededRandom.hash(seed, 0));
     }
 
     /** No job asks for more than a quarter of {@code slots}. */
-    static Workload of(ClusterShape profile, long jobs, LocalDate firstDay, int days, int slots, long seed) {
+    static Workload of(ClusterShape shape, long jobs, LocalDate firstDay, int days, int slots, long seed) {
         int largestSize = Integer.highestOneBit(Math.max(1, slots / 4));
-        return new Workload(profile.mix(), jobs, firstDay, days, largestSize, stretchFor(profile), seed);
+        return new Workload(shape.mix(), jobs, firstDay, days, largestSize, stretchFor(shape), seed);
     }
 
-    /** The factor on run times that gives the profile its load. Limits and early failures make it slightly curved. */
-    private static double stretchFor(ClusterShape profile) {
+    /** The factor on run times that gives the shape its load. Limits and early failures make it slightly curved. */
+    private static double stretchFor(ClusterShape shape) {
         double stretch = 1;
         for (int round = 0; round < 2; round++) {
             double[] slotSeconds = {0};
-            new Workload(profile.mix(), CALIBRATION_JOBS, LocalDate.EPOCH, 7, Integer.MAX_VALUE, stretch, 0)
+            new Workload(shape.mix(), CALIBRATION_JOBS, LocalDate.EPOCH, 7, Integer.MAX_VALUE, stretch, 0)
                     .forEach(job -> slotSeconds[0] += (double) job.size() * job.offsetSeconds(job.attempts()));
-            stretch *= profile.slotSecondsPerJob() / (slotSeconds[0] / CALIBRATION_JOBS);
+            stretch *= shape.slotSecondsPerJob() / (slotSeconds[0] / CALIBRATION_JOBS);
         }
         return stretch;
     }
 
     void forEach(Consumer<SyntheticJob> consumer) {
-        Arrivals arrivals = new Arrivals(jobs, firstDay, days, dice);
+        Arrivals arrivals = new Arrivals(jobs, firstDay, days, random);
         long number = 1;
         while (number <= jobs) {
-            Application application = dice.chance(mix.cpuShare()) ? Application.CPU_ONLY : drawApplication();
+            Application application = random.chance(mix.cpuShare()) ? Application.CPU_ONLY : drawApplication();
             boolean array = application.habit() == Application.Habit.SWEEP;
-            long tasks = Math.min(array ? 4 + dice.below(9) : 1, jobs - number + 1);
+            long tasks = Math.min(array ? 4 + random.below(9) : 1, jobs - number + 1);
             // The square gives each team one heavy user and some light ones.
-            int user = application.team() * USERS_PER_TEAM + (int) (Math.pow(dice.uniform(), 2) * USERS_PER_TEAM);
+            int user = application.team() * USERS_PER_TEAM + (int) (Math.pow(random.uniform(), 2) * USERS_PER_TEAM);
             long submit = arrivals.next();
             for (int task = 0; task < tasks; task++) {
                 if (task > 0) {
@@ -73,7 +73,7 @@ final class Workload {
     }
 
     private Application drawApplication() {
-        double left = dice.uniform() * TOTAL_WEIGHT;
+        double left = random.uniform() * TOTAL_WEIGHT;
         for (Application application : Application.GPU_MIX) {
             left -= application.weight();
             if (left < 0) {
@@ -88,7 +88,7 @@ final class Workload {
         boolean later = submit >= (long) days * Arrivals.DAY_SECONDS / 2;
         String name = application.name() + (later ? releases.later() : releases.earlier());
         double usualSeconds = application.medianMinutes() * 60 * stretch * (later ? releases.runTimeRatio() : 1);
-        int needed = (int) Math.max(1, Math.min(LONGEST_RUN_SECONDS, dice.logNormal(usualSeconds, RUN_TIME_SIGMA)));
+        int needed = (int) Math.max(1, Math.min(LONGEST_RUN_SECONDS, random.logNormal(usualSeconds, RUN_TIME_SIGMA)));
         SyntheticOutcome outcome = drawOutcome();
         int limitMinutes = limitAbove(
                 outcome == SyntheticOutcome.TIMEOUT
@@ -97,7 +97,7 @@ final class Workload {
         List<Integer> runSeconds = drawAttempts(outcome, needed, limitMinutes);
         int size = drawSize(application);
         SyntheticJob.Use use = drawUse(application, size);
-        long seed = dice.nextLong();
+        long seed = random.nextLong();
         return new SyntheticJob(
                 number, arrayTask, application, name, user, size, submit, runSeconds, limitMinutes, outcome, use, seed);
     }
@@ -112,7 +112,7 @@ final class Workload {
     }
 
     private SyntheticOutcome drawOutcome() {
-        double draw = dice.uniform();
+        double draw = random.uniform();
         if (draw < 0.76) {
             return SyntheticOutcome.COMPLETED;
         } else if (draw < 0.86) {
@@ -126,29 +126,29 @@ final class Workload {
     }
 
     private List<Integer> drawAttempts(SyntheticOutcome outcome, int needed, int limitMinutes) {
-        if (outcome == SyntheticOutcome.CANCELLED && dice.chance(0.3)) {
+        if (outcome == SyntheticOutcome.CANCELLED && random.chance(0.3)) {
             return List.of();
         }
-        if (outcome == SyntheticOutcome.FAILED && dice.chance(0.55)) {
-            return List.of(Math.min(needed, 5 + dice.below(240)));
+        if (outcome == SyntheticOutcome.FAILED && random.chance(0.55)) {
+            return List.of(Math.min(needed, 5 + random.below(240)));
         }
         List<Integer> attempts = new ArrayList<>();
-        for (double retry = mix.retryShare(); dice.chance(retry); retry = 0.25) {
-            attempts.add(1 + dice.below(needed / 2));
+        for (double retry = mix.retryShare(); random.chance(retry); retry = 0.25) {
+            attempts.add(1 + random.below(needed / 2));
         }
         attempts.add(
                 switch (outcome) {
                     case COMPLETED -> needed;
-                    case TIMEOUT -> limitMinutes * 60 + dice.below(30);
-                    default -> 1 + dice.below(needed);
+                    case TIMEOUT -> limitMinutes * 60 + random.below(30);
+                    default -> 1 + random.below(needed);
                 });
         return attempts;
     }
 
     private int drawSize(Application application) {
         int gpus =
-                application.gpuChoices().get(dice.below(application.gpuChoices().size()));
-        return gpus > 0 && dice.chance(mix.singleShare()) ? 1 : Math.min(gpus * mix.sizeFactor(), largestSize);
+                application.gpuChoices().get(random.below(application.gpuChoices().size()));
+        return gpus > 0 && random.chance(mix.singleShare()) ? 1 : Math.min(gpus * mix.sizeFactor(), largestSize);
     }
 
     private SyntheticJob.Use drawUse(Application application, int size) {
@@ -158,9 +158,9 @@ final class Workload {
             default -> size;
         };
         // Any job can hang before it reaches its GPUs.
-        double level = dice.chance(0.03) ? 0 : Math.min(0.99, dice.logNormal(application.level(), 0.15));
-        double activeShare = application.habit() == Application.Habit.LEFT_OPEN ? dice.between(0.02, 0.35) : 1;
-        double memoryShare = Math.min(0.98, dice.logNormal(application.memoryShare(), 0.06));
+        double level = random.chance(0.03) ? 0 : Math.min(0.99, random.logNormal(application.level(), 0.15));
+        double activeShare = application.habit() == Application.Habit.LEFT_OPEN ? random.between(0.02, 0.35) : 1;
+        double memoryShare = Math.min(0.98, random.logNormal(application.memoryShare(), 0.06));
         return new SyntheticJob.Use(workingGpus, level, activeShare, memoryShare);
     }
 }

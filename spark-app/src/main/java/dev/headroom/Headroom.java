@@ -5,12 +5,10 @@ import dev.headroom.core.Internal;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.DataFrames;
-import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.InputReader;
 import dev.headroom.ingest.join.JoinedTables;
 import dev.headroom.ingest.join.StoreJoin;
-import dev.headroom.model.Attribution;
 import dev.headroom.model.Ingestion;
 import dev.headroom.result.IngestResult;
 import dev.headroom.result.ValidationResult;
@@ -29,6 +27,7 @@ import dev.headroom.tools.generate.TraceLayout;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -93,7 +92,7 @@ public final class Headroom {
 
     /** Reads several inputs as one trace. */
     public Trace read(List<String> inputs) {
-        return open(scope -> tables(scope, inputs));
+        return open(scope -> trace(scope, inputs));
     }
 
     /**
@@ -107,17 +106,15 @@ public final class Headroom {
 
     /** Reads a DataFrame of jobs, and joins one of telemetry to it. */
     public Trace read(Dataset<Row> jobs, @Nullable Dataset<Row> telemetry) {
-        return open(scope -> new JoinedTables(InputReader.read(scope, settings, jobs, telemetry), settings)
-                .requireJobs("the DataFrame"));
+        return open(scope -> joined(scope, InputReader.read(scope, settings, jobs, telemetry), "the DataFrame"));
     }
 
-    private Trace open(Function<SparkScope, TraceTables> reader) {
+    private Trace open(Function<SparkScope, Trace> reader) {
         SparkScope scope = new SparkScope(spark);
         try {
             return InputException.unwrapping(() -> {
                 SettingsCheck.READ.check(settings);
-                TraceTables tables = scope.describing("read", () -> reader.apply(scope));
-                return new Trace(scope, tables, new SqlTables(scope, tables, () -> attributions(tables)), settings);
+                return scope.describing("read", () -> reader.apply(scope));
             });
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
@@ -126,22 +123,22 @@ public final class Headroom {
         }
     }
 
-    private Records<Attribution> attributions(TraceTables tables) {
-        return tables instanceof Store store
-                ? StoreJoin.attributions(store, on(spark).continuing(store))
-                : ((JoinedTables) tables).attributions();
-    }
-
-    private TraceTables tables(SparkScope scope, List<String> inputs) {
+    private Trace trace(SparkScope scope, List<String> inputs) {
         requireSome(inputs);
         Path first = scope.storage().path(inputs.get(0));
         if (inputs.size() > 1 || !Store.exists(scope.storage(), first)) {
-            return new JoinedTables(InputReader.read(scope, settings, inputs), settings)
-                    .requireJobs(String.join(", ", inputs));
+            return joined(scope, InputReader.read(scope, settings, inputs), String.join(", ", inputs));
         }
         Store store = Store.open(scope, first);
         store.refuseRawOptions(settings);
-        return store;
+        SqlTables sql = new SqlTables(
+                scope, store, () -> StoreJoin.attributions(store, on(spark).continuing(store)));
+        return new Trace(scope, store, sql, settings);
+    }
+
+    private Trace joined(SparkScope scope, RawTables raw, String inputName) {
+        JoinedTables tables = new JoinedTables(raw, settings).requireJobs(inputName);
+        return new Trace(scope, tables, new SqlTables(scope, tables, tables::attributions), settings);
     }
 
     /** Reads raw files into a store of Parquet tables. A run that fails leaves the store as it was. */
@@ -151,15 +148,8 @@ public final class Headroom {
 
     /** Reads several inputs into a store in one commit. */
     public IngestResult ingest(List<String> inputs, String store, WriteMode mode) {
-        return write(store, mode, scope -> {
-            requireSome(inputs);
-            if (inputs.stream()
-                    .map(scope.storage()::path)
-                    .anyMatch(scope.storage().path(store)::equals)) {
-                throw new InputException("cannot write the store " + store + ": it is the input");
-            }
-            return used -> InputReader.read(scope, used, inputs);
-        });
+        requireSome(inputs);
+        return write(inputs, store, mode, (scope, used) -> InputReader.read(scope, used, inputs));
     }
 
     /** Reads a DataFrame of jobs or of telemetry into a store, as {@link #read(Dataset)} does. */
@@ -169,22 +159,24 @@ public final class Headroom {
 
     /** Reads a DataFrame of jobs and one of telemetry into a store in one commit. */
     public IngestResult ingest(Dataset<Row> jobs, @Nullable Dataset<Row> telemetry, String store, WriteMode mode) {
-        return write(store, mode, scope -> used -> InputReader.read(scope, used, jobs, telemetry));
+        return write(List.of(), store, mode, (scope, used) -> InputReader.read(scope, used, jobs, telemetry));
     }
 
-    /** @param reader checks its input, and then reads it under the settings that the store continues with */
+    /** @param reader reads under the settings that the store continues with */
     private IngestResult write(
-            String store, WriteMode mode, Function<SparkScope, Function<Settings, RawTables>> reader) {
+            List<String> inputs, String store, WriteMode mode, BiFunction<SparkScope, Settings, RawTables> reader) {
         return InputException.unwrapping(() -> {
             SettingsCheck.READ.check(settings);
             try (SparkScope scope = new SparkScope(spark)) {
-                Function<Settings, RawTables> checked = reader.apply(scope);
-                try (StoreWriter writer =
-                        new StoreWriter(scope, scope.storage().path(store), mode)) {
+                Path folder = scope.storage().path(store);
+                if (inputs.stream().map(scope.storage()::path).anyMatch(folder::equals)) {
+                    throw new InputException("cannot write the store " + store + ": it is the input");
+                }
+                try (StoreWriter writer = new StoreWriter(scope, folder, mode)) {
                     Settings used = writer.earlier().map(this::continuing).orElse(settings);
                     return scope.describing(
                             "ingest into " + store,
-                            () -> writer.commit(StoreJoin.update(checked.apply(used), writer.earlier(), used)));
+                            () -> writer.commit(StoreJoin.update(reader.apply(scope, used), writer.earlier(), used)));
                 }
             }
         });

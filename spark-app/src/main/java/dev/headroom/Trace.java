@@ -35,6 +35,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -235,9 +236,7 @@ public final class Trace implements AutoCloseable {
 
     /** The per-job table: a {@link dev.headroom.result.JobScore} for each selected GPU job, with columns in snake_case. */
     public Dataset<Row> scores() {
-        InputException.unwrapping(() -> SettingsCheck.ANALYZE.check(settings));
-        return DataFrames.of(InputException.unwrapping(() -> scope.describing("scores", this::ace))
-                .scores());
+        return DataFrames.of(checked(SettingsCheck.ANALYZE, "scores", this::ace).scores());
     }
 
     /** Every job, whatever the selection. docs/store.md lists the columns of this and the other tables. */
@@ -302,16 +301,22 @@ public final class Trace implements AutoCloseable {
     /** Answers a question, and commits the files that it drafted together with its result. */
     private <R extends Result> R answer(
             SettingsCheck task, @Nullable String resultFile, Function<Outputs, R> question) {
-        InputException.unwrapping(() -> task.check(settings));
         try (Outputs outputs = new Outputs(scope.storage()).protecting(tables.files())) {
-            R result =
-                    InputException.unwrapping(() -> scope.describing(Text.label(task), () -> question.apply(outputs)));
+            R result = checked(task, Text.label(task), () -> question.apply(outputs));
             if (resultFile != null) {
                 outputs.write(path(resultFile), result.toJson());
             }
             outputs.commit();
             return result;
         }
+    }
+
+    /** Checks the task's settings, and then does its work under this name in Spark's list of jobs. */
+    private <T> T checked(SettingsCheck task, String name, Supplier<T> work) {
+        return InputException.unwrapping(() -> {
+            task.check(settings);
+            return scope.describing(name, work);
+        });
     }
 
     private Ace ace() {

@@ -1,6 +1,7 @@
 package dev.headroom.cli;
 
 import dev.headroom.Trace;
+import dev.headroom.core.FlagGroup;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
@@ -19,16 +20,10 @@ import picocli.CommandLine.Option;
 @Command(
         name = "analyze",
         description = "Score how much of the allocated GPU time was used, and show who wastes the rest.")
-final class AnalyzeCommand implements Runnable {
+final class AnalyzeCommand extends Subcommand implements Runnable {
 
     @Mixin
-    private Console console = new Console();
-
-    @Mixin
-    private TraceOptions input = new TraceOptions();
-
-    @Mixin
-    private OwnerOptions owners = new OwnerOptions();
+    private TraceOptions input = new TraceOptions(FlagGroup.OWNERS, FlagGroup.ANALYZE);
 
     @Mixin
     private MetricsOptions metrics = new MetricsOptions();
@@ -46,26 +41,9 @@ final class AnalyzeCommand implements Runnable {
     @Option(names = "--job", paramLabel = "ID", order = 4, description = "Explain one job instead.")
     private @Nullable String jobId;
 
-    @Option(
-            names = "--assume-util",
-            paramLabel = "0..1",
-            order = 40,
-            description = "The utilization to assume for unmeasured jobs.")
-    private @Nullable Double assumedUtilization;
-
-    @Option(
-            names = "--workload",
-            paramLabel = "KIND",
-            order = 41,
-            description = "Take the threshold of this kind of work, such as large-training.")
-    private @Nullable String workload;
-
     @Override
     public void run() {
-        Settings settings = owners.applyTo(input.settings())
-                .withIfGiven("ace.assume-util", assumedUtilization)
-                .withIfGiven("ace.workload", workload);
-        SettingsCheck.ANALYZE.check(settings);
+        Settings settings = SettingsCheck.ANALYZE.check(input.settings());
         String resultFile = output.file();
         if (jobId != null && jobsFile != null) {
             throw new InputException("give --job or --jobs, not both");

@@ -3,6 +3,7 @@ package dev.headroom.cli;
 import dev.headroom.Trace;
 import dev.headroom.analysis.assessment.SiteFile;
 import dev.headroom.analysis.assessment.StudyFile;
+import dev.headroom.core.FlagGroup;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -17,15 +18,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "assess", description = "Grade the cluster, rank what to do next, and write a report to pass on.")
-final class AssessCommand implements Runnable {
+final class AssessCommand extends Subcommand implements Runnable {
     @Mixin
-    private Console console = new Console();
-
-    @Mixin
-    private TraceOptions input = new TraceOptions();
-
-    @Mixin
-    private OwnerOptions owners = new OwnerOptions();
+    private TraceOptions input = new TraceOptions(FlagGroup.OWNERS, FlagGroup.ASSESS);
 
     @Mixin
     private MetricsOptions metrics = new MetricsOptions();
@@ -59,16 +54,9 @@ final class AssessCommand implements Runnable {
             description = "The output of simulate, whose offer the report leads with.")
     private @Nullable String simulation;
 
-    @Option(
-            names = {"--pseudonymise", "--pseudonymize"},
-            order = 6,
-            description = "Replace users, accounts, job names and job ids in every output.")
-    private @Nullable Boolean pseudonymise;
-
     @Override
     public void run() {
-        Settings settings = owners.applyTo(input.settings()).withIfGiven("privacy.pseudonymise", pseudonymise);
-        SettingsCheck.ASSESS.check(settings);
+        Settings settings = SettingsCheck.ASSESS.check(input.settings());
         Storage storage = Storage.standalone();
         Path report = new Path(storage.path(output), "report.html");
         // A slip in these should not wait for a large trace to be read.

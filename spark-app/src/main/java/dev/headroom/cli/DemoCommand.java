@@ -27,12 +27,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Generate a small synthetic cluster and run everything on it.")
-final class DemoCommand implements Runnable {
+final class DemoCommand extends Subcommand implements Runnable {
     private static final String SCENARIOS =
             "add-gpus=16, right-size=firm, right-size=all, end-idle-minutes=60, cap-watts=250";
-
-    @Mixin
-    private Console console = new Console();
 
     @Option(
             names = "--output",

@@ -9,10 +9,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "fetch", description = "Download a public trace and check it.")
-final class FetchCommand implements Runnable {
-    @Mixin
-    private Console console = new Console();
-
+final class FetchCommand extends Subcommand implements Runnable {
     @Parameters(paramLabel = "NAME", description = "mit-supercloud, philly, alibaba-pai or helios.")
     private String name = "";
 

@@ -24,15 +24,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "flex-solve", description = "Solve flexibility instances: a schedule and a proven bound for each.")
-final class FlexSolveCommand implements Runnable {
-    @Mixin
-    private Console console = new Console();
-
+final class FlexSolveCommand extends Subcommand implements Runnable {
     @Parameters(arity = "1..*", paramLabel = "INSTANCE", description = "Instance files, .json or .json.gz.")
     private List<String> inputs = new ArrayList<>();
 

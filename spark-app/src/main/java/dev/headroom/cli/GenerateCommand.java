@@ -12,20 +12,16 @@ import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "generate", description = "Write a synthetic trace in a real layout, with its true answers.")
-final class GenerateCommand implements Runnable {
+final class GenerateCommand extends Subcommand implements Runnable {
     private static final int DEFAULT_JOBS = 2000;
 
     enum Order {
         MACHINE,
         TIME
     }
-
-    @Mixin
-    private Console console = new Console();
 
     @Option(
             names = "--source",

@@ -2,6 +2,7 @@ package dev.headroom.cli;
 
 import dev.headroom.Trace;
 import dev.headroom.analysis.routine.IdleJobs;
+import dev.headroom.core.FlagGroup;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -14,18 +15,9 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "idle",
         description = "List the running jobs whose GPUs have all been idle for a time. It cancels nothing.")
-final class IdleCommand implements Runnable {
+final class IdleCommand extends Subcommand implements Runnable {
     @Mixin
-    private Console console = new Console();
-
-    @Mixin
-    private TraceOptions input = new TraceOptions();
-
-    @Mixin
-    private OwnerOptions owners = new OwnerOptions();
-
-    @Mixin
-    private IdleOptions idleness = new IdleOptions();
+    private TraceOptions input = new TraceOptions(FlagGroup.OWNERS, FlagGroup.IDLE);
 
     @Mixin
     private ResultOptions output = new ResultOptions();
@@ -35,7 +27,7 @@ final class IdleCommand implements Runnable {
 
     @Override
     public void run() {
-        Settings settings = SettingsCheck.IDLE.check(idleness.applyTo(owners.applyTo(input.settings())));
+        Settings settings = SettingsCheck.IDLE.check(input.settings());
         Outputs.checkWritable(Storage.standalone(), output.file());
         metrics.check();
         try (Trace trace = input.read(settings)) {

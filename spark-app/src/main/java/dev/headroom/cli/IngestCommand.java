@@ -1,5 +1,6 @@
 package dev.headroom.cli;
 
+import dev.headroom.core.FlagGroup;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import dev.headroom.result.IngestResult;
@@ -12,10 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "ingest", description = "Read raw files into a store of Parquet tables.")
-final class IngestCommand implements Runnable {
-    @Mixin
-    private Console console = new Console();
-
+final class IngestCommand extends Subcommand implements Runnable {
     @Option(
             names = "--input",
             required = true,
@@ -34,10 +32,7 @@ final class IngestCommand implements Runnable {
     private boolean overwrite;
 
     @Mixin
-    private FormatOptions format = new FormatOptions();
-
-    @Mixin
-    private SettingsOptions common = new SettingsOptions();
+    private SettingsOptions common = new SettingsOptions(FlagGroup.FORMAT);
 
     @Override
     public void run() {
@@ -45,8 +40,8 @@ final class IngestCommand implements Runnable {
             throw new InputException("give --append or --overwrite, not both");
         }
         WriteMode mode = append ? WriteMode.APPEND : overwrite ? WriteMode.OVERWRITE : WriteMode.CREATE;
-        IngestResult result = Sessions.headroom(SettingsCheck.READ.check(format.applyTo(common.settings())))
-                .ingest(inputs, store, mode);
+        IngestResult result =
+                Sessions.headroom(SettingsCheck.READ.check(common.settings())).ingest(inputs, store, mode);
         console.show(
                 result,
                 Text.printable(result.store()) + " holds " + Text.count(result.jobs(), "job") + " with "

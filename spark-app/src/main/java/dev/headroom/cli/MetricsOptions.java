@@ -45,10 +45,7 @@ final class MetricsOptions {
         if (file != null) {
             check();
             Storage storage = Storage.standalone();
-            try (Outputs outputs = new Outputs(storage)) {
-                outputs.write(storage.path(file), text.get());
-                outputs.commit();
-            }
+            storage.replace(storage.path(file), text.get());
             console.wrote(file);
         }
     }

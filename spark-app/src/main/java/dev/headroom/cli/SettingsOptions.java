@@ -1,15 +1,20 @@
 package dev.headroom.cli;
 
+import dev.headroom.core.FlagGroup;
+import dev.headroom.core.SettingFlag;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-/** The options that every command with settings shares. */
-final class SettingsOptions {
+/** The options that every command with settings shares, and its own flags that stand for settings. */
+class SettingsOptions {
     @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
@@ -31,7 +36,46 @@ final class SettingsOptions {
             description = "A named group of settings. There are " + Settings.PRESETS + ".")
     private List<String> presets = new ArrayList<>();
 
-    /** Everything but the command's own flags, which go on top with {@link Settings#withIfGiven}. */
+    private final FlagGroup[] groups;
+    private final Map<SettingFlag, OptionSpec> options = new LinkedHashMap<>();
+
+    SettingsOptions(FlagGroup... groups) {
+        this.groups = groups;
+    }
+
+    @Spec
+    void declareFlags(CommandSpec mixin) {
+        for (FlagGroup group : groups) {
+            int order = group.order;
+            for (SettingFlag flag : group.flags) {
+                OptionSpec option = optionFor(flag).order(order++).build();
+                options.put(flag, option);
+                mixin.addOption(option);
+            }
+        }
+    }
+
+    private static OptionSpec.Builder optionFor(SettingFlag flag) {
+        OptionSpec.Builder option = OptionSpec.builder(flag.names().toArray(String[]::new))
+                .paramLabel(flag.label())
+                .description(flag.help().replace("%", "%%"));
+        return switch (flag.kind()) {
+            case TEXT, ITEM -> option.type(String.class);
+            case NUMBER -> option.type(Double.class);
+            case WHOLE -> option.type(Integer.class);
+            case PERCENT -> option.type(String.class).converters(text -> text.replaceFirst("\\s*%$", ""));
+            case TOGGLE -> option.type(Boolean.class);
+            case REPEATED -> option.type(List.class).auxiliaryTypes(String.class);
+            case LIST -> option.type(List.class).auxiliaryTypes(String.class).splitRegex(",");
+        };
+    }
+
+    boolean given(String flag) {
+        return options.values().stream()
+                .anyMatch(option -> option.longestName().equals(flag) && option.getValue() != null);
+    }
+
+    /** The presets, the files, the assignments and the flags, each on top of those before. */
     Settings settings() {
         Settings settings = Settings.defaults();
         for (String preset : presets) {
@@ -42,6 +86,13 @@ final class SettingsOptions {
         }
         for (Map.Entry<String, String> assignment : assignments.entrySet()) {
             settings = settings.with(assignment.getKey().strip(), assignment.getValue());
+        }
+        for (Map.Entry<SettingFlag, OptionSpec> option : options.entrySet()) {
+            SettingFlag flag = option.getKey();
+            Object value = option.getValue().getValue();
+            if (value != null) {
+                settings = settings.with(flag.key(), flag.kind() == SettingFlag.Kind.ITEM ? List.of(value) : value);
+            }
         }
         return settings;
     }

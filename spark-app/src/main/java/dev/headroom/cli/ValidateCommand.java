@@ -17,11 +17,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "validate", description = "Set a public trace's published figures against measured ones.")
-final class ValidateCommand implements Callable<Integer> {
+final class ValidateCommand extends Subcommand implements Callable<Integer> {
     private static final String DOWNLOADS = "headroom-data/";
-
-    @Mixin
-    private Console console = new Console();
 
     @Parameters(paramLabel = "NAME", description = "mit-supercloud, philly, alibaba-pai or helios.")
     private String name = "";

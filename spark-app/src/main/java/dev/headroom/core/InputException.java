@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * The input, a setting or the output place is at fault. The message says what could not be done, where and why.
@@ -55,12 +56,7 @@ public final class InputException extends RuntimeException {
     /** Finds the input fault that Spark or a library wrapped, if there is one. */
     @Internal
     public static Optional<InputException> behind(Throwable thrown) {
-        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-            if (cause instanceof InputException fault) {
-                return Optional.of(fault);
-            }
-        }
-        return Optional.empty();
+        return Optional.ofNullable(ExceptionUtils.throwableOfType(thrown, InputException.class));
     }
 
     /** Runs a call of the API. An input fault, even from one of its tasks, is thrown as itself and names settings. */

@@ -12,17 +12,19 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /** The one JSON dialect of Headroom's files: snake_case names, ISO times, keys of maps in order. */
 public final class Json {
@@ -81,15 +83,9 @@ public final class Json {
     /** Indented text that ends in a newline. */
     public static String pretty(Object value) {
         DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
-        try {
-            String json = MAPPER.writer(new DefaultPrettyPrinter().withObjectIndenter(indenter))
-                    .writeValueAsString(value);
-            return STEERING.matcher(json)
-                            .replaceAll(sign ->
-                                    "\\\\u%04X".formatted((int) sign.group().charAt(0))) + "\n";
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        ObjectWriter writer = MAPPER.writer(new DefaultPrettyPrinter().withObjectIndenter(indenter));
+        Matcher signs = STEERING.matcher(Uncheck.apply(writer::writeValueAsString, value));
+        return signs.replaceAll(sign -> "\\\\u%04X".formatted((int) sign.group().charAt(0))) + "\n";
     }
 
     /** A parser's complaint as "FILE, line N: cause", without Jackson's own terms. */

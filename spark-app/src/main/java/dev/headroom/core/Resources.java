@@ -1,21 +1,15 @@
 package dev.headroom.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** Text files inside Headroom's jar. */
 public final class Resources {
     private Resources() {}
 
     public static String text(String name) {
-        try (InputStream in = requireNonNull(Resources.class.getResourceAsStream("/" + name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> IOUtils.resourceToString(name, UTF_8, Resources.class.getClassLoader()));
     }
 }

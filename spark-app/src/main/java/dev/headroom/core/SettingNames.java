@@ -1,66 +1,18 @@
 package dev.headroom.core;
 
-import static java.util.Map.entry;
-
+import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Messages are written with the command line's flags. A program or a notebook has settings instead. */
 public final class SettingNames {
-    static final Map<String, String> BY_FLAG = Map.ofEntries(
-            entry("--source", "input.source"),
-            entry("--input-path", "input.path"),
-            entry("--telemetry", "input.telemetry"),
-            entry("--columns", "input.columns"),
-            entry("--delimiter", "input.delimiter"),
-            entry("--zone", "input.zone"),
-            entry("--recipe", "input.recipe"),
-            entry("--from", "select.from"),
-            entry("--to", "select.to"),
-            entry("--cluster", "select.cluster"),
-            entry("--partition", "select.partition"),
-            entry("--user", "select.users"),
-            entry("--account", "select.accounts"),
-            entry("--for", "idle.for"),
-            entry("--exempt-partition", "idle.exempt.partitions"),
-            entry("--exempt-user", "idle.exempt.users"),
-            entry("--exempt-name", "idle.exempt.names"),
-            entry("--domain", "notices.domain"),
-            entry("--template", "notices.template"),
-            entry("--quiet-for", "notices.quiet-for"),
-            entry("--only-idle", "notices.only-idle"),
-            entry("--assume-util", "ace.assume-util"),
-            entry("--workload", "ace.workload"),
-            entry("--capacity", "flex.capacity"),
-            entry("--jobs", "flex.jobs"),
-            entry("--baseline", "flex.baseline"),
-            entry("--max-delay", "flex.max-delay"),
-            entry("--call-minutes", "flex.calls.minutes"),
-            entry("--calls", "flex.calls.file"),
-            entry("--price", "flex.firm.price"),
-            entry("--merge", "flex.merge.enabled"),
-            entry("--effort", "flex.effort"),
-            entry("--commit", "simulate.commit"),
-            entry("--unit", "simulate.unit"),
-            entry("--signal", "simulate.calls.signal"),
-            entry("--below", "simulate.calls.below"),
-            entry("--above", "simulate.calls.above"),
-            entry("--move-dates", "simulate.calls.move"),
-            entry("--penalty", "simulate.offer.penalty"),
-            entry("--what-if", "simulate.what-if.scenarios"),
-            entry("--scenarios", "simulate.what-if.file"),
-            entry("--energy-price", "simulate.what-if.energy-price"),
-            entry("--carbon", "simulate.what-if.carbon"),
-            entry("--by", "compare.by"),
-            entry("--before", "compare.before"),
-            entry("--after", "compare.after"),
-            entry("--release-column", "compare.release-column"),
-            entry("--release-pattern", "compare.release-pattern"),
-            entry("--application", "compare.application"),
-            entry("--limit", "compare.limit-percent"),
-            entry("--min-jobs", "compare.min-jobs"),
-            entry("--pseudonymise", "privacy.pseudonymise"));
+    /** The collector is only a command, so its flags stay. Of a flag in several groups, the first counts. */
+    static final Map<String, String> BY_FLAG = Arrays.stream(FlagGroup.values())
+            .filter(group -> group != FlagGroup.COLLECT)
+            .flatMap(group -> group.flags.stream())
+            .collect(Collectors.toMap(flag -> flag.names().get(0), SettingFlag::key, (first, later) -> first));
 
     private static final Map<String, String> ARGUMENTS = Map.of(
             "--append", "the mode APPEND",

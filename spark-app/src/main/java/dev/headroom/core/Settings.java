@@ -98,7 +98,7 @@ public final class Settings implements Serializable {
         }
     }
 
-    /** For an option that the user may have left out. */
+    /** For a value that may be absent. */
     public Settings withIfGiven(String key, @Nullable Object value) {
         return value == null ? this : with(key, value);
     }

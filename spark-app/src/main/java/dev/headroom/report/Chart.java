@@ -3,10 +3,13 @@ package dev.headroom.report;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,29 @@ final class Chart {
         this.description = description;
         this.x = x;
         this.y = y;
+    }
+
+    /** A figure of each item; null becomes NaN. */
+    static <T> double[] values(List<T> items, Function<T, @Nullable Double> figure) {
+        return items.stream()
+                .mapToDouble(item -> requireNonNullElse(figure.apply(item), Double.NaN))
+                .toArray();
+    }
+
+    /** Each value twice, to draw it level from the start of its interval to the end. */
+    static double[] level(double[] values) {
+        return Arrays.stream(values)
+                .flatMap(value -> DoubleStream.of(value, value))
+                .toArray();
+    }
+
+    /** Of the known values; 0 if there is none. */
+    static double largest(double[]... series) {
+        return Arrays.stream(series)
+                .flatMapToDouble(Arrays::stream)
+                .filter(Double::isFinite)
+                .max()
+                .orElse(0);
     }
 
     Chart line(String name, ChartColour tone, double[] xs, double[] ys) {
@@ -71,10 +97,10 @@ final class Chart {
     }
 
     /** Series side by side in each category. */
-    Chart bars(List<Bars> series) {
-        double width = SLOT_FILLED / series.size();
-        for (int s = 0; s < series.size(); s++) {
-            Bars bars = series.get(s);
+    Chart bars(Bars... series) {
+        double width = SLOT_FILLED / series.length;
+        for (int s = 0; s < series.length; s++) {
+            Bars bars = series[s];
             key("area", bars.name, bars.tone);
             for (int i = 0; i < bars.values.length; i++) {
                 double left = i - SLOT_FILLED / 2 + s * width;

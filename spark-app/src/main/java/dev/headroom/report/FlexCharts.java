@@ -1,5 +1,7 @@
 package dev.headroom.report;
 
+import static dev.headroom.report.Chart.largest;
+import static dev.headroom.report.Chart.values;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Text;
@@ -10,11 +12,11 @@ import dev.headroom.result.FlexStudy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,7 @@ final class FlexCharts {
     Html load() {
         double[] load = values(study.timeline(), FlexStudy.Period::load);
         double[] capacity = values(study.timeline(), FlexStudy.Period::capacity);
-        Axis y = Axis.numbers(study.sizeUnit().symbol(), Math.max(largest(load), largest(capacity)));
+        Axis y = Axis.numbers(study.sizeUnit().symbol(), largest(load, capacity));
         return new Chart("The baseline's load and the capacity over time", period(), y)
                 .area("Baseline", ChartColour.MAIN, times(), load)
                 .line("Capacity", ChartColour.INK, times(), capacity)
@@ -98,20 +100,19 @@ final class FlexCharts {
             List<FlexSingleCall.Group> groups,
             int first,
             Function<FlexSingleCall.Group, FlexSingleCall.@Nullable Box> figure) {
-        List<Chart.Box> boxes = groups.stream()
-                .<Chart.Box>mapMulti((group, out) -> {
-                    FlexSingleCall.Box box = figure.apply(group);
-                    if (box != null) {
-                        out.accept(new Chart.Box(
-                                group.at() - first,
-                                box.min(),
-                                box.lowerQuartile(),
-                                box.median(),
-                                box.upperQuartile(),
-                                box.max()));
-                    }
-                })
-                .toList();
+        List<Chart.Box> boxes = new ArrayList<>();
+        for (FlexSingleCall.Group group : groups) {
+            FlexSingleCall.Box box = figure.apply(group);
+            if (box != null) {
+                boxes.add(new Chart.Box(
+                        group.at() - first,
+                        box.min(),
+                        box.lowerQuartile(),
+                        box.median(),
+                        box.upperQuartile(),
+                        box.max()));
+            }
+        }
         return new Chart("Box plots of one call's size", x, Axis.percents(measure, 1))
                 .boxes("One call", ChartColour.MAIN, BOX_WIDTH, boxes)
                 .html();
@@ -127,7 +128,7 @@ final class FlexCharts {
                 chart,
                 "Of the baseline",
                 ChartColour.WASTE,
-                values(many, point -> requireNonNullElse(point.meanRelative(), Double.NaN)),
+                values(many, FlexMultiCall::meanRelative),
                 values(many, point -> requireNonNullElse(point.deviationRelative(), 0.0)));
         spread(
                 chart,
@@ -157,48 +158,27 @@ final class FlexCharts {
                         (double) at.start().getEpochSecond(),
                         (double) at.start().getEpochSecond() + step - 1))
                 .toArray();
-        double[] baseline = twice(FlexStudy.Step::baseline);
-        double[] scheduled = twice(FlexStudy.Step::scheduled);
+        double[] baseline = Chart.level(values(day, FlexStudy.Step::baseline));
+        double[] scheduled = Chart.level(values(day, FlexStudy.Step::scheduled));
         Axis x = Axis.time(midnight, midnight.plusSeconds(step * day.size()), ZoneId.of(study.zone()), true);
-        Axis y = Axis.numbers(powerTitle(), Math.max(largest(baseline), largest(scheduled)));
+        Axis y = Axis.numbers(powerTitle(), largest(baseline, scheduled));
+        double[] called = Chart.level(values(day, at -> at.called() ? y.most() : Double.NaN));
         return new Chart("Scheduled and baseline power on one day", x, y)
-                .band(
-                        "Call",
-                        ChartColour.WASTE,
-                        times,
-                        new double[times.length],
-                        twice(at -> at.called() ? y.most() : Double.NaN))
+                .band("Call", ChartColour.WASTE, times, new double[times.length], called)
                 .line("Baseline", ChartColour.SECOND, times, baseline)
                 .line("Scheduled", ChartColour.MAIN, times, scheduled)
                 .html();
-    }
-
-    private double[] twice(ToDoubleFunction<FlexStudy.Step> figure) {
-        return study.day().stream()
-                .mapToDouble(figure)
-                .flatMap(value -> DoubleStream.of(value, value))
-                .toArray();
     }
 
     Html sweep(List<FlexStudy.SweepPoint> points) {
         Axis x = Axis.categories("", points.stream().map(FlexWords::sweptValue).toList());
         double[] bounds = values(points, point -> point.result().meanUpperBound());
         Axis y = Axis.numbers("Mean call, " + study.powerUnit().symbol(), largest(bounds));
+        double[] sizes = values(points, point -> point.result().meanSize());
         return new Chart("The mean call at each value", x, y)
-                .bars(List.of(
-                        new Chart.Bars(
-                                "Scheduled",
-                                ChartColour.MAIN,
-                                values(points, point -> point.result().meanSize())),
-                        new Chart.Bars("Upper bound", ChartColour.MUTED, bounds)))
+                .bars(
+                        new Chart.Bars("Scheduled", ChartColour.MAIN, sizes),
+                        new Chart.Bars("Upper bound", ChartColour.MUTED, bounds))
                 .html();
-    }
-
-    private static <T> double[] values(List<T> items, ToDoubleFunction<T> figure) {
-        return items.stream().mapToDouble(figure).toArray();
-    }
-
-    private static double largest(double[] values) {
-        return Arrays.stream(values).max().orElse(0);
     }
 }

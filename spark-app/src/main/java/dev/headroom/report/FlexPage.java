@@ -7,6 +7,7 @@ import dev.headroom.result.FlexMultiCall;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexSingleCall;
 import dev.headroom.result.FlexStudy;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -228,18 +229,14 @@ public final class FlexPage {
 
     private void day() {
         page.section("One day", "A day with several calls")
-                .add(HtmlBlocks.columns(figures(
-                        "5. Scheduled against baseline power",
-                        FlexCharts::day,
-                        study -> (result.relativeTimes()
-                                        ? ""
-                                        : FlexWords.time(
-                                                study,
-                                                "EEEE d MMMM yyyy'. '",
-                                                study.day()
-                                                        .get(study.day().size() / 2)
-                                                        .start()))
-                                + "Work that is put off may be made up on later days.")));
+                .add(HtmlBlocks.columns(
+                        figures("5. Scheduled against baseline power", FlexCharts::day, this::dayCaption)));
+    }
+
+    private String dayCaption(FlexStudy study) {
+        Instant noon = study.day().get(study.day().size() / 2).start();
+        return (result.relativeTimes() ? "" : FlexWords.time(study, "EEEE d MMMM yyyy'. '", noon))
+                + "Work that is put off may be made up on later days.";
     }
 
     private void sweeps() {

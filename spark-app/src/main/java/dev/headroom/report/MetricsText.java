@@ -8,6 +8,7 @@ import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.Basis;
+import dev.headroom.result.DataPeriod;
 import dev.headroom.result.EnergyUse;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -65,37 +66,30 @@ public final class MetricsText {
         if (!idle.jobs().isEmpty()) {
             metrics.family("idle_job_seconds", "How long a job has been idle.");
         }
-        idle.jobs()
-                .forEach(job -> metrics.sample(
-                        "idle_job_seconds",
-                        3600 * job.idleHours(),
-                        Map.of(
-                                "cluster",
-                                job.cluster(),
-                                "job_id",
-                                job.jobId(),
-                                "user",
-                                requireNonNullElse(job.user(), ""))));
+        for (IdleJobs.IdleJob job : idle.jobs()) {
+            Map<String, String> labels =
+                    Map.of("cluster", job.cluster(), "job_id", job.jobId(), "user", requireNonNullElse(job.user(), ""));
+            metrics.sample("idle_job_seconds", 3600 * job.idleHours(), labels);
+        }
         return metrics.text.toString();
     }
 
     private MetricsText add(AceResult ace) {
         Basis basis = ace.utilizationBasis();
         Map<String, String> on = basis == null ? Map.of() : Map.of("basis", basis.label());
-        return gauge("synthetic", "1 if the data is generated.", ace.synthetic() ? 1 : 0)
-                .gauge(
-                        "period_start_timestamp_seconds",
-                        "When the period starts.",
-                        ace.period() == null || !ace.period().calendar()
-                                ? null
-                                : ace.period().from().getEpochSecond())
-                .gauge(
-                        "period_end_timestamp_seconds",
-                        "When the period ends.",
-                        ace.period() == null || !ace.period().calendar()
-                                ? null
-                                : ace.period().to().getEpochSecond())
-                .gauge("efficiency_score_ratio", "The jobs' mean utilization.", ace.gpuEfficiencyScore(), on)
+        gauge("synthetic", "1 if the data is generated.", ace.synthetic() ? 1 : 0);
+        DataPeriod period = ace.period();
+        if (period != null && period.calendar()) {
+            gauge(
+                    "period_start_timestamp_seconds",
+                    "When the period starts.",
+                    period.from().getEpochSecond());
+            gauge(
+                    "period_end_timestamp_seconds",
+                    "When the period ends.",
+                    period.to().getEpochSecond());
+        }
+        return gauge("efficiency_score_ratio", "The jobs' mean utilization.", ace.gpuEfficiencyScore(), on)
                 .gauge("efficiency_rate_ratio", "GPU time used over GPU time scored.", ace.gpuEfficiencyRate(), on)
                 .gauge(
                         "measurement_coverage_ratio",

@@ -34,12 +34,8 @@ public record NotebookView(String origin, boolean synthetic) {
 
         /** Of every column but the first. */
         private double largest() {
-            return IntStream.range(1, columns.size())
-                    .mapToObj(this::numbers)
-                    .flatMapToDouble(Arrays::stream)
-                    .filter(Double::isFinite)
-                    .max()
-                    .orElse(0);
+            return Chart.largest(
+                    IntStream.range(1, columns.size()).mapToObj(this::numbers).toArray(double[][]::new));
         }
 
         private String heading(int column) {

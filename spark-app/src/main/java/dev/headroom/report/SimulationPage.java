@@ -1,5 +1,7 @@
 package dev.headroom.report;
 
+import static dev.headroom.report.Chart.largest;
+import static dev.headroom.report.Chart.values;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,11 +13,8 @@ import dev.headroom.result.Offer;
 import dev.headroom.result.Simulation;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A simulation as one offline page, which opens with the answer in a sentence. */
 public final class SimulationPage {
@@ -108,11 +107,14 @@ public final class SimulationPage {
                                         .map(rung -> Text.amount(rung.commitment()))
                                         .toList()),
                         Axis.percents("Calls met", 1))
-                .bars(List.of(
+                .bars(
                         new Chart.Bars("Earlier weeks", ChartColour.MUTED, values(ladder, Offer.Rung::earlierShare)),
-                        new Chart.Bars("Later weeks", ChartColour.MAIN, values(ladder, Offer.Rung::laterShare))))
+                        new Chart.Bars("Later weeks", ChartColour.MAIN, values(ladder, Offer.Rung::laterShare)))
                 .rule("Target", ChartColour.INK, offer.reliability())
                 .html();
+        long callsPerHour =
+                offer.byHour().stream().mapToLong(Offer.Slice::calls).sum()
+                        / offer.byHour().size();
         page.section("Offer", "How firm it is")
                 .text("The earlier weeks are " + words.dates(offer.from(), offer.testedFrom()) + ", and the later "
                         + words.dates(offer.testedFrom(), offer.to()) + ". The share to quote is that of the later"
@@ -123,12 +125,7 @@ public final class SimulationPage {
                                 "By hour of the day",
                                 byHour(offer),
                                 "The largest of the sizes tried that meets the target at that hour, with hindsight, on about "
-                                        + Text.count(
-                                                offer.byHour().stream()
-                                                                .mapToLong(Offer.Slice::calls)
-                                                                .sum()
-                                                        / offer.byHour().size(),
-                                                "call")
+                                        + Text.count(callsPerHour, "call")
                                         + " each."))))
                 .add(HtmlBlocks.figure(
                         "By month",
@@ -150,7 +147,7 @@ public final class SimulationPage {
                                 "Time of day" + (result.relativeTimes() ? "" : " (" + result.zone() + ")"),
                                 offer.byHour().stream().map(Offer.Slice::name).toList()),
                         Axis.numbers(result.unit().symbol(), Math.max(offer.commitment(), largest(sizes))))
-                .bars(List.of(new Chart.Bars("Largest size", ChartColour.MAIN, sizes)))
+                .bars(new Chart.Bars("Largest size", ChartColour.MAIN, sizes))
                 .rule(offer.chosen() ? "Offer" : "Commitment", ChartColour.INK, offer.commitment())
                 .html();
     }
@@ -273,15 +270,5 @@ public final class SimulationPage {
                         values(timeline, at -> at.start().isBefore(offer.testedFrom()) ? null : at.load()))
                 .rule(offer.chosen() ? "Offer" : "Commitment", ChartColour.INK, level)
                 .html();
-    }
-
-    private static <T> double[] values(List<T> items, Function<T, @Nullable Double> figure) {
-        return items.stream()
-                .mapToDouble(item -> requireNonNullElse(figure.apply(item), Double.NaN))
-                .toArray();
-    }
-
-    private static double largest(double[] values) {
-        return Arrays.stream(values).filter(Double::isFinite).max().orElse(0);
     }
 }

@@ -1,7 +1,5 @@
 package dev.headroom.report;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.core.Text;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.ClusterProfile;
@@ -11,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An assessment's timeline. Each value is a mean, drawn level from the start of its interval to the end. */
@@ -76,17 +73,12 @@ final class TimeChart {
     }
 
     private Chart chart(String description, String unit, double[] first, double[] second) {
-        double largest = Stream.of(first, second)
-                .flatMapToDouble(Arrays::stream)
-                .filter(Double::isFinite)
-                .max()
-                .orElse(0);
         Axis x = Axis.time(
                 intervals.get(0).start(),
                 intervals.get(intervals.size() - 1).end(),
                 ZoneId.of(profile.zone()),
                 profile.calendar());
-        return new Chart(description, x, Axis.numbers(unit, largest));
+        return new Chart(description, x, Axis.numbers(unit, Chart.largest(first, second)));
     }
 
     private double[] times() {
@@ -97,9 +89,6 @@ final class TimeChart {
     }
 
     private double[] values(Function<Assessment.Interval, @Nullable Double> figure) {
-        return intervals.stream()
-                .mapToDouble(interval -> requireNonNullElse(figure.apply(interval), Double.NaN))
-                .flatMap(value -> DoubleStream.of(value, value))
-                .toArray();
+        return Chart.level(Chart.values(intervals, figure));
     }
 }

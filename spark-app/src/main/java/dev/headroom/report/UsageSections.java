@@ -11,11 +11,9 @@ import dev.headroom.result.GroupFigures;
 import dev.headroom.result.JobScore;
 import dev.headroom.result.Reconciliation;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** The report's sections on how the GPUs were used, and by whom. */
@@ -77,11 +75,8 @@ final class UsageSections {
     private Html spread(List<Assessment.Bin> bins, String unit, ToDoubleFunction<Assessment.Bin> amount) {
         double[] shares = shares(bins, amount);
         // The two charts share a scale.
-        double largest = DoubleStream.concat(
-                        Arrays.stream(shares(bins, bin -> (double) bin.jobs())),
-                        Arrays.stream(shares(bins, Assessment.Bin::gpuHours)))
-                .max()
-                .orElseThrow();
+        double largest =
+                Chart.largest(shares(bins, bin -> (double) bin.jobs()), shares(bins, Assessment.Bin::gpuHours));
         int flagged = (int) Numbers.tidy(10 * ace.threshold());
         List<Axis.Tick> edges = IntStream.rangeClosed(0, 5)
                 .mapToObj(fifth -> new Axis.Tick(2 * fifth - 0.5, 20 * fifth + "%"))
@@ -93,11 +88,11 @@ final class UsageSections {
                 edges,
                 bin -> Math.round(10 * bin) + " to " + Math.round(10 * bin + 10) + "%");
         return new Chart(unit + " at each utilization", x, Axis.percents(unit, largest))
-                .bars(List.of(new Chart.Bars(
+                .bars(new Chart.Bars(
                         flagged == 0 ? "" : "Under " + ReportWords.plainPercent(flagged / 10.0),
                         ChartColour.WASTE,
-                        only(shares, 0, flagged))))
-                .bars(List.of(new Chart.Bars("", ChartColour.MAIN, only(shares, flagged, shares.length))))
+                        only(shares, 0, flagged)))
+                .bars(new Chart.Bars("", ChartColour.MAIN, only(shares, flagged, shares.length)))
                 .html();
     }
 
@@ -220,9 +215,8 @@ final class UsageSections {
         Html chart = new Chart(
                         "Share of jobs by time in the queue",
                         Axis.categories("Wait", names),
-                        Axis.percents(
-                                "Share of jobs", Arrays.stream(shares).max().orElseThrow()))
-                .bars(List.of(new Chart.Bars("", ChartColour.MAIN, shares)))
+                        Axis.percents("Share of jobs", Chart.largest(shares)))
+                .bars(new Chart.Bars("", ChartColour.MAIN, shares))
                 .html();
         Html table = new HtmlTable<>(sizes)
                 .text("GPUs", Assessment.Waits::size)
@@ -230,16 +224,13 @@ final class UsageSections {
                 .number("Median wait", Assessment.Waits::medianSeconds, Text::duration)
                 .number("90th percentile", Assessment.Waits::p90Seconds, Text::duration)
                 .html();
+        String whenWaitsStart =
+                "A wait starts when the job is eligible to run, where that is recorded, and else at its submission.";
         page.section("Queue", "How long jobs waited")
                 .text("The median job waited " + Text.duration(all.medianSeconds())
                         + ", and nine in ten started within " + Text.duration(all.p90Seconds()) + ".")
-                .add(
-                        HtmlBlocks.columns(
-                                List.of(
-                                        HtmlBlocks.figure("Time in the queue", chart, ""),
-                                        HtmlBlocks.figure(
-                                                "By job size",
-                                                table,
-                                                "A wait starts when the job is eligible to run, where that is recorded, and else at its submission."))));
+                .add(HtmlBlocks.columns(List.of(
+                        HtmlBlocks.figure("Time in the queue", chart, ""),
+                        HtmlBlocks.figure("By job size", table, whenWaitsStart))));
     }
 }

@@ -1,11 +1,9 @@
 package dev.headroom.tools.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -14,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /** Asks a server over HTTP. */
 final class Endpoint {
@@ -53,7 +52,7 @@ final class Endpoint {
         } finally {
             answer.cancel(true);
             if (!answer.isCompletedExceptionally()) {
-                close(answer.join().body());
+                Uncheck.run(answer.join().body()::close);
             }
         }
     }
@@ -66,12 +65,7 @@ final class Endpoint {
         } catch (ExecutionException e) {
             throw e.getCause() instanceof ConnectException
                     ? new Unavailable(Unavailable.Kind.ABSENT, "nothing answers at " + address)
-                    : new Unavailable(
-                            Unavailable.Kind.FAILED,
-                            "cannot talk to " + address + " ("
-                                    + requireNonNullElse(e.getCause(), e)
-                                            .getClass()
-                                            .getSimpleName() + ")");
+                    : new Unavailable("cannot talk to " + address, e);
         }
         byte[] body = limits.readAll(response.body());
         int status = response.statusCode();
@@ -91,14 +85,6 @@ final class Endpoint {
                 ? "; check the login or token"
                 : status / 100 == 3 ? "; redirects are not followed" : "";
         throw new Unavailable(kind, address + " answered with status " + status + hint);
-    }
-
-    private static void close(InputStream body) {
-        try {
-            body.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     @Override

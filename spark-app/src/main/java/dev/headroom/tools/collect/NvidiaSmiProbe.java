@@ -34,7 +34,7 @@ record NvidiaSmiProbe(ExternalCommand nvidiaSmi, String host, GpuOwners owners, 
                 .filter(line -> line.contains(","))
                 .toList();
         if (rows.size() < 2 || !rows.get(0).contains("utilization.gpu")) {
-            throw new Unavailable(Unavailable.Kind.FAILED, Text.quote(nvidiaSmi.path()) + " lists no GPU");
+            throw new Unavailable(Text.quote(nvidiaSmi.path()) + " lists no GPU");
         }
         List<String> gpus = rows.subList(1, rows.size());
         gpus.forEach(row -> owners.number(uuid(row), index(row)));

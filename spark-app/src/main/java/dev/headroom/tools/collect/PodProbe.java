@@ -97,8 +97,7 @@ final class PodProbe implements Probe {
     }
 
     private Set<JsonNode> gpuPods(byte[] answer) throws Unavailable {
-        Unavailable unreadable =
-                new Unavailable(Unavailable.Kind.FAILED, Text.quote(kubectl.path()) + " printed no list of pods");
+        Unavailable unreadable = new Unavailable(Text.quote(kubectl.path()) + " printed no list of pods");
         try (JsonParser in = Json.mapper().createParser(answer)) {
             while (in.nextToken() != JsonToken.START_ARRAY || !"items".equals(in.currentName())) {
                 if (in.currentToken() == null) {

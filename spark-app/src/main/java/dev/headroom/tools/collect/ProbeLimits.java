@@ -1,7 +1,5 @@
 package dev.headroom.tools.collect;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.core.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,21 +22,12 @@ record ProbeLimits(Duration timeout, int maxBytes) {
         try {
             return task.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
-            throw new Unavailable(
-                    Unavailable.Kind.FAILED,
-                    "no whole answer within " + Text.number(timeout.toMillis() / 1000.0) + " s");
+            throw new Unavailable("no whole answer within " + Text.number(timeout.toMillis() / 1000.0) + " s");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Unavailable(Unavailable.Kind.FAILED, "interrupted");
+            throw new Unavailable("interrupted");
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof Unavailable known
-                    ? known
-                    : new Unavailable(
-                            Unavailable.Kind.FAILED,
-                            "the answer broke off ("
-                                    + requireNonNullElse(e.getCause(), e)
-                                            .getClass()
-                                            .getSimpleName() + ")");
+            throw e.getCause() instanceof Unavailable known ? known : new Unavailable("the answer broke off", e);
         } finally {
             task.cancel(true);
         }

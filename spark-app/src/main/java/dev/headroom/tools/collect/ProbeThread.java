@@ -21,15 +21,12 @@ record ProbeThread(Duration interval, List<Probe> probes) {
         List<Endpoint> inference = settings.node().inference().stream()
                 .map(address -> new Endpoint(address, settings.node().limits()))
                 .toList();
+        CollectSettings.Programs programs = settings.programs();
         List<ProbeThread> threads = new ArrayList<>(List.of(
                 new ProbeThread(timing.interval(), gpuProbes(settings, host, privacy)),
                 new ProbeThread(timing.interval(), List.of(new InferenceProbe(inference, privacy))),
-                new ProbeThread(
-                        timing.historyInterval(),
-                        List.of(new SacctProbe(settings.programs().sacct(), from, privacy))),
-                new ProbeThread(
-                        timing.podInterval(),
-                        List.of(new PodProbe(settings.programs().kubectl(), privacy)))));
+                new ProbeThread(timing.historyInterval(), List.of(new SacctProbe(programs.sacct(), from, privacy))),
+                new ProbeThread(timing.podInterval(), List.of(new PodProbe(programs.kubectl(), privacy)))));
         CollectSettings.Prometheus prometheus = settings.prometheus();
         if (prometheus.server() != null) {
             Endpoint server =

@@ -65,12 +65,11 @@ final class PrometheusProbe implements Probe {
         }
         if (firstPartial != null) {
             throw new Unavailable(
-                    Unavailable.Kind.FAILED,
                     server + " gave a partial answer, or warned that one may be incomplete, first for the page from "
                             + firstPartial + "; what it gave is kept");
         }
         if (!foundSeries) {
-            throw new Unavailable(Unavailable.Kind.FAILED, server + " has no GPU series in that period");
+            throw new Unavailable(server + " has no GPU series in that period");
         }
     }
 
@@ -90,7 +89,7 @@ final class PrometheusProbe implements Probe {
             series = -1;
         }
         if (series < 0) {
-            throw new Unavailable(Unavailable.Kind.FAILED, server + " does not answer as Prometheus does");
+            throw new Unavailable(server + " does not answer as Prometheus does");
         }
         if (series > 0) {
             foundSeries = true;

@@ -62,8 +62,7 @@ final class SacctProbe implements Probe {
                             .filter(text -> text.lines().findFirst().orElse("").contains("JobID"));
             out.add(
                     part(),
-                    kept.orElseThrow(() -> new Unavailable(
-                                    Unavailable.Kind.FAILED, Text.quote(sacct.path()) + " printed no header"))
+                    kept.orElseThrow(() -> new Unavailable(Text.quote(sacct.path()) + " printed no header"))
                             .getBytes(UTF_8));
             reached = end.equals(now) ? now.minus(OVERLAP) : end;
         } while (!end.equals(now));

@@ -24,7 +24,7 @@ record Scrape(String metric, Map<String, String> labels, String value) {
                     ExpositionLine.parse(text)
                             .ifPresent(line -> samples.add(new Scrape(line.name(), line.labels(), line.value())));
                 } catch (BadRow e) {
-                    throw new Unavailable(Unavailable.Kind.FAILED, endpoint + " sent a line that is no sample");
+                    throw new Unavailable(endpoint + " sent a line that is no sample");
                 }
             }
         }

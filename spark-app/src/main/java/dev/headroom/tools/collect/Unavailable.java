@@ -1,5 +1,9 @@
 package dev.headroom.tools.collect;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.concurrent.ExecutionException;
+
 /** Why a tool gave nothing. The cause is always in our own words, since a tool's may repeat a credential. */
 final class Unavailable extends Exception {
     private static final long serialVersionUID = 1L;
@@ -17,6 +21,16 @@ final class Unavailable extends Exception {
     Unavailable(Kind kind, String cause) {
         super(cause, null, false, false);
         this.kind = kind;
+    }
+
+    Unavailable(String cause) {
+        this(Kind.FAILED, cause);
+    }
+
+    /** Names only the class of what was thrown. */
+    Unavailable(String cause, ExecutionException failure) {
+        this(cause + " ("
+                + requireNonNullElse(failure.getCause(), failure).getClass().getSimpleName() + ")");
     }
 
     Kind kind() {

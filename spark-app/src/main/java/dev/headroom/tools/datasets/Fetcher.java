@@ -19,12 +19,8 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Downloads a trace of the catalogue. A file gets its name only when it is whole and checked. */
-public final class Fetcher {
+public record Fetcher(Storage storage, Policy policy, FetchListener listener) {
     private static final String LFS_POINTER = "version https://git-lfs";
-
-    private final Storage storage;
-    private final Policy policy;
-    private final FetchListener listener;
 
     /**
      * How to download.
@@ -36,12 +32,6 @@ public final class Fetcher {
      */
     public record Policy(
             boolean acceptTerms, @Nullable String mirror, int retries, Duration timeout, Duration firstPause) {}
-
-    public Fetcher(Storage storage, Policy policy, FetchListener listener) {
-        this.storage = storage;
-        this.policy = policy;
-        this.listener = listener;
-    }
 
     /** Files that are already in the folder are checked, and never replaced. */
     public List<Path> fetch(Dataset dataset, Path folder) {
@@ -106,7 +96,7 @@ public final class Fetcher {
         boolean whole = storage.status(part).isPresent()
                 && Checksum.sha256(storage, part).equals(download.sha256());
         if (!whole) {
-            new ResumableDownload(storage, policy, listener, download, url, part).complete();
+            new ResumableDownload(this, download, url, part).complete();
         }
         String fault = faultOf(part);
         if (fault != null) {

@@ -35,16 +35,10 @@ final class ResumableDownload {
     private final Path part;
     private @Nullable String entityTag;
 
-    ResumableDownload(
-            Storage storage,
-            Fetcher.Policy policy,
-            FetchListener listener,
-            Dataset.Download download,
-            URI url,
-            Path part) {
-        this.storage = storage;
-        this.policy = policy;
-        this.listener = listener;
+    ResumableDownload(Fetcher fetcher, Dataset.Download download, URI url, Path part) {
+        storage = fetcher.storage();
+        policy = fetcher.policy();
+        listener = fetcher.listener();
         this.download = download;
         this.url = url;
         this.part = part;

@@ -3,6 +3,7 @@ package dev.headroom.tools.generate;
 import dev.headroom.core.InputException;
 import java.time.LocalDate;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What to generate. The same plan always gives the same bytes. */
@@ -84,7 +85,9 @@ public record GenerationPlan(TraceLayout layout, long jobs, int days, long seed,
         return firstDay().toEpochDay() * Arrivals.DAY_SECONDS;
     }
 
-    Workload workload(ResourcePool resources) {
-        return Workload.of(layout.shape(), jobs, firstDay(), days, resources.slots(), seed);
+    /** Queues the plan's jobs for these resources, and hands over each as it starts. */
+    void play(ResourcePool resources, Consumer<SyntheticRun> consumer) {
+        Workload workload = Workload.of(layout.shape(), jobs, firstDay(), days, resources.slots(), seed);
+        BackfillQueue.play(workload, resources, consumer);
     }
 }

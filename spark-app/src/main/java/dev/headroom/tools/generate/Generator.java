@@ -137,6 +137,8 @@ public final class Generator {
     private static Map<String, @Nullable Object> truthFile(
             GenerationPlan plan, TrueAnswers answers, List<String> files) {
         Map<String, Object> generated = new LinkedHashMap<>(answers.facts());
+        generated.put("capacity", answers.capacity());
+        generated.put("job_rows", answers.jobRows());
         generated.put("source", plan.layout().source());
         generated.put("jobs", plan.jobs());
         generated.put("days", plan.days());

@@ -1,48 +1,25 @@
 package dev.headroom.tools.generate;
 
-/** The GPUs of the invented Slurm cluster. */
-enum GpuModel {
-    A100("a100", "NVIDIA A100-SXM4-80GB", 81_920, 62, 400),
-    H100("h100", "NVIDIA H100 80GB HBM3", 81_559, 76, 700);
-
-    private final String gres;
-    private final String product;
-    private final int memoryMib;
-    private final int idleWatts;
-    private final int ratedWatts;
-
-    GpuModel(String gres, String product, int memoryMib, int idleWatts, int ratedWatts) {
-        this.gres = gres;
-        this.product = product;
-        this.memoryMib = memoryMib;
-        this.idleWatts = idleWatts;
-        this.ratedWatts = ratedWatts;
-    }
+/**
+ * A GPU of the invented Slurm cluster.
+ *
+ * @param gres the name in Slurm, which is also its partition's
+ */
+record GpuModel(String gres, String product, int memoryMib, int idleWatts, int ratedWatts) {
+    static final GpuModel A100 = new GpuModel("a100", "NVIDIA A100-SXM4-80GB", 81_920, 62, 400);
+    private static final GpuModel H100 = new GpuModel("h100", "NVIDIA H100 80GB HBM3", 81_559, 76, 700);
 
     /** Nodes of eight GPUs, five in eight of them with A100s. */
     static Machines cluster(int nodes) {
-        return new Machines(nodes, node -> 8, node -> (node < nodes * 5 / 8 ? A100 : H100).ordinal());
+        return new Machines(nodes, node -> 8, node -> node < nodes * 5 / 8 ? 0 : 1);
     }
 
     static GpuModel of(Machines cluster, SyntheticRun run) {
-        return values()[cluster.kindOf(run.devices().get(0).machine())];
+        return cluster.kindOf(run.devices().get(0).machine()) == 0 ? A100 : H100;
     }
 
     static String nodeName(int node) {
         return (node < 9 ? "g0" : "g") + (node + 1);
-    }
-
-    /** The name in Slurm, which is also its partition's. */
-    String gres() {
-        return gres;
-    }
-
-    String product() {
-        return product;
-    }
-
-    int memoryMib() {
-        return memoryMib;
     }
 
     /** A busy GPU seldom draws all of its rating. */

@@ -48,7 +48,7 @@ final class HeliosWriter {
             writeCapacity(folder.create(cluster.name() + "/cluster_gpu_number.csv"), plan, nodes);
             capacity += nodes.slots();
         }
-        return new TrueAnswers(truth, null, Map.of("capacity", capacity, "job_rows", plan.jobs()));
+        return new TrueAnswers(truth, null, capacity, plan.jobs(), Map.of());
     }
 
     private static void add(TextFile log, SyntheticRun run, long origin, Truth truth) {
@@ -62,7 +62,7 @@ final class HeliosWriter {
                 virtualCluster(job.application().team()));
         log.cells(job.size(), 4 * Math.max(1, job.size()), Math.max(1, job.size() / GPUS_PER_NODE), outcome);
         log.cells(time(origin + job.submit()), time(origin + run.start()), time(origin + run.end()));
-        log.cells(seconds, run.start() - job.submit()).endRow();
+        log.endRow(seconds, run.start() - job.submit());
         if (job.size() > 0) {
             truth.add(outcome, job.started() ? List.of(Truth.Attempt.unmeasured(job.size(), seconds)) : List.of());
         }
@@ -76,13 +76,13 @@ final class HeliosWriter {
             for (int team = 0; team < teams; team++) {
                 file.cells(virtualCluster(team));
             }
-            file.cells("total").endRow();
+            file.endRow("total");
             for (int day = 0; day <= plan.days(); day++) {
                 file.cells(plan.firstDay().plusDays(day));
                 for (int team = 0; team < teams; team++) {
                     file.cells((nodes.count() + (team + day / 7) % teams) / teams * GPUS_PER_NODE);
                 }
-                file.cells(nodes.slots()).endRow();
+                file.endRow(nodes.slots());
             }
         }
     }

@@ -18,21 +18,21 @@ final class JobTableWriter {
         Machines cluster = GpuModel.cluster(plan.machines());
         Truth truth = new Truth();
         try (TextFile file = folder.create("jobs.csv").add(HEADER)) {
-            BackfillQueue.play(plan.workload(cluster), cluster, run -> {
+            plan.play(cluster, run -> {
                 SyntheticJob job = run.job();
                 file.cells(job.number(), job.name(), job.userName(), job.account(), job.outcome());
                 file.cells(Instant.ofEpochSecond(plan.origin() + job.submit()));
                 truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job.name());
             });
         }
-        return new TrueAnswers(truth, null, Map.of("capacity", cluster.slots(), "job_rows", plan.jobs()));
+        return new TrueAnswers(truth, null, cluster.slots(), plan.jobs(), Map.of());
     }
 
     private static List<Truth.Attempt> addRun(TextFile file, SyntheticRun run, long origin) {
         SyntheticJob job = run.job();
 
         if (!job.started()) {
-            file.cells("", job.size(), "", 0).endRow();
+            file.endRow("", job.size(), "", 0);
             return List.of();
         }
         // Tenths of a minute state a multiple of six seconds exactly.
@@ -40,8 +40,7 @@ final class JobTableWriter {
         boolean measured = SeededRandom.uniformAt(job.seed(), 0) >= UNMEASURED_SHARE;
         long usedThousandths = Math.round(job.use().meanOf(0) * job.use().workingGpus() * 1000);
         file.cells(Instant.ofEpochSecond(origin + run.start()), job.size());
-        file.cells(measured ? decimal(usedThousandths, 3) : "", decimal(tenths, 1))
-                .endRow();
+        file.endRow(measured ? decimal(usedThousandths, 3) : "", decimal(tenths, 1));
         return List.of(
                 measured
                         ? Truth.Attempt.measured(job.size(), tenths * 6L, usedThousandths / 1000.0 / job.size())

@@ -55,15 +55,13 @@ final class MitWriter {
         try (TextFile scheduler = folder.create("scheduler_data.csv").add(SCHEDULER_HEADER);
                 TextFile dcgm = folder.create("dcgm.csv").add(DCGM_HEADER)) {
             MitWriter writer = new MitWriter(scheduler, dcgm);
-            BackfillQueue.play(plan.workload(nodes), nodes, writer::add);
+            plan.play(nodes, writer::add);
             return new TrueAnswers(
                     writer.truth,
                     writer.published,
-                    Map.of(
-                            "capacity", nodes.slots(),
-                            "job_rows", writer.schedulerRows,
-                            "telemetry_rows", writer.dcgmRows,
-                            "jobs_with_telemetry", writer.measuredJobs));
+                    nodes.slots(),
+                    writer.schedulerRows,
+                    Map.of("telemetry_rows", writer.dcgmRows, "jobs_with_telemetry", writer.measuredJobs));
         }
     }
 
@@ -144,9 +142,7 @@ final class MitWriter {
         scheduler.cells(hasGres ? "gpu:volta:" + job.size() : "", hasGres && job.started() ? "gpu:" + job.size() : "");
         scheduler.cells("", 0, 0, "", 0, "9223372036854785408", "normal", 10_000 + job.user(), state, limit);
         scheduler.cells(shifted(job.submit()), shifted(job.submit()), start, end, -1, 0);
-        scheduler
-                .cells(job.started() ? tres : "", tres, "OTHER", FIRST_ID + job.number())
-                .endRow();
+        scheduler.endRow(job.started() ? tres : "", tres, "OTHER", FIRST_ID + job.number());
     }
 
     private static String nodeName(int node) {
@@ -174,7 +170,7 @@ final class MitWriter {
             dcgm.cells("0.0", "1748.0", "1902.0", "1531.0", "612.0", "704.0", "488.0");
             dcgm.cells(decimal(milliwatts, 3), decimal(27_500 + 2_200 * peak, 3), "24.612");
             dcgm.cells(percent + ".0", peak + ".0", "0.0", decimal(hundredthsOfSeconds, 2));
-            dcgm.cells(FIRST_ID + job.number()).endRow();
+            dcgm.endRow(FIRST_ID + job.number());
         }
         return new Truth.Reading(percentSum / 100.0 / job.size(), memorySum / job.size());
     }

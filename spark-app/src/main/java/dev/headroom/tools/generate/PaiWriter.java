@@ -40,19 +40,13 @@ final class PaiWriter {
                 TextFile tasks = folder.create("pai_task_table.csv");
                 TextFile sensors = folder.create("pai_sensor_table.csv")) {
             PaiWriter writer = new PaiWriter(jobs, tasks, sensors, plan.machines());
-            BackfillQueue.play(plan.workload(gpus), gpus, writer::add);
+            plan.play(gpus, writer::add);
             return new TrueAnswers(
                     writer.truth,
                     null,
-                    Map.of(
-                            "capacity",
-                            gpus.slots(),
-                            "job_rows",
-                            plan.jobs(),
-                            "task_rows",
-                            writer.taskRows,
-                            "telemetry_rows",
-                            writer.sensorRows));
+                    gpus.slots(),
+                    plan.jobs(),
+                    Map.of("task_rows", writer.taskRows, "telemetry_rows", writer.sensorRows));
         }
     }
 
@@ -62,10 +56,9 @@ final class PaiWriter {
             for (int machine = 0; machine < machines; machine++) {
                 int gpus = machine % 7 < 2 ? 8 : 2;
                 total += gpus;
-                file.cells(hashed(-machine, 24), gpus == 8 ? "V100" : "T4", 96, gpus == 8 ? 384 : 512, gpus)
-                        .endRow();
+                file.endRow(hashed(-machine, 24), gpus == 8 ? "V100" : "T4", 96, gpus == 8 ? 384 : 512, gpus);
             }
-            file.cells(hashed(-machines, 24), "CPU", 96, 512, 0).endRow();
+            file.endRow(hashed(-machines, 24), "CPU", 96, 512, 0);
         }
         return total;
     }
@@ -83,8 +76,7 @@ final class PaiWriter {
         long start = job.started() ? TIME_SHIFT_SECONDS + run.start() : 0;
         long end = unfinished ? 0 : TIME_SHIFT_SECONDS + run.end();
         jobs.cells(hashed(job.seed(), 24), hashed(job.seed() + 1, 60), hashed(job.user(), 12), status);
-        jobs.cells(cell(TIME_SHIFT_SECONDS + job.submit(), random), cell(end, random))
-                .endRow();
+        jobs.endRow(cell(TIME_SHIFT_SECONDS + job.submit(), random), cell(end, random));
         List<Truth.Attempt> attempts = new ArrayList<>();
         for (Task task : tasksOf(job, start, end, random)) {
             taskRows++;
@@ -143,13 +135,13 @@ final class PaiWriter {
             thousandthsSum += thousandths;
             measured++;
             sensorRows++;
-            sensors.cells(hashed(job.seed(), 24), task.name(), hashed(random.nextLong(), 60), hashed(job.seed() + 1, 60));
+            sensors.cells(
+                    hashed(job.seed(), 24), task.name(), hashed(random.nextLong(), 60), hashed(job.seed() + 1, 60));
             sensors.cells(hashed(-random.below(machines), 24), "/dev/nvidia" + random.below(2));
             sensors.cells(filler(random, 1e15, 6e16, 14), decimal(thousandths, 3), filler(random, 1e16, 2e16, 16));
             sensors.cells("2.9228515625", decimal(memory * 9 / 10, 10), decimal(memory, 10));
             sensors.cells(filler(random, 1e14, 2e16, 9), filler(random, 1e14, 5e15, 9));
-            sensors.cells(filler(random, 1e14, 4e15, 12), filler(random, 1e14, 1e15, 12))
-                    .endRow();
+            sensors.endRow(filler(random, 1e14, 4e15, 12), filler(random, 1e14, 1e15, 12));
         }
         double gpus = task.instances() * task.planPercent() / 100.0;
         long seconds = task.end() - task.start();

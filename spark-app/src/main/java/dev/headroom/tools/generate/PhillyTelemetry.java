@@ -41,20 +41,7 @@ final class PhillyTelemetry {
     private long repeatedHourValues;
 
     /** An attempt, with the samples that fall to it when the zone is honoured and when it is ignored. */
-    static final class Tenant {
-        private final int size;
-        private final long start;
-        private final long end;
-        private final long overlap;
-        private final Tally honoured = new Tally();
-        private final Tally ignored = new Tally();
-
-        private Tenant(int size, long start, long end, long overlap) {
-            this.overlap = overlap;
-            this.size = size;
-            this.start = start;
-            this.end = end;
-        }
+    record Tenant(int size, long seconds, long overlap, Tally honoured, Tally ignored) {
 
         Truth.Attempt withZone() {
             return attempt(honoured).overlapping(overlap);
@@ -66,15 +53,19 @@ final class PhillyTelemetry {
 
         private Truth.Attempt attempt(Tally tally) {
             return tally.samples == 0
-                    ? Truth.Attempt.unmeasured(size, end - start)
-                    : Truth.Attempt.measured(
-                            size, end - start, (double) tally.sixtieths / FULL_SIXTIETHS / tally.samples);
+                    ? Truth.Attempt.unmeasured(size, seconds)
+                    : Truth.Attempt.measured(size, seconds, (double) tally.sixtieths / FULL_SIXTIETHS / tally.samples);
         }
     }
 
-    private static final class Tally {
+    static final class Tally {
         private long sixtieths;
         private long samples;
+
+        void add(int value) {
+            sixtieths += value;
+            samples++;
+        }
     }
 
     /** An attempt on one GPU, over the minutes {@code [first, end)}. */
@@ -100,19 +91,14 @@ final class PhillyTelemetry {
             for (int next = honouredCursor;
                     next < stays.size() && stays.get(next).first() <= minute;
                     next++) {
-                add(stays.get(next).tenant().honoured, sixtieths);
+                stays.get(next).tenant().honoured.add(sixtieths);
             }
             ignoredCursor = advance(ignoredCursor, wallMinute);
             for (int next = ignoredCursor;
                     next < stays.size() && stays.get(next).first() <= wallMinute;
                     next++) {
-                add(stays.get(next).tenant().ignored, sixtieths);
+                stays.get(next).tenant().ignored.add(sixtieths);
             }
-        }
-
-        private static void add(Tally tally, int sixtieths) {
-            tally.sixtieths += sixtieths;
-            tally.samples++;
         }
 
         private int advance(int cursor, int minute) {
@@ -154,7 +140,7 @@ final class PhillyTelemetry {
     /** Attempts on the same GPU must be given in the order of time. */
     Tenant occupy(SyntheticRun run, long start, long end, long overlap) {
         SyntheticJob.Use use = run.job().use();
-        Tenant tenant = new Tenant(run.job().size(), start, end, overlap);
+        Tenant tenant = new Tenant(run.job().size(), end - start, overlap, new Tally(), new Tally());
         int first = (int) (start / 60);
         int endMinute = (int) ((end + 59) / 60);
         int activeEnd = first + (int) Math.ceil((endMinute - first) * use.activeShare());

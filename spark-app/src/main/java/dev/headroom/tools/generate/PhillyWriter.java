@@ -30,7 +30,7 @@ final class PhillyWriter {
         List<Logged> jobs;
         try (TextFile log = folder.create("cluster_job_log").add('[')) {
             PhillyWriter writer = new PhillyWriter(log, plan.origin(), telemetry);
-            BackfillQueue.play(plan.workload(machines), machines, writer::add);
+            plan.play(machines, writer::add);
             log.add("\n]\n");
             jobs = writer.jobs;
         }
@@ -59,12 +59,15 @@ final class PhillyWriter {
         return new TrueAnswers(
                 truth,
                 published,
+                machines.slots(),
+                plan.jobs(),
                 Map.of(
-                        "capacity", machines.slots(),
-                        "machines", machines.count(),
-                        "job_rows", plan.jobs(),
-                        "telemetry_rows", telemetry.rows(),
-                        "repeated_hour_rows", telemetry.repeatedHourRows()));
+                        "machines",
+                        machines.count(),
+                        "telemetry_rows",
+                        telemetry.rows(),
+                        "repeated_hour_rows",
+                        telemetry.repeatedHourRows()));
     }
 
     /** Like the real list, it gives the machines of four GPUs as having two. */

@@ -40,8 +40,8 @@ final class SacctWriter {
                 DcgmWriter dcgm =
                         plan.has(GenerationPlan.Option.DCGM) ? new DcgmWriter(folder, plan.origin(), truth) : null) {
             SacctWriter writer = new SacctWriter(file, dcgm, cluster, plan.origin(), truth);
-            BackfillQueue.play(plan.workload(cluster), cluster, writer::add);
-            return new TrueAnswers(truth, null, Map.of("capacity", cluster.slots(), "job_rows", writer.rows));
+            plan.play(cluster, writer::add);
+            return new TrueAnswers(truth, null, cluster.slots(), writer.rows, Map.of());
         }
     }
 
@@ -74,7 +74,7 @@ final class SacctWriter {
         long submit = origin + job.submit();
         beginRow(job, "").cells(job.userName(), job.account(), job.size() == 0 ? "cpu" : GpuModel.A100.gres());
         file.cells(stateOf(job), submit, submit, "None", origin + run.end(), 0, job.limitMinutes(), "None assigned");
-        file.cells(tres(job, null), "", "", 0, "", job.name()).endRow();
+        file.endRow(tres(job, null), "", "", 0, "", job.name());
     }
 
     /** Writes the job row and its steps, and gives the peak utilization that they imply. */
@@ -88,8 +88,7 @@ final class SacctWriter {
         long submit = origin + (attempt == 0 ? job.submit() : run.endOf(attempt - 1));
         beginRow(job, "").cells(job.userName(), job.account(), model == null ? "cpu" : model.gres());
         file.cells(last ? stateOf(job) : "REQUEUED", submit, submit, start, end, seconds, job.limitMinutes());
-        file.cells(nodeList(run), tres(job, null), tres(job, model), "", 0, comment, job.name())
-                .endRow();
+        file.endRow(nodeList(run), tres(job, null), tres(job, model), "", 0, comment, job.name());
 
         long peakSum = 0;
         for (int gpu = 0; gpu < job.size(); gpu++) {
@@ -113,8 +112,7 @@ final class SacctWriter {
                 + ",mem=2147483648,pages=0";
         beginRow(job, "." + step.id()).cells("", job.account(), "", step.state());
         file.cells(step.start(), step.start(), step.start(), step.end(), step.end() - step.start(), "");
-        file.cells(nodeList(run), "", tres(job, model), usage, 0, "", step.name())
-                .endRow();
+        file.endRow(nodeList(run), "", tres(job, model), usage, 0, "", step.name());
     }
 
     private TextFile beginRow(SyntheticJob job, String stepSuffix) {

@@ -22,17 +22,9 @@ final class SwfWriter {
             file.add("\n; TimeZoneString: Asia/Tokyo\n; MaxNodes: " + plan.machines());
             file.add("\n; MaxProcs: " + processors.slots() + "\n;\n");
             SwfWriter writer = new SwfWriter(file);
-            BackfillQueue.play(plan.workload(processors), processors, writer::add);
+            plan.play(processors, writer::add);
             return new TrueAnswers(
-                    new Truth(),
-                    null,
-                    Map.of(
-                            "capacity",
-                            processors.slots(),
-                            "job_rows",
-                            plan.jobs(),
-                            "cpu_hours",
-                            writer.processorHours));
+                    new Truth(), null, processors.slots(), plan.jobs(), Map.of("cpu_hours", writer.processorHours));
         }
     }
 
@@ -50,6 +42,6 @@ final class SwfWriter {
         file.cells("  " + job.number(), " " + job.submit(), ran ? run.start() - job.submit() : -1, ran ? seconds : -1);
         file.cells(ran ? job.size() : -1, " -1", -1, job.size(), job.limitMinutes() * 60, -1, status, job.user() + 1);
         file.cells(job.application().team() + 1, Application.GPU_MIX.indexOf(job.application()) + 1);
-        file.cells(1, -1, -1, -1).endRow();
+        file.endRow(1, -1, -1, -1);
     }
 }

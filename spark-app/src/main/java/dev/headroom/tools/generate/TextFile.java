@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes ASCII text and rows. Its buffer takes no lock, as a full-size trace has hundreds of millions of cells. */
 final class TextFile implements AutoCloseable {
@@ -30,7 +31,8 @@ final class TextFile implements AutoCloseable {
         return this;
     }
 
-    void endRow() {
+    void endRow(Object... lastCells) {
+        cells(lastCells);
         add('\n');
         inRow = false;
     }
@@ -54,12 +56,8 @@ final class TextFile implements AutoCloseable {
 
     private void reserve(int bytes) {
         if (length + bytes > buffer.length) {
-            try {
-                out.write(buffer, 0, length);
-                length = 0;
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            Uncheck.run(() -> out.write(buffer, 0, length));
+            length = 0;
         }
     }
 

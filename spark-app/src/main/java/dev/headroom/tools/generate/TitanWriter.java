@@ -32,11 +32,9 @@ final class TitanWriter implements AutoCloseable {
     static TrueAnswers write(GenerationPlan plan, TraceFolder folder) {
         ResourcePool nodes = new ResourcePool.Pool(plan.machines());
         try (TitanWriter writer = new TitanWriter(folder, plan.origin())) {
-            BackfillQueue.play(plan.workload(nodes), nodes, writer::add);
+            plan.play(nodes, writer::add);
             return new TrueAnswers(
-                    writer.truth,
-                    null,
-                    Map.of("capacity", nodes.slots(), "job_rows", writer.rows, "cpu_node_hours", writer.cpuNodeHours));
+                    writer.truth, null, nodes.slots(), writer.rows, Map.of("cpu_node_hours", writer.cpuNodeHours));
         }
     }
 
@@ -62,15 +60,14 @@ final class TitanWriter implements AutoCloseable {
                 job.application().name());
         file.cells(job.size(), 1_048_576, 73_400_320, 5_242_880);
         if (SeededRandom.uniformAt(job.seed(), 0) >= GPU_SHARE) {
-            file.cells(0, 0, 0, 0, 0, 0).endRow();
+            file.endRow(0, 0, 0, 0, 0, 0);
             cpuNodeHours += job.size() * seconds / Truth.HOUR_SECONDS;
             return;
         }
         // A run that only took GPU memory has no GPU seconds, and is a GPU job all the same.
         long gpuSeconds = (long) (seconds * job.use().meanOf(0));
         long memory = (long) (GPU_MEMORY_BYTES * job.use().memoryShare());
-        file.cells(1, job.size(), gpuSeconds * job.size(), gpuSeconds, memory, memory * job.size())
-                .endRow();
+        file.endRow(1, job.size(), gpuSeconds * job.size(), gpuSeconds, memory, memory * job.size());
         truth.add(
                 completed ? SyntheticOutcome.COMPLETED : SyntheticOutcome.FAILED,
                 List.of(Truth.Attempt.unmeasured(job.size(), seconds)));

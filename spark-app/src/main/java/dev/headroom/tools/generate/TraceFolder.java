@@ -2,10 +2,9 @@ package dev.headroom.tools.generate;
 
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 
 /** The files of a trace while they are being written. None has its name until the outputs are committed. */
@@ -26,12 +25,7 @@ final class TraceFolder {
     }
 
     TextFile create(String name, char delimiter) {
-        Path draft = draft(name);
-        try {
-            return new TextFile(storage.create(draft), delimiter);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new TextFile(Uncheck.apply(storage::create, draft(name)), delimiter);
     }
 
     Path draft(String name) {

@@ -8,29 +8,25 @@ import java.util.stream.Collectors;
 
 /** A file layout that can be generated, with its size at scale 1: that of the public release, where there is one. */
 public enum TraceLayout {
-    MIT_SUPERCLOUD(
-            "mit-supercloud", new ClusterShape(287_083, 240, 224, 2, 0.7, new ClusterShape.Mix(0.28, 0.86, 1, 0.0003))),
-    PHILLY("philly", new ClusterShape(117_325, 57, 552, 4.84, 0.68, new ClusterShape.Mix(0, 0.7, 1, 0.1))),
-    HELIOS("helios", new ClusterShape(3_362_981, 180, 802, 8, 0.78, new ClusterShape.Mix(0.578, 0.3, 1, 0))),
-    ALIBABA_PAI("alibaba-pai", new ClusterShape(1_055_501, 62, 1_814, 3.7, 0.6, new ClusterShape.Mix(0.15, 0, 1, 0))),
-    SWF("swf", new ClusterShape(447_794, 153, 1_024, 8, 0.8, new ClusterShape.Mix(0, 0.3, 16, 0))),
-    TITAN("titan", new ClusterShape(1_000_000, 365, 18_688, 1, 0.8, new ClusterShape.Mix(0, 0.4, 128, 0))),
-    JOB_TABLE("job-table", new ClusterShape(10_000, 60, 32, 8, 0.72, new ClusterShape.Mix(0, 0, 1, 0))),
-    SACCT("sacct", new ClusterShape(2_200, 21, 16, 8, 0.82, new ClusterShape.Mix(0.1, 0, 1, 0.02)));
-
-    private final String source;
+    MIT_SUPERCLOUD(new ClusterShape(287_083, 240, 224, 2, 0.7, new ClusterShape.Mix(0.28, 0.86, 1, 0.0003))),
+    PHILLY(new ClusterShape(117_325, 57, 552, 4.84, 0.68, new ClusterShape.Mix(0, 0.7, 1, 0.1))),
+    HELIOS(new ClusterShape(3_362_981, 180, 802, 8, 0.78, new ClusterShape.Mix(0.578, 0.3, 1, 0))),
+    ALIBABA_PAI(new ClusterShape(1_055_501, 62, 1_814, 3.7, 0.6, new ClusterShape.Mix(0.15, 0, 1, 0))),
+    SWF(new ClusterShape(447_794, 153, 1_024, 8, 0.8, new ClusterShape.Mix(0, 0.3, 16, 0))),
+    TITAN(new ClusterShape(1_000_000, 365, 18_688, 1, 0.8, new ClusterShape.Mix(0, 0.4, 128, 0))),
+    JOB_TABLE(new ClusterShape(10_000, 60, 32, 8, 0.72, new ClusterShape.Mix(0, 0, 1, 0))),
+    SACCT(new ClusterShape(2_200, 21, 16, 8, 0.82, new ClusterShape.Mix(0.1, 0, 1, 0.02)));
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
     private final ClusterShape shape;
 
-    TraceLayout(String source, ClusterShape shape) {
-        this.source = source;
+    TraceLayout(ClusterShape shape) {
         this.shape = shape;
     }
 
     public static TraceLayout named(String source) {
         return Arrays.stream(values())
-                .filter(layout -> layout.source.equals(source))
+                .filter(layout -> layout.source().equals(source))
                 .findFirst()
                 .orElseThrow(() -> new InputException("cannot generate " + Text.quote(source) + "; the layouts are "
                         + Arrays.stream(values()).map(TraceLayout::source).collect(Collectors.joining(", "))));
@@ -38,7 +34,7 @@ public enum TraceLayout {
 
     /** The name of the reader for this layout. */
     String source() {
-        return source;
+        return Text.label(this).replace('_', '-');
     }
 
     ClusterShape shape() {

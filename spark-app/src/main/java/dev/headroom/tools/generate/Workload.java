@@ -146,8 +146,9 @@ final class Workload {
     }
 
     private int drawSize(Application application) {
-        int gpus =
-                application.gpuChoices().get(random.below(application.gpuChoices().size()));
+        int gpus = application
+                .gpuChoices()
+                .get(random.below(application.gpuChoices().size()));
         return gpus > 0 && random.chance(mix.singleShare()) ? 1 : Math.min(gpus * mix.sizeFactor(), largestSize);
     }
 

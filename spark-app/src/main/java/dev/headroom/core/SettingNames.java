@@ -14,7 +14,8 @@ public final class SettingNames {
             .flatMap(group -> group.flags.stream())
             .collect(Collectors.toMap(flag -> flag.names().get(0), SettingFlag::key, (first, later) -> first));
 
-    private static final Map<String, String> ARGUMENTS = Map.of(
+    private static final Map<String, String> OTHERS = Map.of(
+            "--set ", "the setting ",
             "--append", "the mode APPEND",
             "--overwrite", "the mode OVERWRITE",
             "--input", "the input",
@@ -23,16 +24,21 @@ public final class SettingNames {
             "--site", "the site file");
 
     /** Indented lines are commands or rows of the input, and quotes hold users' text: both stay as they are. */
-    private static final Pattern FLAG = Pattern.compile(
-            "(?m)^  .*|(?<set>--set )|(?<!\\w)'[^'\\n]*'|`[^`\\n]*`|(?<![\\w/-])(?<flag>--[a-z][a-z-]*)(?![\\w=-])");
+    private static final Pattern FLAG =
+            Pattern.compile("(?m)^  .*|--set |(?<!\\w)'[^'\\n]*'|`[^`\\n]*`|(?<![\\w/-])--[a-z][a-z-]*(?![\\w=-])");
 
     private SettingNames() {}
 
     public static String inPlaceOfFlags(String message) {
-        Matcher matcher = FLAG.matcher(message);
-        return matcher.replaceAll(found -> Matcher.quoteReplacement(
-                matcher.group("set") != null
-                        ? "the setting "
-                        : BY_FLAG.getOrDefault(found.group(), ARGUMENTS.getOrDefault(found.group(), found.group()))));
+        return FLAG.matcher(message)
+                .replaceAll(found -> Matcher.quoteReplacement(nameFor(found.group(), message.substring(found.end()))));
+    }
+
+    private static String nameFor(String found, String rest) {
+        // Flex's --baseline is a setting, which messages give with its value; compare's is an argument.
+        if (found.equals("--baseline") && !rest.startsWith(" fifo") && !rest.startsWith(" observed")) {
+            return "a baseline trace";
+        }
+        return BY_FLAG.getOrDefault(found, OTHERS.getOrDefault(found, found));
     }
 }

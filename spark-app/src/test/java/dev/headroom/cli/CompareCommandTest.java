@@ -1,11 +1,13 @@
 package dev.headroom.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
+import dev.headroom.Trace;
 import dev.headroom.core.Json;
 import java.io.IOException;
 import java.util.Arrays;
@@ -141,5 +143,15 @@ class CompareCommandTest extends SparkTest {
         CliRun.of(Stream.concat(Stream.of("compare", "--input", training("")), Arrays.stream(options.split(" ")))
                         .toArray())
                 .assertRefused(complaint);
+    }
+
+    @Test
+    void aProgramIsToldOfTheBaselineTraceAndNotOfFlexsSetting() {
+        try (Trace trace = headroom().read(training(""))) {
+            assertThatThrownBy(() -> trace.set("compare.by", "store").compare())
+                    .hasMessageStartingWith("compare.by store and a baseline trace go together");
+            assertThatThrownBy(() -> trace.set("compare.before", "v1.9").compare(trace, null))
+                    .hasMessage("compare.before and compare.after do not go with a baseline trace");
+        }
     }
 }

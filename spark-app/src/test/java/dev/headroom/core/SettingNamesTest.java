@@ -15,6 +15,12 @@ class SettingNamesTest {
     }
 
     @Test
+    void flexsBaselineIsASetting() {
+        assertThat(inPlaceOfFlags("replay them with --baseline fifo, or use --baseline observed."))
+                .isEqualTo("replay them with flex.baseline fifo, or use flex.baseline observed.");
+    }
+
+    @Test
     void commandsAndUsersTextStay() {
         String message = "'--zone' in a--from.csv: run `headroom flex --merge`, or:\n  sacct --delimiter x";
         assertThat(inPlaceOfFlags(message)).isEqualTo(message);

@@ -1,11 +1,9 @@
 package dev.headroom.tools.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -14,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /** Asks a server over HTTP. */
 final class Endpoint {
@@ -25,11 +24,11 @@ final class Endpoint {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final ServerAddress address;
-    private final ProbeLimits patience;
+    private final ProbeLimits limits;
 
-    Endpoint(ServerAddress address, ProbeLimits patience) {
+    Endpoint(ServerAddress address, ProbeLimits limits) {
         this.address = address;
-        this.patience = patience;
+        this.limits = limits;
     }
 
     String host() {
@@ -49,11 +48,11 @@ final class Endpoint {
         CompletableFuture<HttpResponse<InputStream>> answer =
                 client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         try {
-            return patience.await(() -> body(answer));
+            return limits.await(() -> body(answer));
         } finally {
             answer.cancel(true);
             if (!answer.isCompletedExceptionally()) {
-                close(answer.join().body());
+                Uncheck.run(answer.join().body()::close);
             }
         }
     }
@@ -66,14 +65,9 @@ final class Endpoint {
         } catch (ExecutionException e) {
             throw e.getCause() instanceof ConnectException
                     ? new Unavailable(Unavailable.Kind.ABSENT, "nothing answers at " + address)
-                    : new Unavailable(
-                            Unavailable.Kind.FAILED,
-                            "cannot talk to " + address + " ("
-                                    + requireNonNullElse(e.getCause(), e)
-                                            .getClass()
-                                            .getSimpleName() + ")");
+                    : new Unavailable("cannot talk to " + address, e);
         }
-        byte[] body = patience.readAll(response.body());
+        byte[] body = limits.readAll(response.body());
         int status = response.statusCode();
         if (status == 200) {
             return body;
@@ -91,14 +85,6 @@ final class Endpoint {
                 ? "; check the login or token"
                 : status / 100 == 3 ? "; redirects are not followed" : "";
         throw new Unavailable(kind, address + " answered with status " + status + hint);
-    }
-
-    private static void close(InputStream body) {
-        try {
-            body.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     @Override

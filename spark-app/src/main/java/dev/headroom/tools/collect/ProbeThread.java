@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Probes that take turns in one thread, so that a slow tool holds up no other lane. */
+/** Probes that take turns in one thread, so that a slow tool holds up no others. */
 record ProbeThread(Duration interval, List<Probe> probes) {
 
     /** Everything that the settings leave switched on. It contacts nothing yet. */
@@ -21,29 +21,26 @@ record ProbeThread(Duration interval, List<Probe> probes) {
         List<Endpoint> inference = settings.node().inference().stream()
                 .map(address -> new Endpoint(address, settings.node().limits()))
                 .toList();
-        List<ProbeThread> lanes = new ArrayList<>(List.of(
+        CollectSettings.Programs programs = settings.programs();
+        List<ProbeThread> threads = new ArrayList<>(List.of(
                 new ProbeThread(timing.interval(), gpuProbes(settings, host, privacy)),
                 new ProbeThread(timing.interval(), List.of(new InferenceProbe(inference, privacy))),
-                new ProbeThread(
-                        timing.historyInterval(),
-                        List.of(new SacctProbe(settings.programs().sacct(), from, privacy))),
-                new ProbeThread(
-                        timing.podInterval(),
-                        List.of(new PodProbe(settings.programs().kubectl(), privacy)))));
+                new ProbeThread(timing.historyInterval(), List.of(new SacctProbe(programs.sacct(), from, privacy))),
+                new ProbeThread(timing.podInterval(), List.of(new PodProbe(programs.kubectl(), privacy)))));
         CollectSettings.Prometheus prometheus = settings.prometheus();
         if (prometheus.server() != null) {
             Endpoint server =
                     new Endpoint(withToken(prometheus.server(), prometheus.tokenFile(), storage), prometheus.limits());
-            lanes.add(new ProbeThread(
+            threads.add(new ProbeThread(
                     timing.historyInterval(), List.of(new PrometheusProbe(server, prometheus, from, privacy))));
         }
-        return lanes.stream()
-                .map(lane -> new ProbeThread(
-                        lane.interval,
-                        lane.probes.stream()
+        return threads.stream()
+                .map(thread -> new ProbeThread(
+                        thread.interval,
+                        thread.probes.stream()
                                 .filter(probe -> settings.wanted().contains(probe.part()))
                                 .toList()))
-                .filter(lane -> !lane.probes.isEmpty())
+                .filter(thread -> !thread.probes.isEmpty())
                 .toList();
     }
 

@@ -24,7 +24,7 @@ final class HeliosWriter {
     private HeliosWriter() {}
 
     static TrueAnswers write(GenerationPlan plan, TraceFolder folder) {
-        ClusterShape whole = plan.layout().profile();
+        ClusterShape whole = plan.layout().shape();
         Truth truth = new Truth();
         long fullJobsSoFar = 0;
         long jobsSoFar = 0;
@@ -36,11 +36,11 @@ final class HeliosWriter {
             if (jobs == 0) {
                 continue;
             }
-            ClusterShape profile = new ClusterShape(
+            ClusterShape shape = new ClusterShape(
                     cluster.jobs(), whole.days(), cluster.nodes(), GPUS_PER_NODE, whole.load(), whole.mix());
-            Machines nodes = new Machines(profile.machinesFor(jobs, plan.days()), node -> GPUS_PER_NODE, node -> 0);
+            Machines nodes = new Machines(shape.machinesFor(jobs, plan.days()), node -> GPUS_PER_NODE, node -> 0);
             long seed = SeededRandom.hash(plan.seed(), cluster.jobs());
-            Workload workload = Workload.of(profile, jobs, plan.firstDay(), plan.days(), nodes.slots(), seed);
+            Workload workload = Workload.of(shape, jobs, plan.firstDay(), plan.days(), nodes.slots(), seed);
             try (TextFile log =
                     folder.create(cluster.name() + "/cluster_log.csv").add(HEADER)) {
                 BackfillQueue.play(workload, nodes, run -> add(log, run, plan.origin(), truth));
@@ -48,7 +48,7 @@ final class HeliosWriter {
             writeCapacity(folder.create(cluster.name() + "/cluster_gpu_number.csv"), plan, nodes);
             capacity += nodes.slots();
         }
-        return new TrueAnswers(truth, null, Map.of("capacity", capacity, "job_rows", plan.jobs()));
+        return new TrueAnswers(truth, null, capacity, plan.jobs(), Map.of());
     }
 
     private static void add(TextFile log, SyntheticRun run, long origin, Truth truth) {
@@ -62,7 +62,7 @@ final class HeliosWriter {
                 virtualCluster(job.application().team()));
         log.cells(job.size(), 4 * Math.max(1, job.size()), Math.max(1, job.size() / GPUS_PER_NODE), outcome);
         log.cells(time(origin + job.submit()), time(origin + run.start()), time(origin + run.end()));
-        log.cells(seconds, run.start() - job.submit()).endRow();
+        log.endRow(seconds, run.start() - job.submit());
         if (job.size() > 0) {
             truth.add(outcome, job.started() ? List.of(Truth.Attempt.unmeasured(job.size(), seconds)) : List.of());
         }
@@ -76,13 +76,13 @@ final class HeliosWriter {
             for (int team = 0; team < teams; team++) {
                 file.cells(virtualCluster(team));
             }
-            file.cells("total").endRow();
+            file.endRow("total");
             for (int day = 0; day <= plan.days(); day++) {
                 file.cells(plan.firstDay().plusDays(day));
                 for (int team = 0; team < teams; team++) {
                     file.cells((nodes.count() + (team + day / 7) % teams) / teams * GPUS_PER_NODE);
                 }
-                file.cells(nodes.slots()).endRow();
+                file.endRow(nodes.slots());
             }
         }
     }

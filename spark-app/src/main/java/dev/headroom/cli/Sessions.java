@@ -35,6 +35,9 @@ final class Sessions {
                     .setIfMissing("spark.ui.enabled", "false")
                     // No network lies between the tasks, and what they exchange is already packed.
                     .setIfMissing("spark.shuffle.compress", "false")
+                    // Its blocks are few and large: sorting them costs less than a file for each partition and a copy.
+                    .setIfMissing("spark.shuffle.sort.bypassMergeThreshold", "0")
+                    .setIfMissing("spark.shuffle.file.buffer", "256k")
                     .setIfMissing("spark.hadoop.fs.file.impl", PlainLocalFileSystem.class.getName())
                     .setIfMissing("spark.hadoop.fs.file.impl.disable.cache", "true");
         }

@@ -10,7 +10,7 @@ public final class CoGroups<L extends Record, R extends Record> {
     static final int LEFT = 0;
     private static final int RIGHT = 1;
 
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final Class<L> leftType;
     private final Class<R> rightType;
     private final JavaPairRDD<String, byte[]> shuffled;
@@ -22,7 +22,7 @@ public final class CoGroups<L extends Record, R extends Record> {
     }
 
     CoGroups(Records<L> left, TaskFunction<L, String> leftKey, Records<R> right, TaskFunction<R, String> rightKey) {
-        engine = left.engine();
+        scope = left.scope();
         leftType = left.type();
         rightType = right.type();
         int partitions =
@@ -60,7 +60,7 @@ public final class CoGroups<L extends Record, R extends Record> {
     <U extends Record> Records<U> flatMap(int least, Class<U> result, Combiner<L, R, U> combiner) {
         Class<L> lefts = leftType;
         Class<R> rights = rightType;
-        return new Records<>(engine, result, shuffled.mapPartitions(blocks -> {
+        return new Records<>(scope, result, shuffled.mapPartitions(blocks -> {
             RecordCodec leftForm = RecordCodec.of(lefts);
             RecordCodec rightForm = RecordCodec.of(rights);
             return new FlatIterator<>(new SortedBlocks.Receiver(blocks), group -> {

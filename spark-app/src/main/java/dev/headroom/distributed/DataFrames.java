@@ -31,7 +31,7 @@ public final class DataFrames {
     private DataFrames() {}
 
     public static <T extends Record> Dataset<Row> of(Records<T> records) {
-        SparkSession spark = records.engine().spark();
+        SparkSession spark = records.scope().spark();
         Class<T> type = records.type();
         boolean javaTime = Boolean.parseBoolean(spark.conf().get("spark.sql.datetime.java8API.enabled"));
         return spark.createDataFrame(
@@ -40,12 +40,12 @@ public final class DataFrames {
     }
 
     /** Spark's own scan of files that {@link ParquetTable} wrote; a column that a file lacks is null. */
-    public static Dataset<Row> scan(SparkScope engine, Class<? extends Record> type, List<Path> files) {
-        return scan(engine, (StructType) sqlType(RecordCodec.of(type)), Map.of(), files);
+    public static Dataset<Row> scan(SparkScope scope, Class<? extends Record> type, List<Path> files) {
+        return scan(scope, (StructType) sqlType(RecordCodec.of(type)), Map.of(), files);
     }
 
     /** Spark's own scan of files that {@link SampleTable} wrote into folders named month=MONTH below one folder. */
-    public static Dataset<Row> scanSamples(SparkScope engine, Path folder, List<Path> files) {
+    public static Dataset<Row> scanSamples(SparkScope scope, Path folder, List<Path> files) {
         StructField[] fields = ((StructType) sqlType(RecordCodec.of(Sample.class)))
                 .add("month", DataTypes.StringType)
                 .fields();
@@ -55,18 +55,18 @@ public final class DataFrames {
                         ? DataTypes.createStructField(field.name(), DataTypes.StringType, true)
                         : field)
                 .toList());
-        return scan(engine, stored, Map.of("basePath", folder.toString()), files)
+        return scan(scope, stored, Map.of("basePath", folder.toString()), files)
                 .select(Stream.of(fields)
                         .map(field -> col(field.name()).cast(field.dataType()))
                         .toArray(Column[]::new));
     }
 
     private static Dataset<Row> scan(
-            SparkScope engine, StructType columns, Map<String, String> options, List<Path> files) {
+            SparkScope scope, StructType columns, Map<String, String> options, List<Path> files) {
         if (files.isEmpty()) {
-            return engine.spark().createDataFrame(List.<Row>of(), columns);
+            return scope.spark().createDataFrame(List.<Row>of(), columns);
         }
-        return engine.spark()
+        return scope.spark()
                 .read()
                 .schema(columns)
                 .options(options)

@@ -5,13 +5,13 @@ import java.util.Iterator;
 import java.util.NoSuchElementException;
 
 /** All that a function makes of each item. Spark's own {@code flatMap} wraps every result for Scala. */
-final class FlatIterator<T, U> implements Iterator<U> {
+public final class FlatIterator<T, U> implements Iterator<U> {
     private final Iterator<T> items;
     private final TaskFunction<T, ? extends Iterable<U>> function;
     private Iterator<U> results = Collections.emptyIterator();
     private boolean ready;
 
-    FlatIterator(Iterator<T> items, TaskFunction<T, ? extends Iterable<U>> function) {
+    public FlatIterator(Iterator<T> items, TaskFunction<T, ? extends Iterable<U>> function) {
         this.items = items;
         this.function = function;
     }

@@ -15,9 +15,9 @@ public final class ParquetSearch {
 
     /** The type may have only the columns that the condition needs. */
     public static <T extends Record> List<Part> partsWith(
-            SparkScope engine, Class<T> type, Path root, List<Part> parts, TaskFunction<T, Boolean> condition) {
-        Storage storage = engine.storage();
-        List<Found> found = ParquetTable.read(engine, Found.class, root, parts, file -> {
+            SparkScope scope, Class<T> type, Path root, List<Part> parts, TaskFunction<T, Boolean> condition) {
+        Storage storage = scope.storage();
+        List<Found> found = ParquetTable.read(scope, Found.class, root, parts, file -> {
                     Iterator<Object> rows = new ParquetFile(storage, storage.path(file), RecordCodec.of(type)).read();
                     while (rows.hasNext()) {
                         if (condition.apply(type.cast(rows.next()))) {

@@ -36,7 +36,7 @@ public final class ParquetTable {
 
     /** The same, in a pass that it {@linkplain Records#summarizeLater shares}. */
     public static <T extends Record> Supplier<List<Part>> writeFolderLater(Records<T> records, Path root, String stem) {
-        Storage storage = records.engine().storage();
+        Storage storage = records.scope().storage();
         Class<T> type = records.type();
         String rootName = root.toString();
         Function0<PartWriter<T>> writer = () -> new PartWriter<>(storage, rootName, stem, type);
@@ -55,7 +55,7 @@ public final class ParquetTable {
 
     /** The same, {@linkplain Records#summarizeLater sharing} a pass of some other work, whose result it gives. */
     public static <T extends Record, R> R writeFile(Records<T> records, Outputs outputs, Path file, Supplier<R> work) {
-        Storage storage = records.engine().storage();
+        Storage storage = records.scope().storage();
         Path draft = outputs.draft(file);
         String folder = draft.getName() + "-parts";
         try {
@@ -73,10 +73,10 @@ public final class ParquetTable {
         }
     }
 
-    public static <T extends Record> Records<T> read(SparkScope engine, Class<T> type, Path root, List<Part> parts) {
-        Storage storage = engine.storage();
+    public static <T extends Record> Records<T> read(SparkScope scope, Class<T> type, Path root, List<Part> parts) {
+        Storage storage = scope.storage();
         return read(
-                engine,
+                scope,
                 type,
                 root,
                 parts,
@@ -84,7 +84,7 @@ public final class ParquetTable {
     }
 
     static <T extends Record> Records<T> read(
-            SparkScope engine,
+            SparkScope scope,
             Class<T> type,
             Path root,
             List<Part> parts,
@@ -94,15 +94,15 @@ public final class ParquetTable {
                 .map(part -> new Path(root, part.path()).toString())
                 .toList();
         if (files.isEmpty()) {
-            return engine.records(type, List.of());
+            return scope.records(type, List.of());
         }
         long bytes = parts.stream().mapToLong(Part::bytes).sum();
         int partitions =
-                (int) Math.min(files.size(), Math.max(engine.context().defaultParallelism(), bytes / PARTITION_BYTES));
+                (int) Math.min(files.size(), Math.max(scope.context().defaultParallelism(), bytes / PARTITION_BYTES));
         return new Records<>(
-                engine,
+                scope,
                 type,
-                engine.context()
+                scope.context()
                         .parallelize(files, partitions)
                         .flatMap(reader::apply)
                         .map(type::cast));

@@ -15,25 +15,25 @@ import org.jspecify.annotations.Nullable;
  * lists and other records; a field may be null, an element of a list may not.
  */
 public final class Records<T extends Record> {
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final Class<T> type;
     private final JavaRDD<T> rdd;
     private final Scan scan;
     private final Scan.@Nullable Route route;
     private final @Nullable SortedShuffle<T> presorted;
 
-    public Records(SparkScope engine, Class<T> type, JavaRDD<T> rdd) {
-        this(engine, type, rdd, new Scan(engine, rdd), null, null);
+    public Records(SparkScope scope, Class<T> type, JavaRDD<T> rdd) {
+        this(scope, type, rdd, new Scan(scope, rdd), null, null);
     }
 
     Records(
-            SparkScope engine,
+            SparkScope scope,
             Class<T> type,
             JavaRDD<T> rdd,
             Scan scan,
             Scan.@Nullable Route route,
             @Nullable SortedShuffle<T> presorted) {
-        this.engine = engine;
+        this.scope = scope;
         this.type = type;
         this.rdd = rdd;
         this.scan = scan;
@@ -46,8 +46,8 @@ public final class Records<T extends Record> {
         return presorted;
     }
 
-    public SparkScope engine() {
-        return engine;
+    public SparkScope scope() {
+        return scope;
     }
 
     Class<T> type() {
@@ -82,31 +82,31 @@ public final class Records<T extends Record> {
     }
 
     private <U extends Record> Records<U> derived(Class<U> result, JavaRDD<U> made, Scan.Step step) {
-        return new Records<>(engine, result, made, scan, new Scan.Route(route, step), null);
+        return new Records<>(scope, result, made, scan, new Scan.Route(route, step), null);
     }
 
     public Records<T> union(Records<T> other) {
         if (rdd.getNumPartitions() == 0 || other.rdd.getNumPartitions() == 0) {
             return rdd.getNumPartitions() == 0 ? other : this;
         }
-        return new Records<>(engine, type, rdd.union(other.rdd));
+        return new Records<>(scope, type, rdd.union(other.rdd));
     }
 
-    /** Computes once for several passes; freed when the engine closes. */
+    /** Computes once for several passes; freed when the scope closes. */
     public Records<T> cache() {
-        return engine.unpack(type, engine.keep(packed()));
+        return scope.unpack(type, scope.keep(packed()));
     }
 
     /** Shuffles by a {@link ShuffleKeys key}. Each group must fit in memory, and comes in the same order on any partitioning. */
     public <U extends Record> Records<U> group(
             TaskFunction<T, String> key, Class<U> result, TaskFunction<List<T>, ? extends Iterable<U>> function) {
-        return cogroup(key, engine.records(type, List.of()), key)
+        return cogroup(key, scope.records(type, List.of()), key)
                 .flatMap(result, (items, none) -> function.apply(items));
     }
 
     /** Those that share their key with another. */
     public Records<T> repeated(TaskFunction<T, String> key) {
-        return cogroup(key, engine.records(type, List.of()), key).flatMap(2, type, (items, none) -> items);
+        return cogroup(key, scope.records(type, List.of()), key).flatMap(2, type, (items, none) -> items);
     }
 
     /** Shuffles two collections by a common key. */
@@ -119,13 +119,13 @@ public final class Records<T extends Record> {
     public <U extends Record> Records<U> sorted(
             TaskFunction<T, String> key, Class<U> result, TaskFunction<Iterator<T>, Iterator<U>> function) {
         JavaRDD<T> inOrder = group(key, type, items -> items).rdd;
-        return new Records<>(engine, result, inOrder.mapPartitions(function::apply));
+        return new Records<>(scope, result, inOrder.mapPartitions(function::apply));
     }
 
     /** One pass, one Spark job. */
     public <S extends Summary<T, S>> S summarize(Function0<S> empty) {
         String name = call(empty).getClass().getSimpleName().replaceAll("\\B([A-Z])", " $1");
-        return engine.describing(name.toLowerCase(Locale.ROOT), summarizeLater(empty));
+        return scope.describing(name.toLowerCase(Locale.ROOT), summarizeLater(empty));
     }
 
     /** Shares the next summary's pass over these records, or over any that maps and filters made from the same ones. */
@@ -147,7 +147,7 @@ public final class Records<T extends Record> {
         KeyedSummaries<T, K, S> summaries =
                 new KeyedSummaries<>(keyType, key, empty, Math.max(1, rdd.getNumPartitions()));
         return new Records<>(
-                        engine,
+                        scope,
                         KeyedSummaries.Bundle.class,
                         scan.<T>serving(route).mapPartitions(summaries::bundles))
                 .group(KeyedSummaries.Bundle::bucket, result, bucket -> summaries.finish(bucket, finish));
@@ -163,7 +163,7 @@ public final class Records<T extends Record> {
 
     /** The first few in an order, in one Spark job. */
     public List<T> first(int count, TopList.Order<T> order) {
-        Records<T> best = new Records<>(engine, type, rdd.mapPartitions(items -> {
+        Records<T> best = new Records<>(scope, type, rdd.mapPartitions(items -> {
             TopList<T> kept = new TopList<>(count, order);
             items.forEachRemaining(kept::add);
             return kept.toList().iterator();

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
@@ -72,8 +73,8 @@ final class SampleGroupWriter implements Closeable {
 
     /** One row group, of one day's series in the order of their hosts. */
     void write(List<Series> group, int rows) throws IOException {
-        if (ids.length < rows) {
-            ids = new int[rows + rows / 8];
+        if (ids.length <= rows) {
+            ids = new int[rows + rows / 8 + 1];
         }
         List<List<Series>> pages = byHost(group, rows / MOST_PAGES);
         List<List<@Nullable Object>> fields =
@@ -106,7 +107,9 @@ final class SampleGroupWriter implements Closeable {
     }
 
     private void writeTimes(List<List<Series>> paged) throws IOException {
-        NumberIds micros = new NumberIds();
+        NumberIds millis = new NumberIds();
+        long midnight = paged.get(0).get(0).midnightMillis();
+        IntToLongFunction micros = id -> 1000 * (midnight + millis.number(id));
         List<Page> pages = new ArrayList<>();
         Series previous = null;
         int at = 0;
@@ -118,10 +121,11 @@ final class SampleGroupWriter implements Closeable {
                 if (previous != null && Arrays.equals(previous.times(), series.times())) {
                     System.arraycopy(ids, at - size, ids, at, size);
                 } else {
-                    addTimes(series, micros, at);
+                    System.arraycopy(series.unpackTimes(), 0, ids, at, size);
+                    millis.replace(ids, at, at + size);
                 }
-                page.statistics.updateStats(micros.number(ids[at]));
-                page.statistics.updateStats(micros.number(ids[at + size - 1]));
+                page.statistics.updateStats(micros.applyAsLong(ids[at]));
+                page.statistics.updateStats(micros.applyAsLong(ids[at + size - 1]));
                 at += size;
                 previous = series;
             }
@@ -130,16 +134,8 @@ final class SampleGroupWriter implements Closeable {
             pages.add(page);
         }
         PlainValuesWriter dictionary = dictionary();
-        IntStream.range(0, micros.size()).forEach(id -> dictionary.writeLong(micros.number(id)));
-        writeColumn(SampleColumns.TIME, dictionary, micros.size(), pages);
-    }
-
-    private void addTimes(Series series, NumberIds micros, int at) {
-        long midnight = series.midnightMillis();
-        int[] times = series.unpackTimes();
-        for (int i = 0; i < times.length; i++) {
-            ids[at + i] = micros.idOf(1000 * (midnight + times[i]));
-        }
+        IntStream.range(0, millis.size()).mapToLong(micros).forEach(dictionary::writeLong);
+        writeColumn(SampleColumns.TIME, dictionary, millis.size(), pages);
     }
 
     private void writeValues(List<List<Series>> paged) throws IOException {
@@ -151,50 +147,53 @@ final class SampleGroupWriter implements Closeable {
             page.from = at;
             page.to = at;
             for (Series series : some) {
-                for (int next = 0; next < series.size(); ) {
-                    int dropped = addValues(series, next, amounts, page);
-                    next = dropped;
-                    while (next < series.size() && series.units(next) == Series.MISSING) {
-                        next++;
-                    }
-                    page.addRows(next - dropped, false);
-                }
+                addValues(series, page);
             }
+            amounts.replace(ids, page.from, page.to);
             at = page.to;
             pages.add(page);
         }
         PlainValuesWriter dictionary = dictionary();
         for (int id = 0; id < amounts.size(); id++) {
-            long amount = amounts.number(id);
-            dictionary.writeDouble(METRICS[(int) (amount >> UNIT_BITS)].fromUnits((int) amount & Series.MISSING));
+            int amount = amounts.number(id);
+            dictionary.writeDouble(METRICS[amount >> UNIT_BITS].fromUnits(amount & Series.MISSING));
         }
         writeColumn(SampleColumns.VALUE, dictionary, amounts.size(), pages);
     }
 
-    /** Adds the values up to the next dropped one, and tells where that is. */
-    private int addValues(Series series, int from, NumberIds amounts, Page page) throws IOException {
+    /** Each value is known by its metric and its units. */
+    private void addValues(Series series, Page page) throws IOException {
         Metric metric = series.key().metric();
-        long ofMetric = (long) metric.ordinal() << UNIT_BITS;
-        int least = Integer.MAX_VALUE;
-        int most = 0;
-        int offset = page.to - from;
-        int end = from;
-        for (int size = series.size(); end < size; end++) {
-            int units = series.units(end);
-            if (units == Series.MISSING) {
-                break;
+        int start = page.to;
+        int end = start + series.size();
+        series.unpackUnits(ids, start);
+        for (int next = start; next < end; ) {
+            int first = next;
+            int least = Series.MISSING;
+            int most = 0;
+            for (; next < end && ids[next] != Series.MISSING; next++) {
+                least = Math.min(least, ids[next]);
+                most = Math.max(most, ids[next]);
             }
-            ids[offset + end] = amounts.idOf(ofMetric | units);
-            least = Math.min(least, units);
-            most = Math.max(most, units);
+            if (next > first) {
+                page.statistics.updateStats(metric.fromUnits(least));
+                page.statistics.updateStats(metric.fromUnits(most));
+            }
+            page.addRows(next - first, true);
+            if (first > page.to) {
+                System.arraycopy(ids, first, ids, page.to, next - first);
+            }
+            page.to += next - first;
+            first = next;
+            while (next < end && ids[next] == Series.MISSING) {
+                next++;
+            }
+            page.addRows(next - first, false);
         }
-        if (end > from) {
-            page.statistics.updateStats(metric.fromUnits(least));
-            page.statistics.updateStats(metric.fromUnits(most));
+        int ofMetric = metric.ordinal() << UNIT_BITS;
+        for (int i = start, kept = ofMetric == 0 ? start : page.to; i < kept; i++) {
+            ids[i] |= ofMetric;
         }
-        page.addRows(end - from, true);
-        page.to = offset + end;
-        return end;
     }
 
     private void writeKeys(int place, List<List<Series>> paged, List<List<@Nullable Object>> fields)
@@ -274,7 +273,7 @@ final class SampleGroupWriter implements Closeable {
         }
         int eights = (page.to - page.from + 7) / 8;
         int length = 8 * eights * idBytes;
-        if (packed.length < length + Integer.BYTES) {
+        if (packed.length < length + Long.BYTES) {
             packed = new byte[2 * length];
         }
         pack(page.from, page.to, idBytes);
@@ -284,9 +283,11 @@ final class SampleGroupWriter implements Closeable {
     }
 
     private void pack(int from, int to, int idBytes) {
-        for (int i = from; i < to; i++) {
-            // The next id overwrites the bytes that are too many.
-            PageBytes.INTS.set(packed, (i - from) * idBytes, ids[i]);
+        int[] source = ids;
+        byte[] target = packed;
+        for (int i = from, at = 0; i < to; i += 2, at += 2 * idBytes) {
+            // Two at a time. The next pair overwrites the bytes that are too many.
+            PageBytes.LONGS.set(target, at, source[i] | (long) source[i + 1] << (Byte.SIZE * idBytes));
         }
     }
 

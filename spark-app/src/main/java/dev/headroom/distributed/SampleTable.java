@@ -34,7 +34,7 @@ public final class SampleTable {
      * @param stemOf how the path of a month's files begins
      */
     public static List<DatedPart> write(Records<Series> samples, Path root, TaskFunction<String, String> stemOf) {
-        Storage storage = samples.engine().storage();
+        Storage storage = samples.scope().storage();
         String rootName = root.toString();
         JavaRDD<DatedPart> parts = samples.rdd().mapPartitions(items -> {
             List<DatedPart> written = new ArrayList<>();
@@ -66,13 +66,13 @@ public final class SampleTable {
             }
             return written.iterator();
         });
-        return new Records<>(samples.engine(), DatedPart.class, parts).collect();
+        return new Records<>(samples.scope(), DatedPart.class, parts).collect();
     }
 
     /** The series of some dates. */
-    public static Records<Series> read(SparkScope engine, Path root, List<Part> parts, Set<String> dates) {
-        Storage storage = engine.storage();
-        return ParquetTable.read(engine, Series.class, root, parts, name -> {
+    public static Records<Series> read(SparkScope scope, Path root, List<Part> parts, Set<String> dates) {
+        Storage storage = scope.storage();
+        return ParquetTable.read(scope, Series.class, root, parts, name -> {
             ParquetFile file = new ParquetFile(storage, storage.path(name), SampleColumns.KEY);
             return file.readGroups((group, schema) -> SampleGroupReader.read(group, schema, dates));
         });

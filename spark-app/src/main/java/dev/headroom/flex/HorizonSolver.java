@@ -49,7 +49,7 @@ final class HorizonSolver {
 
     /** The outcomes, in an order that does not depend on how the work was shared out. */
     static List<TrialOutcome> solve(Records<PlacedRun> jobs, List<HorizonTask> horizons, Progress progress) {
-        JavaSparkContext context = jobs.engine().context();
+        JavaSparkContext context = jobs.scope().context();
         int parts = Math.max(2, (TASKS_A_CORE * context.defaultParallelism() + horizons.size() - 1) / horizons.size());
         List<byte[]> tasks = new ArrayList<>();
         Map<Horizon, List<Integer>> tasksByHorizon = new HashMap<>();

@@ -50,7 +50,7 @@ public record ReplayedCluster(
             CoveredPeriod period,
             Records<Job> jobs,
             List<Capacity> stated) {
-        GivenCapacity given = GivenCapacity.of(rules, jobs.engine().storage(), selection.zone());
+        GivenCapacity given = GivenCapacity.of(rules, jobs.scope().storage(), selection.zone());
         RunStatistics totals = jobs.summarize(() -> new RunStatistics(period));
         // A replay needs no horizon, so no trace is too short for it.
         FlexSettings anyLength = RecordBuilder.of(FlexSettings.class)

@@ -45,19 +45,19 @@ public final class InputReader {
     private static final int NAMES_SHOWN = 3;
 
     private final Settings settings;
-    private final ParseRunner intake;
+    private final ParseRunner runner;
     private final InputFinder finder;
     private final Set<Path> assigned = new HashSet<>();
     private final Map<Source, List<InputFile>> filesBySource = new LinkedHashMap<>();
     private boolean syntheticFrame;
 
-    private InputReader(SparkScope engine, Settings settings) {
+    private InputReader(SparkScope scope, Settings settings) {
         check(settings);
         this.settings = settings;
-        intake = new ParseRunner(engine, settings);
-        Staging staging = new Staging(engine.storage(), settings);
-        engine.onClose(staging::close);
-        finder = new InputFinder(engine.storage(), staging);
+        runner = new ParseRunner(scope, settings);
+        Staging staging = new Staging(scope.storage(), settings);
+        scope.onClose(staging::close);
+        finder = new InputFinder(scope.storage(), staging);
     }
 
     /** Refuses any bad value among the settings for reading, and opens no file. */
@@ -68,29 +68,29 @@ public final class InputReader {
     }
 
     /** Reads files, folders, globs and archives, and the telemetry that the settings name. */
-    public static RawTables read(SparkScope engine, Settings settings, List<String> inputs) {
-        return new InputReader(engine, settings).read(inputs);
+    public static RawTables read(SparkScope scope, Settings settings, List<String> inputs) {
+        return new InputReader(scope, settings).read(inputs);
     }
 
     /** Reads a DataFrame of jobs or of telemetry, another of telemetry if there is one, and the telemetry that the settings name. */
     public static RawTables read(
-            SparkScope engine, Settings settings, Dataset<Row> first, @Nullable Dataset<Row> telemetry) {
-        InputReader reader = new InputReader(engine, settings);
-        String named = reader.intake.input().source();
+            SparkScope scope, Settings settings, Dataset<Row> first, @Nullable Dataset<Row> telemetry) {
+        InputReader reader = new InputReader(scope, settings);
+        String named = reader.runner.input().source();
         JobTableSource jobs = new JobTableSource();
         if (named != null && !List.of(jobs.name(), new DcgmSource().name()).contains(named)) {
             throw settings.invalid("input.source", "job-table or dcgm, as which a DataFrame is read");
         }
-        if (!OwnFrames.read("the DataFrame", first, reader.intake)) {
+        if (!OwnFrames.read("the DataFrame", first, reader.runner)) {
             if (named == null ? TelemetryFrame.recognises(first, settings) : !named.equals(jobs.name())) {
-                TelemetryFrame.read("the DataFrame", first, reader.intake);
+                TelemetryFrame.read("the DataFrame", first, reader.runner);
             } else {
-                reader.intake.holds(jobs);
-                jobs.read(engine, first, reader.intake);
+                reader.runner.holds(jobs);
+                jobs.read(scope, first, reader.runner);
             }
         }
-        if (telemetry != null && !OwnFrames.read("the DataFrame of telemetry", telemetry, reader.intake)) {
-            TelemetryFrame.read("the DataFrame of telemetry", telemetry, reader.intake);
+        if (telemetry != null && !OwnFrames.read("the DataFrame of telemetry", telemetry, reader.runner)) {
+            TelemetryFrame.read("the DataFrame of telemetry", telemetry, reader.runner);
         }
         Stream.of(first, telemetry)
                 .filter(Objects::nonNull)
@@ -103,24 +103,24 @@ public final class InputReader {
     private void inherit(FrameOrigin origin) {
         syntheticFrame |= origin.synthetic();
         if (origin.relativeTimes()) {
-            intake.hasRelativeTimes();
+            runner.hasRelativeTimes();
         }
         if (origin.zone() != null) {
-            intake.keepsDaysIn(ZoneId.of(origin.zone()));
+            runner.keepsDaysIn(ZoneId.of(origin.zone()));
         }
     }
 
     /** Hands an input's files, unpacked, to a reader that wants other records from them than a source makes. */
     public static <T> T scan(
-            SparkScope engine, Settings settings, String input, BiFunction<List<InputFile>, ParseRunner, T> reader) {
-        InputReader extractor = new InputReader(engine, settings);
-        return reader.apply(extractor.finder.find(input, name -> true).files(), extractor.intake);
+            SparkScope scope, Settings settings, String input, BiFunction<List<InputFile>, ParseRunner, T> reader) {
+        InputReader extractor = new InputReader(scope, settings);
+        return reader.apply(extractor.finder.find(input, name -> true).files(), extractor.runner);
     }
 
     private RawTables read(List<String> inputs) {
         Source named =
-                Optional.ofNullable(intake.input().source()).map(Sources::named).orElse(null);
-        InputPath path = intake.input().path();
+                Optional.ofNullable(runner.input().source()).map(Sources::named).orElse(null);
+        InputPath path = runner.input().path();
         inputs.forEach(input -> assign(input, named, path));
         assignTelemetry();
         if (named == null
@@ -134,13 +134,13 @@ public final class InputReader {
     }
 
     private void assignTelemetry() {
-        intake.input().telemetry().forEach(input -> assign(input, null, null));
+        runner.input().telemetry().forEach(input -> assign(input, null, null));
     }
 
     private RawTables extract() {
-        filesBySource.keySet().forEach(intake::holds);
-        filesBySource.forEach((source, files) -> source.read(files, intake));
-        RawTables extract = intake.finish(syntheticFrame || finder.foundSyntheticMarker(), finder.originals());
+        filesBySource.keySet().forEach(runner::holds);
+        filesBySource.forEach((source, files) -> source.read(files, runner));
+        RawTables extract = runner.finish(syntheticFrame || finder.foundSyntheticMarker(), finder.originals());
         refuseMostlyUnreadable(new Provenance(extract.ingestions(), List.of()));
         return extract;
     }
@@ -173,11 +173,11 @@ public final class InputReader {
             throw nothingToRead(input, found, named);
         }
         if (!ignored.isEmpty()) {
-            intake.warn("Ignored " + Text.count(ignored.size(), "file") + " in no format that was looked for: "
+            runner.warn("Ignored " + Text.count(ignored.size(), "file") + " in no format that was looked for: "
                     + listed(ignored) + ".");
         }
         if (!found.unusable().isEmpty()) {
-            intake.warn(
+            runner.warn(
                     "Ignored " + Text.count(found.unusable().size(), "file") + ": " + listed(found.unusable()) + ".");
         }
     }
@@ -209,7 +209,7 @@ public final class InputReader {
     private void refuseMostlyUnreadable(Provenance provenance) {
         long rejected = provenance.rowsRejected();
         long rows = rejected + provenance.total(FileRole.JOBS, InputCounts::rowsRead);
-        double allowed = intake.input().maxRejectedShare();
+        double allowed = runner.input().maxRejectedShare();
         if (rejected > 0 && Numbers.below(allowed, (double) rejected / rows)) {
             throw new InputException(Text.number((double) rejected) + " of " + Text.count(rows, "job row")
                     + " cannot be read, more than the " + Text.percent(allowed)

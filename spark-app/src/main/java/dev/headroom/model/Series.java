@@ -47,16 +47,26 @@ public record Series(String date, SeriesKey key, byte[] times, byte[] values) {
             int first = runs.getInt();
             int gap = runs.getInt();
             int count = runs.getInt();
-            for (int i = 0; i < count; i++) {
-                unpacked[filled++] = first + i * gap;
+            for (int end = filled + count, time = first; filled < end; time += gap) {
+                unpacked[filled++] = time;
             }
         }
         return unpacked;
     }
 
     public int units(int index) {
-        int at = 3 * index;
-        return (values[at] & 0xFF) | (values[at + 1] & 0xFF) << 8 | (values[at + 2] & 0xFF) << 16;
+        // Read with the byte before it, which the first lacks.
+        return index == 0
+                ? (values[0] & 0xFF) | (values[1] & 0xFF) << 8 | (values[2] & 0xFF) << 16
+                : (int) SeriesPacker.INTS.get(values, 3 * index - 1) >>> Byte.SIZE;
+    }
+
+    public void unpackUnits(int[] target, int from) {
+        int size = size();
+        target[from] = units(0);
+        for (int i = 1; i < size; i++) {
+            target[from + i] = (int) SeriesPacker.INTS.get(values, 3 * i - 1) >>> Byte.SIZE;
+        }
     }
 
     /** One series from pieces of it: in time order, each time once. Of two values for one time, the larger stays. */

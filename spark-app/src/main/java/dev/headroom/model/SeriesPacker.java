@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Packs one day of a series as its samples arrive, in any order. */
 final class SeriesPacker {
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private byte[] values = new byte[48];
     private int valueBytes;

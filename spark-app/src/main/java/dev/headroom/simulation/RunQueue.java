@@ -48,7 +48,7 @@ final class RunQueue {
     }
 
     SparkScope scope() {
-        return placed.engine();
+        return placed.scope();
     }
 
     /** Runs start out of their order, and are put back into it. */
@@ -109,7 +109,7 @@ final class RunQueue {
     /** The rows that one replay puts out. */
     <R extends Record> Records<R> rows(
             Class<R> type, ReplayTerms terms, TaskFunction<Consumer<R>, Replay<SimulatedJob>> replay) {
-        return new Records<>(placed.engine(), type, whole().mapPartitions(runs -> {
+        return new Records<>(placed.scope(), type, whole().mapPartitions(runs -> {
             Queue<R> rows = new ArrayDeque<>();
             return pumped(runs, rows, replay.apply(rows::add), terms::job);
         }));
@@ -117,7 +117,7 @@ final class RunQueue {
 
     /** Runs them side by side as Spark tasks. The outcomes are in their order. */
     <R extends Record> List<R> run(Class<R> type, List<? extends Experiment<R>> experiments) {
-        JavaSparkContext context = placed.engine().context();
+        JavaSparkContext context = placed.scope().context();
         int perTask = Math.min(MOST_IN_TASK, (experiments.size() - 1) / context.defaultParallelism() + 1);
         JavaRDD<R> outcomes = context.emptyRDD();
         for (int from = 0; from < experiments.size(); from += perTask) {
@@ -126,7 +126,7 @@ final class RunQueue {
             outcomes = outcomes.union(
                     whole().mapPartitions(runs -> together(runs, share).iterator()));
         }
-        return new Records<>(placed.engine(), type, outcomes).collect();
+        return new Records<>(placed.scope(), type, outcomes).collect();
     }
 
     /** Only one partition holds runs. */

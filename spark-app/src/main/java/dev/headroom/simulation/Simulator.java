@@ -83,7 +83,7 @@ public final class Simulator {
         this.settings = settings;
         rules = SimulationSettings.of(settings);
         selection = JobSelection.of(settings, tables.provenance());
-        given = GivenFiles.read(rules, tables.jobs().engine().storage(), selection.zone());
+        given = GivenFiles.read(rules, tables.jobs().scope().storage(), selection.zone());
         SelectionCheck.check(tables.jobs(), selection);
         Records<Job> jobs = tables.jobs().filter(selection::matches);
         CoveredPeriod covered = CoveredPeriod.find(jobs, selection);

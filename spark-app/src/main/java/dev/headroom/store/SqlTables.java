@@ -25,14 +25,14 @@ public final class SqlTables {
 
     private static final String MONTH = "left(string(date_from_unix_date(int(unix_seconds(%s) div 86400))), 7)";
 
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final TraceTables tables;
     private final Supplier<Records<Attribution>> attributing;
     private @Nullable Records<Attribution> attributions;
 
-    public SqlTables(SparkScope engine, TraceTables tables, Supplier<Records<Attribution>> attributing) {
+    public SqlTables(SparkScope scope, TraceTables tables, Supplier<Records<Attribution>> attributing) {
         this.attributing = attributing;
-        this.engine = engine;
+        this.scope = scope;
         this.tables = tables;
     }
 
@@ -45,7 +45,7 @@ public final class SqlTables {
     }
 
     public Dataset<Row> capacity() {
-        return frame(Manifest.CAPACITY, Capacity.class, () -> engine.records(Capacity.class, tables.capacity()));
+        return frame(Manifest.CAPACITY, Capacity.class, () -> scope.records(Capacity.class, tables.capacity()));
     }
 
     public Dataset<Row> rejects() {
@@ -54,7 +54,7 @@ public final class SqlTables {
 
     private <T extends Record> Dataset<Row> frame(String table, Class<T> type, Supplier<Records<T>> records) {
         return tables instanceof Store store
-                ? DataFrames.scan(engine, type, store.files(table))
+                ? DataFrames.scan(scope, type, store.files(table))
                 : DataFrames.of(InputException.unwrapping(records));
     }
 
@@ -68,10 +68,10 @@ public final class SqlTables {
 
     private Dataset<Row> unmarkedSamples() {
         if (tables instanceof Store store && !store.manifest().packsSamples()) {
-            return engine.describing(
+            return scope.describing(
                     "list the files of samples",
                     () -> DataFrames.scanSamples(
-                                    engine, store.folder().table(Manifest.SAMPLES), store.files(Manifest.SAMPLES))
+                                    scope, store.folder().table(Manifest.SAMPLES), store.files(Manifest.SAMPLES))
                             .where("value is not null"));
         }
         return DataFrames.of(tables.samples().flatMap(Sample.class, Sample::unpack))
@@ -81,7 +81,7 @@ public final class SqlTables {
     /** Which samples measured which job. */
     public Records<Attribution> attributions() {
         if (attributions == null) {
-            attributions = InputException.unwrapping(() -> engine.describing("attribute samples", attributing))
+            attributions = InputException.unwrapping(() -> scope.describing("attribute samples", attributing))
                     .cache();
         }
         return attributions;

@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A store's tables, as its latest manifest lists them. */
 public final class Store implements TraceTables {
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final Path root;
     private final Manifest manifest;
     private @Nullable Records<Job> jobs;
 
-    Store(SparkScope engine, Path root, Manifest manifest) {
-        this.engine = engine;
+    Store(SparkScope scope, Path root, Manifest manifest) {
+        this.scope = scope;
         this.root = root;
         this.manifest = manifest;
     }
@@ -39,9 +39,9 @@ public final class Store implements TraceTables {
         return Manifest.latestGeneration(storage, root) > 0;
     }
 
-    public static Store open(SparkScope engine, Path root) {
+    public static Store open(SparkScope scope, Path root) {
         return new Store(
-                engine, root, Manifest.read(engine.storage(), root, Manifest.latestGeneration(engine.storage(), root)));
+                scope, root, Manifest.read(scope.storage(), root, Manifest.latestGeneration(scope.storage(), root)));
     }
 
     /** Whether the folder holds what a run wrote and never committed. */
@@ -69,7 +69,7 @@ public final class Store implements TraceTables {
     }
 
     StoreFolder folder() {
-        return new StoreFolder(engine.storage(), root);
+        return new StoreFolder(scope.storage(), root);
     }
 
     List<Part> parts(String table) {
@@ -85,15 +85,15 @@ public final class Store implements TraceTables {
     }
 
     List<Part> partsWith(String table, Set<String> keys) {
-        return engine.describing(
+        return scope.describing(
                 "find the " + table + " that change",
                 () -> ParquetSearch.partsWith(
-                        engine, RowKey.class, root, parts(table), row -> keys.contains(row.text())));
+                        scope, RowKey.class, root, parts(table), row -> keys.contains(row.text())));
     }
 
     private InputException missing(Part part) {
         return new InputException("the store " + Storage.display(root)
-                + (Manifest.latestGeneration(engine.storage(), root) > manifest.generation() + 1
+                + (Manifest.latestGeneration(scope.storage(), root) > manifest.generation() + 1
                         ? " has had two commits or more since it was opened; read it again"
                         : " is damaged: " + part.path() + " is missing or changed"));
     }
@@ -103,7 +103,7 @@ public final class Store implements TraceTables {
     }
 
     private <T extends Record> Records<T> table(String name, Class<T> type) {
-        return ParquetTable.read(engine, type, root, parts(name));
+        return ParquetTable.read(scope, type, root, parts(name));
     }
 
     @Override
@@ -126,7 +126,7 @@ public final class Store implements TraceTables {
 
     /** Those of some {@linkplain RowKey jobs}. */
     public Records<Attempt> attempts(Set<String> keys) {
-        return ParquetTable.read(engine, Attempt.class, root, partsWith(Manifest.ATTEMPTS, keys))
+        return ParquetTable.read(scope, Attempt.class, root, partsWith(Manifest.ATTEMPTS, keys))
                 .filter(attempt -> keys.contains(RowKey.of(attempt.cluster(), attempt.jobId())));
     }
 
@@ -151,8 +151,8 @@ public final class Store implements TraceTables {
     public Records<Series> samples(Set<String> dates) {
         List<Part> parts = found(Manifest.SAMPLES, manifest.samplesOn(dates));
         return manifest.packsSamples()
-                ? ParquetTable.read(engine, Series.class, root, parts)
-                : SampleTable.read(engine, root, parts, dates);
+                ? ParquetTable.read(scope, Series.class, root, parts)
+                : SampleTable.read(scope, root, parts, dates);
     }
 
     @Override

@@ -42,18 +42,18 @@ public final class StoreWriter implements AutoCloseable {
     /** The rows of these last days get files of their own, since the next append is likely to replace some. */
     private static final int RECENT_DAYS = 7;
 
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final Path root;
     private final Commit commit;
     private final @Nullable Store earlier;
 
     /** Fails now if the store could not be written. */
-    public StoreWriter(SparkScope engine, Path root, WriteMode mode) {
-        this.engine = engine;
+    public StoreWriter(SparkScope scope, Path root, WriteMode mode) {
+        this.scope = scope;
         this.root = root;
-        commit = new Commit(engine.storage(), root, mode);
+        commit = new Commit(scope.storage(), root, mode);
         earlier = commit.generation() > 1 && mode == WriteMode.APPEND
-                ? new Store(engine, root, Manifest.read(engine.storage(), root, commit.generation() - 1))
+                ? new Store(scope, root, Manifest.read(scope.storage(), root, commit.generation() - 1))
                 : null;
     }
 
@@ -107,7 +107,7 @@ public final class StoreWriter implements AutoCloseable {
                         update,
                         RawTables.BY_JOB,
                         attempt -> day(attempt.state(), attempt.endTime())));
-        asked.put(Manifest.CAPACITY, write(Manifest.CAPACITY, engine.records(Capacity.class, tables.capacity())));
+        asked.put(Manifest.CAPACITY, write(Manifest.CAPACITY, scope.records(Capacity.class, tables.capacity())));
         asked.put(Manifest.REJECTS, write(Manifest.REJECTS, tables.rejects()));
         if (!tables.sampleDates().isEmpty()) {
             asked.put(
@@ -123,8 +123,8 @@ public final class StoreWriter implements AutoCloseable {
                                     : LocalDate.parse(note.key()).toEpochDay()));
         }
         Map<String, List<Part>> parts = new HashMap<>();
-        asked.forEach((table, files) -> parts.put(table, engine.describing("write " + table, files)));
-        List<DatedPart> samples = engine.describing("write samples", () -> writeSamples(update));
+        asked.forEach((table, files) -> parts.put(table, scope.describing("write " + table, files)));
+        List<DatedPart> samples = scope.describing("write samples", () -> writeSamples(update));
         parts.put(Manifest.SAMPLES, samples.stream().map(DatedPart::part).toList());
         return new Manifest(
                 Manifest.FORMAT_VERSION,
@@ -161,9 +161,9 @@ public final class StoreWriter implements AutoCloseable {
             opened.addAll(Compaction.due(parts, FILE_ROWS / 2));
             parts.removeAll(opened);
             Records<T> carried =
-                    ParquetTable.read(engine, type, root, opened).filter(row -> !keys.contains(key.apply(row)));
+                    ParquetTable.read(scope, type, root, opened).filter(row -> !keys.contains(key.apply(row)));
             int files = (int) (1 + (Compaction.rows(opened) + keys.size()) / FILE_ROWS);
-            rows = new Records<>(engine, type, carried.union(fresh).rdd().coalesce(files));
+            rows = new Records<>(scope, type, carried.union(fresh).rdd().coalesce(files));
         }
         Set<String> dates = update.tables().sampleDates();
         List<Supplier<List<Part>>> written = new ArrayList<>();
@@ -211,7 +211,7 @@ public final class StoreWriter implements AutoCloseable {
         Set<String> carried = new HashSet<>(stored.dates(opened));
         carried.removeAll(dates);
         if (!carried.isEmpty()) {
-            parts.addAll(write(SampleTable.read(engine, root, opened, carried)
+            parts.addAll(write(SampleTable.read(scope, root, opened, carried)
                     .group(
                             series -> ShuffleKeys.within(
                                     SampleTable.month(series.date()),

@@ -29,12 +29,12 @@ class ControlCharactersTest extends SparkTest {
 
     @Test
     void aCsvHasNone() throws IOException {
-        try (SparkScope engine = new SparkScope(spark());
-                Outputs outputs = new Outputs(engine.storage())) {
+        try (SparkScope scope = new SparkScope(spark());
+                Outputs outputs = new Outputs(scope.storage())) {
             CsvFile.write(
-                    engine.records(Named.class, List.of(new Named(NAME + "\n"))),
+                    scope.records(Named.class, List.of(new Named(NAME + "\n"))),
                     outputs,
-                    engine.storage().path(folder.resolve("out.csv").toString()));
+                    scope.storage().path(folder.resolve("out.csv").toString()));
             outputs.commit();
         }
 

@@ -55,14 +55,14 @@ class ManyRecordsTest extends SparkTest {
 
     @Test
     void sparkAndHeadroomReadWhatEitherWrote() throws IOException {
-        SparkScope engine = new SparkScope(spark());
+        SparkScope scope = new SparkScope(spark());
         List<Deep> rows = deepRows();
-        org.apache.hadoop.fs.Path root = engine.storage().path(folder.toString());
+        org.apache.hadoop.fs.Path root = scope.storage().path(folder.toString());
         ParquetTable.Part own = ParquetTable.writeFolder(
                         new Records<>(
-                                engine,
+                                scope,
                                 Deep.class,
-                                engine.records(Deep.class, rows).rdd().coalesce(1)),
+                                scope.records(Deep.class, rows).rdd().coalesce(1)),
                         root,
                         "own")
                 .get(0);
@@ -78,7 +78,7 @@ class ManyRecordsTest extends SparkTest {
         }
 
         for (String file : List.of(own.path(), copy)) {
-            assertThat(ParquetTable.read(engine, Deep.class, root, List.of(new ParquetTable.Part(file, 1, written)))
+            assertThat(ParquetTable.read(scope, Deep.class, root, List.of(new ParquetTable.Part(file, 1, written)))
                             .collect())
                     .isEqualTo(rows);
         }

@@ -40,19 +40,19 @@ class RecordsTest extends SparkTest {
 
     @Test
     void recordsSurviveAShuffleACacheAndParquet() throws IOException {
-        SparkScope engine = new SparkScope(spark());
-        Records<Whole> shuffled = engine.records(Whole.class, SAMPLE)
+        SparkScope scope = new SparkScope(spark());
+        Records<Whole> shuffled = scope.records(Whole.class, SAMPLE)
                 .group(whole -> "all", Whole.class, all -> all)
                 .cache();
         org.apache.hadoop.fs.Path table =
-                engine.storage().path(folder.resolve("odd [name]").toString());
+                scope.storage().path(folder.resolve("odd [name]").toString());
 
         List<ParquetTable.Part> parts = ParquetTable.writeFolder(shuffled, table, "wholes/");
 
         assertDatasetEquals(
                 DataFrames.of(shuffled),
                 spark().read().parquet(folder.resolve("odd*/wholes").toString()));
-        assertThat(ParquetTable.read(engine, Whole.class, table, parts).collect())
+        assertThat(ParquetTable.read(scope, Whole.class, table, parts).collect())
                 .containsExactlyInAnyOrderElementsOf(SAMPLE);
     }
 
@@ -60,12 +60,12 @@ class RecordsTest extends SparkTest {
 
     @Test
     void aLaterReleaseCanAddAndReorderColumns() throws IOException {
-        SparkScope engine = new SparkScope(spark());
-        org.apache.hadoop.fs.Path root = engine.storage().path(folder.toString());
+        SparkScope scope = new SparkScope(spark());
+        org.apache.hadoop.fs.Path root = scope.storage().path(folder.toString());
         List<ParquetTable.Part> parts =
-                ParquetTable.writeFolder(engine.records(Part.class, List.of(new Part("a", 2.0))), root, "parts/");
+                ParquetTable.writeFolder(scope.records(Part.class, List.of(new Part("a", 2.0))), root, "parts/");
 
-        assertThat(ParquetTable.read(engine, LaterPart.class, root, parts).collect())
+        assertThat(ParquetTable.read(scope, LaterPart.class, root, parts).collect())
                 .containsExactly(new LaterPart(null, 2.0, "a"));
     }
 
@@ -80,13 +80,12 @@ class RecordsTest extends SparkTest {
 
     @Test
     void csvKeepsFormulasAsText() throws IOException {
-        SparkScope engine = new SparkScope(spark());
-        try (Outputs outputs = new Outputs(engine.storage())) {
+        SparkScope scope = new SparkScope(spark());
+        try (Outputs outputs = new Outputs(scope.storage())) {
             CsvFile.write(
-                    engine.records(
-                            Part.class, List.of(new Part("=cmd|' /c calc'!A0", -1.5), new Part("a,\"b\"", null))),
+                    scope.records(Part.class, List.of(new Part("=cmd|' /c calc'!A0", -1.5), new Part("a,\"b\"", null))),
                     outputs,
-                    engine.storage().path(folder.resolve("out.csv").toString()));
+                    scope.storage().path(folder.resolve("out.csv").toString()));
             outputs.commit();
         }
 

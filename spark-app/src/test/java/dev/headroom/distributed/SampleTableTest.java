@@ -66,16 +66,16 @@ class SampleTableTest extends SparkTest {
 
     @Test
     void headroomAndSparkReadWhatWasWritten() {
-        SparkScope engine = new SparkScope(spark());
-        Path root = engine.storage().path(folder.resolve("odd [name] {1}*").toString());
+        SparkScope scope = new SparkScope(spark());
+        Path root = scope.storage().path(folder.resolve("odd [name] {1}*").toString());
         List<Series> series = series();
-        Records<Series> records = engine.records(Series.class, series);
+        Records<Series> records = scope.records(Series.class, series);
         List<ParquetTable.Part> parts = SampleTable.write(records, root, month -> "month=" + month + "/part-").stream()
                 .map(SampleTable.DatedPart::part)
                 .toList();
 
         assertThat(
-                        SampleTable.read(engine, root, parts, Set.of("2026-03-02", "2026-03-03", "2026-03-04"))
+                        SampleTable.read(scope, root, parts, Set.of("2026-03-02", "2026-03-03", "2026-03-04"))
                                 .collect()
                                 .stream()
                                 .map(SampleTableTest::content)
@@ -83,7 +83,7 @@ class SampleTableTest extends SparkTest {
                 .isEqualTo(series.stream().map(SampleTableTest::content).toList());
 
         Dataset<Row> scan = DataFrames.scanSamples(
-                        engine,
+                        scope,
                         root,
                         parts.stream().map(part -> new Path(root, part.path())).toList())
                 .where("value is not null")

@@ -102,8 +102,8 @@ class AppendTest extends SparkTest {
         return write(name, text.toString());
     }
 
-    private static List<String> content(SparkScope engine, String store) {
-        Store tables = Store.open(engine, engine.storage().path(store));
+    private static List<String> content(SparkScope scope, String store) {
+        Store tables = Store.open(scope, scope.storage().path(store));
         Provenance provenance = tables.provenance();
         return Stream.of(
                         tables.jobs().collect(),
@@ -152,8 +152,8 @@ class AppendTest extends SparkTest {
         pieces.forEach(piece -> headroom().ingest(piece, appended, WriteMode.APPEND));
         headroom().ingest(pieces.stream().flatMap(List::stream).toList(), whole, WriteMode.CREATE);
 
-        try (SparkScope engine = new SparkScope(spark())) {
-            assertSame(content(engine, appended), content(engine, whole));
+        try (SparkScope scope = new SparkScope(spark())) {
+            assertSame(content(scope, appended), content(scope, whole));
         }
     }
 
@@ -167,8 +167,8 @@ class AppendTest extends SparkTest {
                         List.of(records("a.txt", jobs, 0, last), samples("a.csv", jobs, 0, last)),
                         store,
                         WriteMode.CREATE);
-        SparkScope engine = new SparkScope(spark());
-        Manifest before = Store.open(engine, engine.storage().path(store)).manifest();
+        SparkScope scope = new SparkScope(spark());
+        Manifest before = Store.open(scope, scope.storage().path(store)).manifest();
         Map<java.nio.file.Path, byte[]> february = new HashMap<>();
         for (ParquetTable.Part part : before.samplesOn(Set.of("2026-02-23"))) {
             java.nio.file.Path file = java.nio.file.Path.of(store, part.path());
@@ -188,7 +188,7 @@ class AppendTest extends SparkTest {
         for (Map.Entry<java.nio.file.Path, byte[]> file : february.entrySet()) {
             Files.write(file.getKey(), file.getValue());
         }
-        Manifest after = Store.open(engine, engine.storage().path(store)).manifest();
+        Manifest after = Store.open(scope, scope.storage().path(store)).manifest();
         assertThat(after.parts(Manifest.JOIN_NOTES)).containsAnyElementsOf(before.parts(Manifest.JOIN_NOTES));
         try (Trace trace = headroom().read(store)) {
             trace.createViews("");

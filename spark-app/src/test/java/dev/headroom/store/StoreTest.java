@@ -92,11 +92,11 @@ class StoreTest extends SparkTest {
 
     @Test
     void ofTwoRunsOnlyOneCommitsAndAFailedOneChangesNothing() throws IOException {
-        SparkScope engine = new SparkScope(spark());
-        try (StoreWriter slower = new StoreWriter(engine, engine.storage().path(store()), WriteMode.CREATE)) {
+        SparkScope scope = new SparkScope(spark());
+        try (StoreWriter slower = new StoreWriter(scope, scope.storage().path(store()), WriteMode.CREATE)) {
             headroom().ingest(first(), store(), WriteMode.CREATE);
             RawTables other = InputReader.read(
-                    engine, Settings.defaults(), List.of(export("other", "", job("x", "m1"), job("y", "m1"))));
+                    scope, Settings.defaults(), List.of(export("other", "", job("x", "m1"), job("y", "m1"))));
             assertThatThrownBy(() -> slower.commit(StoreJoin.update(other, Optional.empty(), Settings.defaults())))
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining("another run committed");

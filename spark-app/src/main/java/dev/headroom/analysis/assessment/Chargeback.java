@@ -134,7 +134,7 @@ public record Chargeback(
                             synthetic));
                 })
                 .collect();
-        return jobs.engine()
+        return jobs.scope()
                 .records(Chargeback.class, rows.stream().sorted(IN_ORDER).toList());
     }
 

@@ -105,10 +105,10 @@ final class Breakdowns {
                         (group, members) ->
                                 List.of(new Line(group.dimension(), members.totals.figures(group.label()))));
         Records<Line> leading = new Records<>(
-                jobs.engine(),
+                jobs.scope(),
                 Line.class,
                 all.rdd().mapPartitions(some -> leaders(some, kept).iterator()));
-        lines = jobs.engine().describing("scores and breakdowns", leading::collect);
+        lines = jobs.scope().describing("scores and breakdowns", leading::collect);
     }
 
     private static List<Membership> memberships(ScoredJob scored, Scorer scorer, boolean calendar) {

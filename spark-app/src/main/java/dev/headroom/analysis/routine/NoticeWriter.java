@@ -34,7 +34,7 @@ public final class NoticeWriter {
     public static NoticeBatch write(
             TraceTables tables, IdleJobs idle, Settings settings, Outputs outputs, Path folder, Instant now) {
         NoticeSettings rules = NoticeSettings.of(settings);
-        Storage storage = tables.jobs().engine().storage();
+        Storage storage = tables.jobs().scope().storage();
         NoticeTemplate template = NoticeTemplate.read(storage, rules);
         Path historyFile =
                 rules.history() == null ? new Path(folder, NoticeHistory.FILE) : storage.path(rules.history());

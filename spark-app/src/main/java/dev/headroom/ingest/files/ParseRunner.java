@@ -46,7 +46,7 @@ public final class ParseRunner {
     /** Telemetry packs to a quarter of its text or less, and every later shuffle pays for the number of splits. */
     private static final int TELEMETRY_PACKING = 4;
 
-    private final SparkScope engine;
+    private final SparkScope scope;
     private final Settings settings;
     private final InputSettings input;
     private final List<InputCounts> counts = new ArrayList<>();
@@ -75,12 +75,12 @@ public final class ParseRunner {
 
     private record Joined(List<Attempt> attempts, List<String> notes) {}
 
-    public ParseRunner(SparkScope engine, Settings settings) {
-        this.engine = engine;
+    public ParseRunner(SparkScope scope, Settings settings) {
+        this.scope = scope;
         this.settings = settings;
-        attempts = engine.records(Attempt.class, List.of());
-        samples = engine.records(Series.class, List.of());
-        rejects = engine.records(Reject.class, List.of());
+        attempts = scope.records(Attempt.class, List.of());
+        samples = scope.records(Series.class, List.of());
+        rejects = scope.records(Reject.class, List.of());
         input = InputSettings.of(settings);
         zone = input.zone();
     }
@@ -94,7 +94,7 @@ public final class ParseRunner {
     }
 
     public Storage storage() {
-        return engine.storage();
+        return scope.storage();
     }
 
     /** The name that the user gave for records that name no cluster, else {@code fallback}. */
@@ -106,7 +106,7 @@ public final class ParseRunner {
     public <T extends Record> Records<T> parse(
             List<InputFile> files, FileRole role, Class<T> type, Function<InputFile, SplitParser<T>> parserFor) {
         if (files.isEmpty()) {
-            return engine.records(type, List.of());
+            return scope.records(type, List.of());
         }
         long bytes = files.stream().mapToLong(InputFile::length).sum();
         long splitBytes = splitBytes(bytes, role);
@@ -121,20 +121,16 @@ public final class ParseRunner {
                         tasks.size(), partitions, split, files.get(i).fingerprint(), role, type, parsers.get(i)));
             }
         }
-        Storage storage = engine.storage();
+        Storage storage = scope.storage();
         int maxLineBytes = input.limits().lineBytes();
 
-        JavaRDD<SplitTask.Batch> batches = engine.keep(engine.context()
+        JavaRDD<SplitTask.Batch> batches = scope.keep(scope.context()
                 .parallelize(tasks.stream().map(JavaSerialization::wrap).toList(), partitions)
-                .flatMap(task -> JavaSerialization.<SplitTask<T>>open(task)
-                        .run(storage, maxLineBytes)
-                        .iterator()));
-        // Kept apart, so that a pass over counts or rejects does not read gigabytes of samples.
-        JavaRDD<SplitTask.Batch> small = role == FileRole.TELEMETRY
-                ? engine.keep(batches.filter(batch -> batch.kind != SplitTask.Kind.SAMPLES))
-                : batches;
+                .mapPartitions(some -> SplitTask.runAll(some, storage, maxLineBytes)));
+        // A pass over counts or rejects is not to read gigabytes of samples.
+        JavaRDD<SplitTask.Batch> small = batches.mapPartitions(SplitTask::beforeLastSamples);
         String step = "parse " + files.get(0).name() + (files.size() > 1 ? " and " + (files.size() - 1) + " more" : "");
-        keepSamples(batches, engine.describing(step, () -> account(files, role, tasks, small)));
+        keepSamples(batches, scope.describing(step, () -> account(files, role, tasks, small)));
         return records(type, small);
     }
 
@@ -153,7 +149,7 @@ public final class ParseRunner {
         }
         if (!uncut.isEmpty()) {
             Storage storage = storage();
-            List<byte[]> pieces = engine.context()
+            List<byte[]> pieces = scope.context()
                     .parallelize(uncut.stream().map(JavaSerialization::wrap).toList(), uncut.size())
                     .map(task -> {
                         Uncut file = JavaSerialization.open(task);
@@ -177,13 +173,13 @@ public final class ParseRunner {
         List<Split> splits = file.whole().inParts(splitBytes(file.length(), FileRole.JOBS));
         return splits.size() < 2
                 ? List.of()
-                : SplitStudy.run(engine, splits, input.limits().lineBytes(), study);
+                : SplitStudy.run(scope, splits, input.limits().lineBytes(), study);
     }
 
     /** Equal splits, as many as keep every core busy to the end. */
     private long splitBytes(long bytes, FileRole role) {
         double most = (double) input.splitBytes() * (role == FileRole.TELEMETRY ? TELEMETRY_PACKING : 1);
-        int cores = engine.context().defaultParallelism();
+        int cores = scope.context().defaultParallelism();
         double splits = cores * Math.max(1, Math.ceil(bytes / most / cores));
         return (long) Math.min(most, Math.max(LEAST_SPLIT_BYTES, Math.ceil(bytes / splits)));
     }
@@ -192,12 +188,12 @@ public final class ParseRunner {
     public <R, T extends Record> Records<T> parseRows(
             String name, JavaRDD<R> rows, FileRole role, Class<T> type, RowParser<R, T> parser) {
         int partitions = rows.getNumPartitions();
-        JavaRDD<SplitTask.Batch> batches = engine.keep(rows.mapPartitionsWithIndex(
+        JavaRDD<SplitTask.Batch> batches = scope.keep(rows.mapPartitionsWithIndex(
                 (task, part) -> new SplitTask.Harvest<>(name, name, role, type, partitions)
                         .ofRows(task, part, parser)
                         .iterator(),
                 false));
-        List<byte[]> tallies = engine.describing("parse " + name, ofKind(batches, SplitTask.Kind.TALLY)::collect);
+        List<byte[]> tallies = scope.describing("parse " + name, ofKind(batches, SplitTask.Kind.TALLY)::collect);
         long[] linesBefore = new long[tallies.size()];
         SplitCounts total = new SplitCounts();
         for (int task = 0; task < linesBefore.length; task++) {
@@ -214,12 +210,12 @@ public final class ParseRunner {
     private <T extends Record> Records<T> records(Class<T> type, JavaRDD<SplitTask.Batch> batches) {
         return type == Attempt.class
                 ? (Records<T>) presorted(Attempt.class, RawTables.BY_JOB, batches, SplitTask.Kind.ATTEMPTS)
-                : engine.unpack(type, ofKind(batches, SplitTask.Kind.RECORDS));
+                : scope.unpack(type, ofKind(batches, SplitTask.Kind.RECORDS));
     }
 
     private <T extends Record> Records<T> presorted(
             Class<T> type, TaskFunction<T, String> key, JavaRDD<SplitTask.Batch> batches, SplitTask.Kind kind) {
-        return engine.presorted(
+        return scope.presorted(
                 type,
                 key,
                 batches.getNumPartitions(),
@@ -264,7 +260,7 @@ public final class ParseRunner {
     private void keepRejects(JavaRDD<SplitTask.Batch> batches, long count, long[] linesBefore) {
         if (count > 0) {
             rejects = rejects.union(new Records<>(
-                    engine,
+                    scope,
                     Reject.class,
                     batches.filter(batch -> batch.kind == SplitTask.Kind.REJECTS)
                             .coalesce((int) (1 + count / REJECTS_PER_TASK))
@@ -286,7 +282,7 @@ public final class ParseRunner {
             return List.of(new Joined(joiner.join(group, notes::add), notes));
         });
         int partitions = joined.rdd().getNumPartitions();
-        JavaRDD<SplitTask.Batch> batches = engine.keep(joined.rdd().mapPartitions(part -> {
+        JavaRDD<SplitTask.Batch> batches = scope.keep(joined.rdd().mapPartitions(part -> {
             SplitTask.Harvest<Attempt> harvest =
                     new SplitTask.Harvest<>("", "", FileRole.JOBS, Attempt.class, partitions);
             part.forEachRemaining(group -> {

@@ -31,11 +31,11 @@ public interface Source {
     boolean recognises(InputFile file, Settings settings);
 
     /**
-     * Reads files into the intake.
+     * Reads files through the runner.
      *
      * @param files those that it recognised, and those that the user named with this source though it did not
      */
-    void read(List<InputFile> files, ParseRunner intake);
+    void read(List<InputFile> files, ParseRunner runner);
 
     /** The fault of an input that lacks a file without which the given ones are of no use. */
     default InputException lacking(String fileName, List<InputFile> given) {

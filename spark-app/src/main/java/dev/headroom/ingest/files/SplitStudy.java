@@ -20,9 +20,9 @@ public interface SplitStudy<R extends Serializable> extends Serializable {
      * be part of a row that spans splits, or need its line's number, and is for {@link InputFile#study}.
      */
     static <R extends Serializable> List<R> run(
-            SparkScope engine, List<Split> splits, int maxLineBytes, SplitStudy<R> study) {
-        Storage storage = engine.storage();
-        List<byte[]> found = engine.context()
+            SparkScope scope, List<Split> splits, int maxLineBytes, SplitStudy<R> study) {
+        Storage storage = scope.storage();
+        List<byte[]> found = scope.context()
                 .parallelize(splits.stream().map(JavaSerialization::wrap).toList(), splits.size())
                 .map(split -> ofSoundRows(storage, JavaSerialization.<Split>open(split), maxLineBytes, study))
                 .collect();

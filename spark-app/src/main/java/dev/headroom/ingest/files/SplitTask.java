@@ -1,6 +1,7 @@
 package dev.headroom.ingest.files;
 
 import dev.headroom.core.Storage;
+import dev.headroom.distributed.FlatIterator;
 import dev.headroom.distributed.JavaSerialization;
 import dev.headroom.distributed.RecordBatches;
 import dev.headroom.distributed.SortedBlocks;
@@ -13,8 +14,11 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.StreamSupport;
 
 /** Parses one split and packs all that it finds, counts included, so that a retried task cannot count twice. */
 record SplitTask<T extends Record>(
@@ -25,9 +29,11 @@ record SplitTask<T extends Record>(
     enum Kind {
         RECORDS,
         ATTEMPTS,
-        SAMPLES,
         REJECTS,
-        TALLY
+        TALLY,
+        /** Marks the place in a partition after which there are only samples. */
+        LAST_SAMPLES,
+        SAMPLES
     }
 
     /** A plain class, which every serializer of Spark's can handle. */
@@ -81,13 +87,34 @@ record SplitTask<T extends Record>(
             batches.add(new Batch(task, Kind.TALLY, "", JavaSerialization.wrap(out.finish(lines))));
             records.drain().forEach(bytes -> batches.add(new Batch(task, Kind.RECORDS, "", bytes)));
             attempts.drain().forEach(block -> batches.add(new Batch(task, Kind.ATTEMPTS, block._1(), block._2())));
-            series.drain().forEach(block -> batches.add(new Batch(task, Kind.SAMPLES, block._1(), block._2())));
+
             rejects.drain().forEach(bytes -> batches.add(new Batch(task, Kind.REJECTS, "", bytes)));
+            series.drain().forEach(block -> batches.add(new Batch(task, Kind.SAMPLES, block._1(), block._2())));
             return batches;
         }
     }
 
-    List<Batch> run(Storage storage, int maxLineBytes) {
+    /** Runs a partition's tasks, which come serialized. */
+    static Iterator<Batch> runAll(Iterator<byte[]> tasks, Storage storage, int maxLineBytes) {
+        return new FlatIterator<>(tasks, task -> {
+            List<Batch> batches = JavaSerialization.<SplitTask<?>>open(task).run(storage, maxLineBytes);
+            if (!tasks.hasNext()) {
+                long others = batches.stream()
+                        .filter(batch -> batch.kind != Kind.SAMPLES)
+                        .count();
+                batches.add((int) others, new Batch(0, Kind.LAST_SAMPLES, "", new byte[0]));
+            }
+            return batches;
+        });
+    }
+
+    static Iterator<Batch> beforeLastSamples(Iterator<Batch> batches) {
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(batches, Spliterator.ORDERED), false)
+                .takeWhile(batch -> batch.kind != Kind.LAST_SAMPLES)
+                .iterator();
+    }
+
+    private List<Batch> run(Storage storage, int maxLineBytes) {
         Harvest<T> harvest = new Harvest<>(split.file(), fingerprint, role, type, partitions);
         return SplitInput.read(storage, split, maxLineBytes, in -> {
             parser.parse(in, harvest.out);

@@ -48,7 +48,7 @@ final class DayJoin {
         Records<Arrival> arrivals =
                 hostDays.flatMap(Arrival.class, (pieces, claims) -> List.of(new Arrival(pieces, claims)));
         return new Records<>(
-                arrivals.engine(),
+                arrivals.scope(),
                 DayRow.class,
                 arrivals.rdd()
                         .mapPartitions(inOrder -> new Hosts(inOrder, settings))

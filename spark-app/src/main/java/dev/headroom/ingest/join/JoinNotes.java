@@ -31,7 +31,7 @@ final class JoinNotes {
     /** From rows that come a date at a time. */
     static Records<JoinNote> of(Records<DayRow> rows) {
         return new Records<>(
-                rows.engine(),
+                rows.scope(),
                 JoinNote.class,
                 rows.rdd().mapPartitions(Batches::new).flatMap(List::iterator));
     }

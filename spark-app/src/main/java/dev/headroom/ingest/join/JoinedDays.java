@@ -37,7 +37,7 @@ record JoinedDays(
             Records<Attempt> records,
             JoinSettings settings,
             @Nullable Records<JoinNote> kept) {
-        Records<JoinNote> fresh = records.engine().records(JoinNote.class, List.of());
+        Records<JoinNote> fresh = records.scope().records(JoinNote.class, List.of());
         Records<Series> merged = samples;
         if (!dates.isEmpty()) {
             TreeSet<Long> days = days(dates);

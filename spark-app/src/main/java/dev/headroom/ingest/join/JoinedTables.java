@@ -88,7 +88,7 @@ public final class JoinedTables implements TraceTables {
                         extract.attempts(),
                         isAccounted(extract.attempts(), days),
                         null,
-                        extract.attempts().engine().records(Job.class, List.of())));
+                        extract.attempts().scope().records(Job.class, List.of())));
     }
 
     /** Its jobs and attempts are those in scope, and its samples those of the days that were joined now. */

@@ -66,7 +66,7 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
                 .toList();
         List<String> sized = sizes.stream().map(Capacity::cluster).distinct().toList();
         Supplier<RecordChecks> checks = jobs.summarizeLater(() -> new RecordChecks(sized));
-        return () -> warnings(jobs.engine().describing("record checks", checks), jobs, sizes, read);
+        return () -> warnings(jobs.scope().describing("record checks", checks), jobs, sizes, read);
     }
 
     private static List<String> warnings(

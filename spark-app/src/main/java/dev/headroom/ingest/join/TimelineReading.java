@@ -218,23 +218,31 @@ final class TimelineReading {
         Tally tally = tallies.computeIfAbsent(
                 new Account(portion.tenure().holder(), series.key().inputPath(), terms.grounds()),
                 account -> new Tally());
-        long[] observed = tally.observed;
-        long[] busy = tally.busy;
+
         int idleUnits = metric.toUnits(idleUtilization);
         int samples = 0;
         int peak = 0;
         long total = 0;
-        for (int i = from; i < end; i++) {
-            int units = series.units(i);
-            if (units != Series.MISSING) {
-                samples++;
-                total += units;
-                peak = Math.max(peak, units);
-                int minute = track.millisOfDay(i) / PartialUse.MINUTE_MILLIS;
-                observed[minute >> 6] |= 1L << minute;
-                // The sign bit says "busy" without a branch that noisy data would defeat.
-                busy[minute >> 6] |= (long) ((idleUnits - units) >>> 31) << minute;
+        for (int i = from; i < end; ) {
+            int word = track.millisOfDay(i) / PartialUse.MINUTE_MILLIS / Long.SIZE;
+            int wordEnd = Math.min(
+                    end, track.indexAt(track.midnightMillis() + (word + 1L) * Long.SIZE * PartialUse.MINUTE_MILLIS));
+            long observed = 0;
+            long busy = 0;
+            for (; i < wordEnd; i++) {
+                int units = series.units(i);
+                if (units != Series.MISSING) {
+                    samples++;
+                    total += units;
+                    peak = Math.max(peak, units);
+                    long minute = 1L << (track.millisOfDay(i) / PartialUse.MINUTE_MILLIS);
+                    observed |= minute;
+                    // The sign says "busy" without a branch that noisy data would defeat.
+                    busy |= minute & ((idleUnits - units) >> 31);
+                }
             }
+            tally.observed[word] |= observed;
+            tally.busy[word] |= busy;
         }
         double sum = metric.fromUnits((double) total);
         double hours = terms.work() * track.workHours(span, sum);

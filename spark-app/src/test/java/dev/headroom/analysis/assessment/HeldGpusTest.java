@@ -47,13 +47,13 @@ class HeldGpusTest extends SparkTest {
                 .gpus(2)
                 .runSeconds(3600.0)
                 .build());
-        SparkScope engine = new SparkScope(spark());
+        SparkScope scope = new SparkScope(spark());
         RawTables raw = new RawTables(
-                engine.records(Attempt.class, attempts),
-                engine.records(Series.class, List.of()),
+                scope.records(Attempt.class, attempts),
+                scope.records(Series.class, List.of()),
                 Set.of(),
                 List.of(),
-                engine.records(Reject.class, List.of()),
+                scope.records(Reject.class, List.of()),
                 List.of(),
                 List.of());
 

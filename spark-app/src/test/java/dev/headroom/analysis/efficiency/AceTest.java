@@ -59,15 +59,15 @@ class AceTest extends SparkTest {
     }
 
     private Ace ace(Settings settings, AttemptBuilder... attempts) {
-        SparkScope engine = new SparkScope(spark());
+        SparkScope scope = new SparkScope(spark());
         RawTables extract = new RawTables(
-                engine.records(
+                scope.records(
                         Attempt.class,
                         Arrays.stream(attempts).map(AttemptBuilder::build).toList()),
-                engine.records(Series.class, List.of()),
+                scope.records(Series.class, List.of()),
                 Set.of(),
                 List.of(),
-                engine.records(Reject.class, List.of()),
+                scope.records(Reject.class, List.of()),
                 List.of(),
                 List.of());
         TraceTables tables = new JoinedTables(extract, settings);

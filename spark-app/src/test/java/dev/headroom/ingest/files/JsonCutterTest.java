@@ -67,8 +67,8 @@ class JsonCutterTest extends SparkTest {
                 1000,
                 true);
         Settings small = Settings.defaults().with("input.split-size", "1000");
-        try (SparkScope engine = new SparkScope(spark())) {
-            List<Piece> splits = new ParseRunner(engine, small)
+        try (SparkScope scope = new SparkScope(spark())) {
+            List<Piece> splits = new ParseRunner(scope, small)
                     .parse(
                             List.of(file),
                             FileRole.JOBS,
@@ -83,7 +83,7 @@ class JsonCutterTest extends SparkTest {
             assertThat(splits).hasSizeGreaterThan(5);
             assertThat(splits.stream().mapToInt(Piece::jobs).sum()).isEqualTo(60);
 
-            RawTables read = InputReader.read(engine, small, List.of(file.path().toString()));
+            RawTables read = InputReader.read(scope, small, List.of(file.path().toString()));
             assertThat(read.attempts().count()).isEqualTo(59);
             assertThat(read.rejects().collect()).extracting(Reject::line).containsExactly(42L);
         }

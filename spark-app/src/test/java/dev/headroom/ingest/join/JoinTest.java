@@ -137,16 +137,16 @@ abstract class JoinTest extends SparkTest {
     }
 
     List<Job> join() {
-        try (SparkScope engine = new SparkScope(spark())) {
+        try (SparkScope scope = new SparkScope(spark())) {
             JoinedTables tables = new JoinedTables(
                     new RawTables(
-                            engine.records(
+                            scope.records(
                                     Attempt.class,
                                     attempts.stream().map(AttemptBuilder::build).toList()),
-                            engine.records(Series.class, series),
+                            scope.records(Series.class, series),
                             series.stream().map(Series::date).collect(Collectors.toSet()),
                             capacity,
-                            engine.records(Reject.class, List.of()),
+                            scope.records(Reject.class, List.of()),
                             List.of(),
                             List.of()),
                     settings);

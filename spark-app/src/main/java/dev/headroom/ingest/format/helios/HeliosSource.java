@@ -56,23 +56,23 @@ public final class HeliosSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
+    public void read(List<InputFile> files, ParseRunner runner) {
         List<InputFile> logs = files.stream().filter(file -> !isCapacity(file)).toList();
         if (logs.isEmpty()) {
             throw lacking(JOB_LOG + ".csv", files);
         }
-        Settings settings = intake.settings();
+        Settings settings = runner.settings();
 
         // Job ids repeat from one cluster to the next, so a name that the user gave cannot stand for several.
         boolean several = files.stream().map(InputFile::folderName).distinct().count() > 1;
         Function<InputFile, String> clusterOf = file -> {
             String folder = file.folderName().isEmpty() ? name() : file.folderName();
-            return several ? folder : intake.cluster(folder);
+            return several ? folder : runner.cluster(folder);
         };
-        intake.keepsDaysIn(CHINA);
-        intake.add(intake.parse(
+        runner.keepsDaysIn(CHINA);
+        runner.add(runner.parse(
                 logs, FileRole.JOBS, Attempt.class, file -> jobs(file, settings, clusterOf.apply(file), CHINA)));
-        intake.addCapacity(intake.parse(
+        runner.addCapacity(runner.parse(
                         files.stream().filter(HeliosSource::isCapacity).toList(),
                         FileRole.CAPACITY,
                         Capacity.class,

@@ -80,12 +80,12 @@ record DelimitedLayout(DelimitedTable table, int usualWidth, boolean hashedIds) 
     }
 
     /** The same by splits, side by side. Empty unless each line is one plain row; the evidence is then untouched. */
-    Optional<JobTableLayout> studyInTasks(InputFile file, ParseRunner intake, StyleDetector evidence) {
+    Optional<JobTableLayout> studyInTasks(InputFile file, ParseRunner runner, StyleDetector evidence) {
         record Found(Shape shape, StyleDetector evidence) implements Serializable {}
         JobColumns.require(file.name(), table.header().names());
         List<Found> parts = table.headerLine() > 1
                 ? List.of()
-                : intake.study(file, (in, out) -> {
+                : runner.study(file, (in, out) -> {
                     StyleDetector own = new StyleDetector();
                     return new Found(shape(in, out, own::add), own);
                 });

@@ -43,16 +43,16 @@ final class JobFrame {
         }
     }
 
-    static Records<Attempt> parse(SparkScope engine, Dataset<Row> frame, ParseRunner intake) {
-        FrameCells cells = FrameCells.of(frame, 0, intake::warn);
+    static Records<Attempt> parse(SparkScope scope, Dataset<Row> frame, ParseRunner runner) {
+        FrameCells cells = FrameCells.of(frame, 0, runner::warn);
         List<String> names = cells.names();
         JobColumns.require(NAME, names);
         JobColumns columns = new JobColumns(names);
-        Records<Line> lines = lines(engine, frame, cells, columns);
+        Records<Line> lines = lines(scope, frame, cells, columns);
         StyleDetector evidence =
                 lines.summarize(() -> new Survey(columns, new StyleDetector())).evidence();
-        JobReader reader = JobReader.of(evidence.style(NAME, intake.settings(), false), intake.settings());
-        return intake.parseRows(NAME, lines.rdd(), FileRole.JOBS, Attempt.class, out -> (row, line) -> {
+        JobReader reader = JobReader.of(evidence.style(NAME, runner.settings(), false), runner.settings());
+        return runner.parseRows(NAME, lines.rdd(), FileRole.JOBS, Attempt.class, out -> (row, line) -> {
             try {
                 reader.read(row.under(columns), out);
             } catch (BadRow e) {
@@ -62,14 +62,14 @@ final class JobFrame {
     }
 
     /** Kept, since a DataFrame may be costly to compute, and need not give the same rows twice. */
-    private static Records<Line> lines(SparkScope engine, Dataset<Row> frame, FrameCells cells, JobColumns columns) {
+    private static Records<Line> lines(SparkScope scope, Dataset<Row> frame, FrameCells cells, JobColumns columns) {
         boolean[] amounts = new boolean[cells.names().size()];
         columns.present().stream()
                 .filter(column -> column.kind() == JobColumn.Kind.NUMBER)
                 .flatMapToInt(column -> Arrays.stream(columns.places(column)))
                 .forEach(place -> amounts[place] = true);
         Records<Line> unnumbered = new Records<>(
-                        engine,
+                        scope,
                         Line.class,
                         frame.toJavaRDD()
                                 .map(row -> new Line(
@@ -79,7 +79,7 @@ final class JobFrame {
                                                 .toList())))
                 .cache();
         return new Records<>(
-                engine,
+                scope,
                 Line.class,
                 unnumbered
                         .rdd()

@@ -25,11 +25,11 @@ record JobParser(JobTableLayout layout, JobReader reader) implements SplitParser
     }
 
     /** The same, but a large file of plain rows is read by tasks and not by the driver. */
-    static JobParser of(InputFile file, ParseRunner intake) {
-        Settings settings = intake.settings();
+    static JobParser of(InputFile file, ParseRunner runner) {
+        Settings settings = runner.settings();
         StyleDetector evidence = new StyleDetector();
         Optional<JobTableLayout> studied = JobTableSource.layout(file, settings) instanceof DelimitedLayout layout
-                ? layout.studyInTasks(file, intake, evidence)
+                ? layout.studyInTasks(file, runner, evidence)
                 : Optional.empty();
         try {
             if (studied.isPresent()) {

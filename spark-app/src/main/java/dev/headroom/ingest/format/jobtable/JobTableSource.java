@@ -59,24 +59,24 @@ public final class JobTableSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
-        int earlier = intake.counts().size();
-        Records<Attempt> rows = intake.parse(files, FileRole.JOBS, Attempt.class, file -> JobParser.of(file, intake));
-        add(files.get(0).name(), rows, intake, earlier);
+    public void read(List<InputFile> files, ParseRunner runner) {
+        int earlier = runner.counts().size();
+        Records<Attempt> rows = runner.parse(files, FileRole.JOBS, Attempt.class, file -> JobParser.of(file, runner));
+        add(files.get(0).name(), rows, runner, earlier);
     }
 
     /** Reads a DataFrame by the rules of a file. */
-    public void read(SparkScope engine, Dataset<Row> jobs, ParseRunner intake) {
-        int earlier = intake.counts().size();
-        add(JobFrame.NAME, JobFrame.parse(engine, jobs, intake), intake, earlier);
+    public void read(SparkScope scope, Dataset<Row> jobs, ParseRunner runner) {
+        int earlier = runner.counts().size();
+        add(JobFrame.NAME, JobFrame.parse(scope, jobs, runner), runner, earlier);
     }
 
-    private static void add(String name, Records<Attempt> rows, ParseRunner intake, int earlier) {
-        if (intake.counts().stream().skip(earlier).allMatch(counts -> counts.rowsRead() + counts.rowsRejected() == 0)) {
+    private static void add(String name, Records<Attempt> rows, ParseRunner runner, int earlier) {
+        if (runner.counts().stream().skip(earlier).allMatch(counts -> counts.rowsRead() + counts.rowsRejected() == 0)) {
             throw new InputException(name + " holds no jobs: it is a job table without rows");
         }
-        intake.add(rows);
-        intake.addJoined(rows.repeated(RawTables.BY_JOB), RawTables.BY_JOB, (repeats, note) -> {
+        runner.add(rows);
+        runner.addJoined(rows.repeated(RawTables.BY_JOB), RawTables.BY_JOB, (repeats, note) -> {
             RepeatedIds.note(repeats, note);
             return List.of();
         });

@@ -38,24 +38,24 @@ public final class PaiSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> given, ParseRunner intake) {
+    public void read(List<InputFile> given, ParseRunner runner) {
         Map<PaiTable, List<InputFile>> files = InputFile.distinct(given).stream()
                 .filter(file -> mayRead(file.fileName()))
-                .collect(Collectors.groupingBy(file -> PaiTable.of(file, intake.settings())
+                .collect(Collectors.groupingBy(file -> PaiTable.of(file, runner.settings())
                         .orElseThrow(() -> new InputException("cannot tell which table " + file.name() + " is; "
                                 + name() + " is read from " + expects()))));
         if (!files.containsKey(PaiTable.TASK)) {
             throw lacking(PaiTable.TASK.stem(), given);
         }
-        String cluster = intake.cluster(name());
-        Records<PaiRow> rows = parse(intake, files, PaiTable.JOB, PaiRow.class, PaiRow::readJob)
-                .union(parse(intake, files, PaiTable.TASK, PaiRow.class, PaiRow::readTask))
-                .union(parse(intake, files, PaiTable.SENSOR, PaiRow.class, PaiRow::readWorker));
-        intake.addJoined(rows, PaiRow::jobName, new PaiJoiner(cluster, files.containsKey(PaiTable.JOB)));
-        intake.hasRelativeTimes();
+        String cluster = runner.cluster(name());
+        Records<PaiRow> rows = parse(runner, files, PaiTable.JOB, PaiRow.class, PaiRow::readJob)
+                .union(parse(runner, files, PaiTable.TASK, PaiRow.class, PaiRow::readTask))
+                .union(parse(runner, files, PaiTable.SENSOR, PaiRow.class, PaiRow::readWorker));
+        runner.addJoined(rows, PaiRow::jobName, new PaiJoiner(cluster, files.containsKey(PaiTable.JOB)));
+        runner.hasRelativeTimes();
         if (files.containsKey(PaiTable.MACHINE)) {
             double gpus = parse(
-                            intake,
+                            runner,
                             files,
                             PaiTable.MACHINE,
                             Machine.class,
@@ -65,21 +65,21 @@ public final class PaiSource implements Source {
                     .distinct()
                     .mapToDouble(Machine::gpus)
                     .sum();
-            intake.addCapacity(gpus > 0 ? List.of(new Capacity(cluster, Capacity.Unit.GPUS, null, gpus)) : List.of());
+            runner.addCapacity(gpus > 0 ? List.of(new Capacity(cluster, Capacity.Unit.GPUS, null, gpus)) : List.of());
         }
         if (!files.containsKey(PaiTable.JOB)) {
-            intake.warn("There is no pai_job_table beside the tasks, so users and submit times are unknown.");
+            runner.warn("There is no pai_job_table beside the tasks, so users and submit times are unknown.");
         }
         if (!files.containsKey(PaiTable.SENSOR)) {
-            intake.warn("There is no pai_sensor_table beside the tasks, so this input measures no job.");
+            runner.warn("There is no pai_sensor_table beside the tasks, so this input measures no job.");
         }
-        if (intake.input().published()) {
-            intake.warn("The filter behind the published PAI result is unknown, so every job is read, as by default.");
+        if (runner.input().published()) {
+            runner.warn("The filter behind the published PAI result is unknown, so every job is read, as by default.");
         }
     }
 
     private static <T extends Record> Records<T> parse(
-            ParseRunner intake,
+            ParseRunner runner,
             Map<PaiTable, List<InputFile>> files,
             PaiTable table,
             Class<T> type,
@@ -89,10 +89,10 @@ public final class PaiSource implements Source {
             case SENSOR -> FileRole.TELEMETRY;
             case MACHINE -> FileRole.CAPACITY;
         };
-        return intake.parse(
+        return runner.parse(
                 files.getOrDefault(table, List.of()),
                 role,
                 type,
-                file -> table.layout(file, intake.settings()).parser(reader));
+                file -> table.layout(file, runner.settings()).parser(reader));
     }
 }

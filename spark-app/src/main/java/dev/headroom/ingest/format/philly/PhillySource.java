@@ -49,7 +49,7 @@ public final class PhillySource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
+    public void read(List<InputFile> files, ParseRunner runner) {
         List<InputFile> telemetry =
                 files.stream().filter(PhillySource::isUtilization).toList();
         List<InputFile> logs = files.stream()
@@ -58,25 +58,25 @@ public final class PhillySource implements Source {
         if (logs.isEmpty()) {
             throw lacking(JOB_LOG, files);
         }
-        boolean published = intake.input().published();
-        String cluster = intake.cluster("philly");
+        boolean published = runner.input().published();
+        String cluster = runner.cluster("philly");
         TimeReader times = new TimeReader(
-                ZoneOffset.UTC, TextSettings.of(intake.settings()).dateOrder());
-        intake.add(intake.parse(
+                ZoneOffset.UTC, TextSettings.of(runner.settings()).dateOrder());
+        runner.add(runner.parse(
                 logs,
                 FileRole.JOBS,
                 Attempt.class,
                 file -> SplitParser.whole(new JobLogParser(cluster, published, times), "")));
-        intake.parse(
+        runner.parse(
                 telemetry,
                 FileRole.TELEMETRY,
                 Attempt.class,
                 file -> (in, out) -> new UtilizationParser(out, published).parse(Lines.of(in)));
         if (telemetry.isEmpty()) {
-            intake.warn("There is no " + UTILIZATION + " beside the job log, so this input measures no job.");
+            runner.warn("There is no " + UTILIZATION + " beside the job log, so this input measures no job.");
         }
         if (published) {
-            intake.warn(
+            runner.warn(
                     "The published recipe (inferred) keeps only jobs that passed, and reads Pacific telemetry times as UTC, which pairs jobs with samples from 7 or 8 hours later.");
         }
     }

@@ -66,20 +66,20 @@ public final class SacctSource implements Source {
     }
 
     @Override
-    public void read(List<InputFile> files, ParseRunner intake) {
-        intake.covers(read(files, intake, !intake.input().telemetry().isEmpty()));
+    public void read(List<InputFile> files, ParseRunner runner) {
+        runner.covers(read(files, runner, !runner.input().telemetry().isEmpty()));
     }
 
     /**
      * Gives the time that each export covers. With telemetry beside it, an export needs no measurements of its own, and
      * gets no advice about them.
      */
-    public List<ExportWindow> read(List<InputFile> files, ParseRunner intake, boolean hasTelemetry) {
-        Settings settings = intake.settings();
+    public List<ExportWindow> read(List<InputFile> files, ParseRunner runner, boolean hasTelemetry) {
+        Settings settings = runner.settings();
         Set<SacctColumn> columns = EnumSet.noneOf(SacctColumn.class);
         AtomicInteger exports = new AtomicInteger();
-        Records<SacctEntry> entries = intake.parse(files, FileRole.JOBS, SacctEntry.class, file -> {
-            SplitParser<SacctEntry> parser = parser(file, exports.getAndIncrement(), settings, intake::warn);
+        Records<SacctEntry> entries = runner.parse(files, FileRole.JOBS, SacctEntry.class, file -> {
+            SplitParser<SacctEntry> parser = parser(file, exports.getAndIncrement(), settings, runner::warn);
             columns.addAll(
                     parser instanceof TextExport text
                             ? text.header().layout().columns()
@@ -87,20 +87,20 @@ public final class SacctSource implements Source {
             return parser;
         });
         ExportDiagnosis findings = entries.summarize(ExportDiagnosis::new);
-        if (findings.onlySteps() && intake.counts().stream().allMatch(counts -> counts.rowsRejected() == 0)) {
+        if (findings.onlySteps() && runner.counts().stream().allMatch(counts -> counts.rowsRejected() == 0)) {
             throw new InputException(files.get(0).name()
                     + " holds only steps, such as 7.batch, and none of their jobs' rows. " + SacctExport.ADVICE);
         }
-        findings.aboutGpus(hasTelemetry).ifPresent(intake::warn);
-        findings.aboutRunaways().forEach(intake::warn);
+        findings.aboutGpus(hasTelemetry).ifPresent(runner::warn);
+        findings.aboutRunaways().forEach(runner::warn);
         if (settings.zone().isEmpty()) {
-            findings.aboutZone(hasTelemetry).ifPresent(intake::warn);
+            findings.aboutZone(hasTelemetry).ifPresent(runner::warn);
         }
         if (!hasTelemetry) {
-            findings.aboutUse(columns.contains(SacctColumn.USAGE_TOTAL)).ifPresent(intake::warn);
+            findings.aboutUse(columns.contains(SacctColumn.USAGE_TOTAL)).ifPresent(runner::warn);
         }
         SacctSettings rules = SacctSettings.of(settings);
-        intake.addJoined(
+        runner.addJoined(
                 entries,
                 SacctEntry::key,
                 new StepJoiner(

@@ -40,20 +40,20 @@ class CutListsTest extends SparkTest {
         return pod.replace("\"labels\"", "\"deletionTimestamp\":\"2026-03-02T" + time + ":00Z\",\"labels\"");
     }
 
-    private RawTables read(SparkScope engine, int splitBytes) {
+    private RawTables read(SparkScope scope, int splitBytes) {
         Settings settings = Settings.defaults()
                 .with("input.split-size", String.valueOf(splitBytes))
                 .with("input.max-rejected-share", "1");
-        return InputReader.read(engine, settings, List.of(folder.toString()));
+        return InputReader.read(scope, settings, List.of(folder.toString()));
     }
 
     /** The attempts, which splits of every size must give alike. */
     private List<Attempt> readInSplits() {
-        try (SparkScope engine = new SparkScope(spark())) {
-            RawTables whole = read(engine, 1 << 20);
+        try (SparkScope scope = new SparkScope(spark())) {
+            RawTables whole = read(scope, 1 << 20);
             List<Attempt> attempts = whole.attempts().collect();
             for (int bytes : List.of(100, 700, 1500)) {
-                RawTables cut = read(engine, bytes);
+                RawTables cut = read(scope, bytes);
                 assertThat(cut.attempts().collect()).containsExactlyInAnyOrderElementsOf(attempts);
                 assertThat(cut.rejects().collect()).isEqualTo(whole.rejects().collect());
                 Ingestion ingestion = cut.ingestions().get(0);
@@ -135,9 +135,9 @@ class CutListsTest extends SparkTest {
         String json = list(running("a"), running("b"), running("c"));
         write("pods.json", json.substring(0, json.length() - 60));
 
-        try (SparkScope engine = new SparkScope(spark())) {
+        try (SparkScope scope = new SparkScope(spark())) {
             for (int bytes : List.of(100, 1 << 20)) {
-                assertThatThrownBy(() -> read(engine, bytes))
+                assertThatThrownBy(() -> read(scope, bytes))
                         .hasStackTraceContaining(InputException.class.getName())
                         .hasMessageContaining("pods.json, line 3: the JSON ends early");
             }

@@ -175,8 +175,7 @@ public final class Headroom {
                 try (StoreWriter writer = new StoreWriter(scope, folder, mode)) {
                     Settings used = writer.earlier().map(this::continuing).orElse(settings);
                     return scope.describing(
-                            "ingest into " + store,
-                            () -> writer.commit(StoreJoin.update(reader.apply(scope, used), writer.earlier(), used)));
+                            "ingest into " + store, () -> StoreJoin.ingest(reader.apply(scope, used), writer, used));
                 }
             }
         });

@@ -38,6 +38,9 @@ final class ColumnDecoder {
     private byte[] bytes = new byte[0];
     private int position;
     private int flags;
+    /** The next slots that have the same levels, which are already taken from the page. */
+    private int alike;
+
     private int leftInPage;
     private long leftAfterPage;
 
@@ -105,6 +108,14 @@ final class ColumnDecoder {
 
     /** Moves to the next slot; the first call, to the first. */
     void advance() {
+        if (alike > 0) {
+            alike--;
+        } else {
+            readLevels();
+        }
+    }
+
+    private void readLevels() {
         while (leftInPage == 0) {
             if (leftAfterPage == 0) {
                 definition = 0;
@@ -115,9 +126,14 @@ final class ColumnDecoder {
         }
         leftInPage--;
         definition = definitions.next();
+        alike = Math.min(leftInPage, definitions.repeats());
         if (watched) {
             repetition = repetitions.next();
+            alike = Math.min(alike, repetitions.repeats());
+            repetitions.skip(alike);
         }
+        definitions.skip(alike);
+        leftInPage -= alike;
     }
 
     /** Gives the slot's value, and moves on. */

@@ -25,6 +25,16 @@ final class HybridDecoder {
         return packed ? take(width) : value;
     }
 
+    /** How many of the next numbers are sure to equal the last one. */
+    int repeats() {
+        return packed ? 0 : left;
+    }
+
+    /** Passes over some of the {@link #repeats}. */
+    void skip(int count) {
+        left -= count;
+    }
+
     private int take(int count) {
         for (; bitCount < count; bitCount += 8) {
             bits |= (bytes[position++] & 0xFFL) << bitCount;

@@ -14,6 +14,8 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
 
 /** A Parquet file that is written from encoded pages. The library compresses them, and adds checksums and the footer. */
 final class ParquetOutput implements Closeable {
@@ -21,6 +23,7 @@ final class ParquetOutput implements Closeable {
 
     private final Writer file;
     private final CompressionCodecFactory codecs;
+    private boolean closed;
 
     private static final class Writer extends ParquetFileWriter {
         Writer(ParquetFile file, MessageType schema) throws IOException {
@@ -35,7 +38,20 @@ final class ParquetOutput implements Closeable {
     ParquetOutput(ParquetFile target, MessageType schema) throws IOException {
         codecs = new CodecFactory(target.storage().configuration(), BUFFER_BYTES);
         file = new Writer(target, schema);
+        TaskContext task = TaskContext.get();
+        if (task != null) {
+            task.addTaskCompletionListener((TaskCompletionListener) ended -> abandon());
+        }
         file.start();
+    }
+
+    /** A task may fail between one record and the next, where nothing else can close the file. */
+    private void abandon() {
+        try {
+            close();
+        } catch (IOException e) {
+            // The file is never listed.
+        }
     }
 
     void startGroup(int rows) throws IOException {
@@ -82,14 +98,18 @@ final class ParquetOutput implements Closeable {
         }
     }
 
-    /** Without this the file is not whole. */
+    /** Makes the file whole, and closes it. */
     void finish() throws IOException {
         file.end(Map.of());
+        close();
     }
 
     @Override
     public void close() throws IOException {
-        codecs.release();
-        file.closeStream();
+        if (!closed) {
+            closed = true;
+            codecs.release();
+            file.closeStream();
+        }
     }
 }

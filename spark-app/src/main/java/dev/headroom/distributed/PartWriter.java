@@ -7,8 +7,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.TaskContext;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a partition's records, if it has any, as a Parquet file. Merged, it lists a table's files. */
@@ -41,21 +39,7 @@ final class PartWriter<T> implements Summary<T, PartWriter<T>> {
     private OpenFile open() throws IOException {
         ParquetOutput output = new ParquetOutput(file, ParquetEncoder.schema(file.form()));
         open = new OpenFile(output, new ParquetEncoder(file.form(), output));
-        TaskContext task = TaskContext.get();
-        if (task != null) {
-            task.addTaskCompletionListener((TaskCompletionListener) ended -> abandon());
-        }
         return open;
-    }
-
-    private void abandon() {
-        try {
-            if (open != null) {
-                open.output.close();
-            }
-        } catch (IOException e) {
-            // The task has failed already, and its file is never listed.
-        }
     }
 
     @Override
@@ -69,10 +53,8 @@ final class PartWriter<T> implements Summary<T, PartWriter<T>> {
         try {
             OpenFile last = open == null ? open() : open;
             open = null;
-            try (ParquetOutput output = last.output) {
-                last.encoder.writeGroup();
-                output.finish();
-            }
+            last.encoder.writeGroup();
+            last.output.finish();
             parts.add(new Part(name, file.getLength(), rows));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

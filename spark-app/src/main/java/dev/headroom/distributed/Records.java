@@ -122,6 +122,11 @@ public final class Records<T extends Record> {
         return new Records<>(scope, result, inOrder.mapPartitions(function::apply));
     }
 
+    /** The same records, whose next computing is also the pass that {@linkplain #summarizeLater summaries wait for}. */
+    public JavaRDD<T> serving() {
+        return scan.serving(route);
+    }
+
     /** One pass, one Spark job. */
     public <S extends Summary<T, S>> S summarize(Function0<S> empty) {
         String name = call(empty).getClass().getSimpleName().replaceAll("\\B([A-Z])", " $1");
@@ -146,10 +151,7 @@ public final class Records<T extends Record> {
             Function2<K, S, List<U>> finish) {
         KeyedSummaries<T, K, S> summaries =
                 new KeyedSummaries<>(keyType, key, empty, Math.max(1, rdd.getNumPartitions()));
-        return new Records<>(
-                        scope,
-                        KeyedSummaries.Bundle.class,
-                        scan.<T>serving(route).mapPartitions(summaries::bundles))
+        return new Records<>(scope, KeyedSummaries.Bundle.class, serving().mapPartitions(summaries::bundles))
                 .group(KeyedSummaries.Bundle::bucket, result, bucket -> summaries.finish(bucket, finish));
     }
 

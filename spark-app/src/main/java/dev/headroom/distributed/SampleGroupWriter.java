@@ -2,13 +2,10 @@ package dev.headroom.distributed;
 
 import dev.headroom.model.Metric;
 import dev.headroom.model.Series;
-import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +29,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every page holds its definition levels and then dictionary ids, both in Parquet's hybrid of runs and bit-packing.
  */
-final class SampleGroupWriter implements Closeable {
+final class SampleGroupWriter {
     private static final Metric[] METRICS = Metric.values();
     private static final int UNIT_BITS = 24;
+    private static final int NO_ID = -1;
     private static final int PAGE_BYTES = 1 << 16;
 
     /** Pages end where the host changes, so that a reader can skip hosts; more of them would cost more than they save. */
@@ -46,8 +44,8 @@ final class SampleGroupWriter implements Closeable {
 
     /** A page whose values are {@code ids[from, to)}, or else the given runs. */
     private static final class Page {
-        private final ByteArrayOutputStream levels = new ByteArrayOutputStream();
-        private final ByteArrayOutputStream runs = new ByteArrayOutputStream();
+        private final PageBytes levels = new PageBytes();
+        private final PageBytes runs = new PageBytes();
         private final Statistics<?> statistics;
         private int rows;
         private int from;
@@ -57,10 +55,10 @@ final class SampleGroupWriter implements Closeable {
             statistics = Statistics.createStats(SampleColumns.SCHEMA.getType(column));
         }
 
-        void addRows(int count, boolean defined) throws IOException {
+        void addRows(int count, boolean defined) {
             if (count > 0) {
-                BytesUtils.writeUnsignedVarInt(count << 1, levels);
-                levels.write(defined ? 1 : 0);
+                levels.addVarInt(count << 1);
+                levels.add(defined ? 1 : 0, 1);
                 statistics.incrementNumNulls(defined ? 0 : count);
                 rows += count;
             }
@@ -162,7 +160,7 @@ final class SampleGroupWriter implements Closeable {
     }
 
     /** Each value is known by its metric and its units. */
-    private void addValues(Series series, Page page) throws IOException {
+    private void addValues(Series series, Page page) {
         Metric metric = series.key().metric();
         int start = page.to;
         int end = start + series.size();
@@ -200,23 +198,27 @@ final class SampleGroupWriter implements Closeable {
             throws IOException {
         SampleColumns.KeyColumn column = SampleColumns.KEYS.get(place);
         Map<Object, Integer> idByField = new LinkedHashMap<>();
-        for (List<@Nullable Object> key : fields) {
-            if (key.get(place) != null) {
-                idByField.putIfAbsent(key.get(place), idByField.size());
-            }
+        int[] idOfSeries = new int[fields.size()];
+        for (int i = 0; i < idOfSeries.length; i++) {
+            Object field = fields.get(i).get(place);
+            idOfSeries[i] = field == null
+                    ? NO_ID
+                    : i > 0 && field.equals(fields.get(i - 1).get(place))
+                            ? idOfSeries[i - 1]
+                            : idByField.computeIfAbsent(field, any -> idByField.size());
         }
         List<Object> stored = idByField.keySet().stream().map(column::stored).toList();
         List<Page> pages = new ArrayList<>();
-        Iterator<List<@Nullable Object>> keys = fields.iterator();
+        int next = 0;
         for (List<Series> some : paged) {
             Page page = new Page(column.name());
             BitSet used = new BitSet();
             for (Series series : some) {
-                Integer id = idByField.get(keys.next().get(place));
-                page.addRows(series.size(), id != null);
-                if (id != null) {
-                    BytesUtils.writeUnsignedVarInt(series.size() << 1, page.runs);
-                    BytesUtils.writeIntLittleEndianPaddedOnBitWidth(page.runs, id, 8 * idBytes(stored.size()));
+                int id = idOfSeries[next++];
+                page.addRows(series.size(), id != NO_ID);
+                if (id != NO_ID) {
+                    page.runs.addVarInt(series.size() << 1);
+                    page.runs.add(id, idBytes(stored.size()));
                     used.set(id);
                 }
             }
@@ -259,7 +261,7 @@ final class SampleGroupWriter implements Closeable {
         for (Page page : pages) {
             BytesInput bytes = BytesInput.concat(
                     BytesInput.fromInt(page.levels.size()),
-                    BytesInput.from(page.levels),
+                    page.levels.written(),
                     entries > 0 ? values(page, idBytes(entries)) : BytesInput.empty());
             file.writePage(bytes, page.rows, page.rows, page.statistics, entries > 0);
         }
@@ -269,7 +271,7 @@ final class SampleGroupWriter implements Closeable {
     private BytesInput values(Page page, int idBytes) {
         BytesInput width = BytesInput.from(new byte[] {(byte) (8 * idBytes)});
         if (page.to == page.from) {
-            return BytesInput.concat(width, BytesInput.from(page.runs));
+            return BytesInput.concat(width, page.runs.written());
         }
         int eights = (page.to - page.from + 7) / 8;
         int length = 8 * eights * idBytes;
@@ -294,10 +296,5 @@ final class SampleGroupWriter implements Closeable {
     /** Without this the file is not whole. */
     void finish() throws IOException {
         file.finish();
-    }
-
-    @Override
-    public void close() throws IOException {
-        file.close();
     }
 }

@@ -46,6 +46,7 @@ public final class StoreWriter implements AutoCloseable {
     private final Path root;
     private final Commit commit;
     private final @Nullable Store earlier;
+    private @Nullable Supplier<List<DatedPart>> allSamples;
 
     /** Fails now if the store could not be written. */
     public StoreWriter(SparkScope scope, Path root, WriteMode mode) {
@@ -62,10 +63,18 @@ public final class StoreWriter implements AutoCloseable {
         return Optional.ofNullable(earlier);
     }
 
-    public IngestResult commit(StoreUpdate update) {
+    /** Has the samples of a new store written in their next pass. An append writes only some, when it commits. */
+    public void expectSamples(Records<Series> samples) {
+        allSamples = earlier == null ? write(samples) : null;
+    }
+
+    /** @param joining may write the {@linkplain #expectSamples expected samples}, so its failures are the commit's */
+    public IngestResult commit(Supplier<StoreUpdate> joining) {
+        StoreUpdate update;
         Manifest manifest;
         List<String> afterwards;
         try {
+            update = joining.get();
             manifest = write(update);
             afterwards = commit.land(manifest);
         } catch (Exception e) {
@@ -189,8 +198,11 @@ public final class StoreWriter implements AutoCloseable {
         if (earlier != null && !upgrading) {
             parts.addAll(samplesBesides(dates, earlier));
         }
-        if (!dates.isEmpty()) {
-            parts.addAll(write(update.tables().samples().filter(series -> dates.contains(series.date()))));
+        if (allSamples != null) {
+            parts.addAll(allSamples.get());
+        } else if (!dates.isEmpty()) {
+            parts.addAll(write(update.tables().samples().filter(series -> dates.contains(series.date())))
+                    .get());
         }
         parts.sort(Comparator.comparing(file -> file.dates().get(0)));
         return parts;
@@ -212,19 +224,20 @@ public final class StoreWriter implements AutoCloseable {
         carried.removeAll(dates);
         if (!carried.isEmpty()) {
             parts.addAll(write(SampleTable.read(scope, root, opened, carried)
-                    .group(
-                            series -> ShuffleKeys.within(
-                                    SampleTable.month(series.date()),
-                                    series.date() + series.key().host()),
-                            Series.class,
-                            ofHost -> ofHost)));
+                            .group(
+                                    series -> ShuffleKeys.within(
+                                            SampleTable.month(series.date()),
+                                            series.date() + series.key().host()),
+                                    Series.class,
+                                    ofHost -> ofHost))
+                    .get());
         }
         return parts;
     }
 
-    private List<DatedPart> write(Records<Series> samples) {
+    private Supplier<List<DatedPart>> write(Records<Series> samples) {
         TaskFunction<String, String> stems = commit.stems();
-        return SampleTable.write(samples, root, month -> stems.apply(Manifest.sampleFolder(month)));
+        return SampleTable.writeLater(samples, root, month -> stems.apply(Manifest.sampleFolder(month)));
     }
 
     @Override

@@ -70,9 +70,10 @@ class SampleTableTest extends SparkTest {
         Path root = scope.storage().path(folder.resolve("odd [name] {1}*").toString());
         List<Series> series = series();
         Records<Series> records = scope.records(Series.class, series);
-        List<ParquetTable.Part> parts = SampleTable.write(records, root, month -> "month=" + month + "/part-").stream()
-                .map(SampleTable.DatedPart::part)
-                .toList();
+        List<ParquetTable.Part> parts =
+                SampleTable.writeLater(records, root, month -> "month=" + month + "/part-").get().stream()
+                        .map(SampleTable.DatedPart::part)
+                        .toList();
 
         assertThat(
                         SampleTable.read(scope, root, parts, Set.of("2026-03-02", "2026-03-03", "2026-03-04"))

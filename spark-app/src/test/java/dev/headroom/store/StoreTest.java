@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -97,7 +96,7 @@ class StoreTest extends SparkTest {
             headroom().ingest(first(), store(), WriteMode.CREATE);
             RawTables other = InputReader.read(
                     scope, Settings.defaults(), List.of(export("other", "", job("x", "m1"), job("y", "m1"))));
-            assertThatThrownBy(() -> slower.commit(StoreJoin.update(other, Optional.empty(), Settings.defaults())))
+            assertThatThrownBy(() -> StoreJoin.ingest(other, slower, Settings.defaults()))
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining("another run committed");
         }

@@ -3,7 +3,6 @@ package dev.headroom.ingest.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.distributed.CoGroups;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.ingest.join.HostReport.Finding;
@@ -27,30 +26,31 @@ final class DayJoin {
 
     private static final int JOBS_KEPT = 3;
 
-    private final CoGroups<Series, TelemetryClaim> hostDays;
+    private final Records<Arrival> arrivals;
 
-    /** A day's claims, or one of its hosts' series. */
-    private record Arrival(List<Series> pieces, List<TelemetryClaim> claims) {}
+    /** A day's claims, or one of its hosts' series, as they came and merged. */
+    private record Arrival(List<Series> pieces, List<Series> merged, List<TelemetryClaim> claims) {}
 
     private record Booking(String jobId, double gpus, Span span) implements SpanSweep.Lasting {}
 
     DayJoin(Records<Series> samples, Records<TelemetryClaim> claims) {
         // The claims' key sorts before those of the day's hosts.
-        hostDays = samples.cogroup(RawTables.BY_DAY_AND_HOST, claims, claim -> ShuffleKeys.within(claim.date(), ""));
+        arrivals = samples.cogroup(RawTables.BY_DAY_AND_HOST, claims, claim -> ShuffleKeys.within(claim.date(), ""))
+                .flatMap(Arrival.class, (pieces, ofDay) -> List.of(new Arrival(pieces, HostDay.merged(pieces), ofDay)));
     }
 
     /** Each series in one piece, in order of date and host. */
     Records<Series> samples() {
-        return hostDays.flatMap(Series.class, (pieces, claims) -> HostDay.merged(pieces));
+        return arrivals.flatMap(Series.class, Arrival::merged);
     }
 
+    /** Their pass also serves whatever waits for the samples. */
     Records<DayRow> rows(JoinSettings settings) {
-        Records<Arrival> arrivals =
-                hostDays.flatMap(Arrival.class, (pieces, claims) -> List.of(new Arrival(pieces, claims)));
+
         return new Records<>(
                 arrivals.scope(),
                 DayRow.class,
-                arrivals.rdd()
+                arrivals.serving()
                         .mapPartitions(inOrder -> new Hosts(inOrder, settings))
                         .flatMap(List::iterator));
     }
@@ -83,13 +83,15 @@ final class DayJoin {
                 date = day;
                 claims = new DayClaims(arrival.claims());
             }
-            return pieces.isEmpty() ? List.of() : onHost(pieces, claims, settings);
+            return pieces.isEmpty()
+                    ? List.of()
+                    : onHost(date, pieces.get(0).key().host(), arrival.merged(), claims, settings);
         }
     }
 
-    /** From one host's series of a day. */
-    static List<DayRow> onHost(List<Series> pieces, DayClaims claims, JoinSettings settings) {
-        HostDay host = new HostDay(pieces, settings.measure());
+    /** From one host's {@linkplain HostDay#merged merged} series of a day. */
+    static List<DayRow> onHost(String date, String name, List<Series> series, DayClaims claims, JoinSettings settings) {
+        HostDay host = new HostDay(series, settings.measure());
         Set<Finding> findings = host.findings();
         List<TimelineReading> readings = new ArrayList<>();
         for (List<List<DeviceTrack>> view : host.views()) {
@@ -104,7 +106,7 @@ final class DayJoin {
             readings.add(new TimelineReading(node, settings.idleUtilization()));
         }
         readings.sort(Comparator.comparingDouble(reading -> -reading.heldHours()));
-        String date = pieces.get(0).date();
+
         List<DayRow> rows = new ArrayList<>();
         TreeSet<String> overbookedBy = new TreeSet<>();
         double held = 0;
@@ -131,12 +133,7 @@ final class DayJoin {
                 date,
                 null,
                 new HostReport(
-                        pieces.get(0).key().host(),
-                        host.stepMillis(),
-                        List.copyOf(findings),
-                        held,
-                        unheld,
-                        List.copyOf(overbookedBy))));
+                        name, host.stepMillis(), List.copyOf(findings), held, unheld, List.copyOf(overbookedBy))));
         return rows;
     }
 

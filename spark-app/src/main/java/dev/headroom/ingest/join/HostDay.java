@@ -28,9 +28,8 @@ final class HostDay {
     private final Map<String, List<List<DeviceTrack>>> views = new TreeMap<>();
     private int stepMillis;
 
-    HostDay(List<Series> pieces, Metric measure) {
+    HostDay(List<Series> series, Metric measure) {
         this.measure = measure;
-        List<Series> series = merged(pieces);
         Map<String, Set<Integer>> slicedAt = slicedAt(series);
         List<DeviceTrack> all = new ArrayList<>();
         for (List<Series> device : grouped(series, one -> device(viewOf(one.key()), one.key()))) {

@@ -1,5 +1,6 @@
 package dev.headroom.ingest.join;
 
+import dev.headroom.model.Series;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
@@ -8,6 +9,8 @@ import java.util.function.Function;
 final class IdleStretch {
     /** A loop that sleeps for a minute takes a little longer. */
     private static final int DRIFT_MILLIS = 2_000;
+
+    private static final int DAY_BYTES = 24 * 60 / Byte.SIZE;
 
     private IdleStretch() {}
 
@@ -30,18 +33,30 @@ final class IdleStretch {
     }
 
     private static BitSet minutes(List<PartialUse> partials, Function<PartialUse, byte[]> marks, int step) {
-        long origin =
-                partials.stream().mapToLong(PartialUse::midnightMillis).min().orElseThrow();
-        BitSet all = new BitSet();
+        long first = Long.MAX_VALUE;
+        long last = Long.MIN_VALUE;
         for (PartialUse partial : partials) {
-            int offset = (int) ((partial.midnightMillis() - origin) / PartialUse.MINUTE_MILLIS);
-            BitSet day = BitSet.valueOf(marks.apply(partial));
-            int end = 0;
-            for (int from = day.nextSetBit(0); from >= 0; from = day.nextSetBit(end)) {
-                end = day.nextClearBit(from);
-                all.set(offset + from, offset + end - 1 + step);
+            first = Math.min(first, partial.midnightMillis() / Series.DAY_MILLIS);
+            last = Math.max(last, partial.midnightMillis() / Series.DAY_MILLIS);
+        }
+        byte[] days = new byte[(int) (last - first + 1) * DAY_BYTES];
+        for (PartialUse partial : partials) {
+            int offset = (int) (partial.midnightMillis() / Series.DAY_MILLIS - first) * DAY_BYTES;
+            byte[] day = marks.apply(partial);
+            for (int i = 0; i < day.length; i++) {
+                days[offset + i] |= day[i];
             }
         }
-        return all;
+        BitSet marked = BitSet.valueOf(days);
+        if (step == 1) {
+            return marked;
+        }
+        BitSet widened = new BitSet();
+        int end = 0;
+        for (int from = marked.nextSetBit(0); from >= 0; from = marked.nextSetBit(end)) {
+            end = marked.nextClearBit(from);
+            widened.set(from, end - 1 + step);
+        }
+        return widened;
     }
 }

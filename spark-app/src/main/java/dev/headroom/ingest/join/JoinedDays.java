@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +31,24 @@ record JoinedDays(
      * Joins some dates, given all their samples and the records of all jobs that ran on them.
      *
      * @param kept the notes of the other dates; null if there are none
+     * @param sharer gets the samples before the pass that joins them, so that it can share it
      */
     static JoinedDays of(
             Set<String> dates,
             Records<Series> samples,
             Records<Attempt> records,
             JoinSettings settings,
-            @Nullable Records<JoinNote> kept) {
+            @Nullable Records<JoinNote> kept,
+            Consumer<Records<Series>> sharer) {
         Records<JoinNote> fresh = records.scope().records(JoinNote.class, List.of());
         Records<Series> merged = samples;
         if (!dates.isEmpty()) {
             TreeSet<Long> days = days(dates);
             DayJoin join = new DayJoin(
                     samples, records.group(RawTables.BY_JOB, TelemetryClaim.class, found -> claims(found, days)));
-            fresh = JoinNotes.of(join.rows(settings)).cache();
             merged = join.samples();
+            sharer.accept(merged);
+            fresh = JoinNotes.of(join.rows(settings)).cache();
         }
         Records<JoinNote> notes = kept == null ? fresh : kept.union(fresh);
         Records<DayRow> reports = JoinNotes.unpacked(notes, JoinNote.Kind.HOST_REPORTS, DayRow.class);

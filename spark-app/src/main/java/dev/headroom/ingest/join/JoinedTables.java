@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +73,20 @@ public final class JoinedTables implements TraceTables {
             Records<Job> others) {}
 
     public JoinedTables(RawTables extract, Settings given) {
+        this(extract, given, samples -> {});
+    }
+
+    JoinedTables(RawTables extract, Settings given, Consumer<Records<Series>> sharer) {
         this(
                 extract,
                 JoinSettings.of(given),
                 JoinedDays.of(
-                        extract.sampleDates(), extract.samples(), extract.attempts(), JoinSettings.of(given), null));
+                        extract.sampleDates(),
+                        extract.samples(),
+                        extract.attempts(),
+                        JoinSettings.of(given),
+                        null,
+                        sharer));
     }
 
     private JoinedTables(RawTables extract, JoinSettings settings, JoinedDays days) {

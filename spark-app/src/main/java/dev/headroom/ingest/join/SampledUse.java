@@ -19,6 +19,7 @@ import dev.headroom.result.InputPath;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -129,7 +130,12 @@ final class SampledUse {
     }
 
     private static double sum(List<DeviceUse> some, ToDoubleFunction<DeviceUse> figure) {
-        return some.stream().mapToDouble(figure).sum();
+        // Sums as a stream does, at a fraction of its cost for a few devices.
+        DoubleSummaryStatistics terms = new DoubleSummaryStatistics();
+        for (DeviceUse device : some) {
+            terms.accept(figure.applyAsDouble(device));
+        }
+        return terms.getSum();
     }
 
     /** A figure summed over the devices that are held at one time, as a mean over time. */

@@ -9,12 +9,14 @@ import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Series;
+import dev.headroom.result.IngestResult;
 import dev.headroom.store.JoinNote;
 import dev.headroom.store.JoinState;
 import dev.headroom.store.RawTables;
 import dev.headroom.store.RowKey;
 import dev.headroom.store.Store;
 import dev.headroom.store.StoreUpdate;
+import dev.headroom.store.StoreWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -86,12 +88,18 @@ public final class StoreJoin {
         }
     }
 
-    /** What a run must write, to make a new store or to add to an earlier one. */
-    public static StoreUpdate update(RawTables added, Optional<Store> earlier, Settings given) {
+    /** Makes a new store, or adds to the writer's earlier one. */
+    public static IngestResult ingest(RawTables added, StoreWriter writer, Settings given) {
+        return writer.commit(() -> update(added, writer, given));
+    }
+
+    private static StoreUpdate update(RawTables added, StoreWriter writer, Settings given) {
+        Optional<Store> earlier = writer.earlier();
         JoinSettings settings = JoinSettings.of(given);
         RawTables all = earlier.map(added::after).orElse(added);
         return earlier.flatMap(store -> touchedOnly(added, all, store, settings))
-                .orElseGet(() -> new JoinedTables(all, given).asUpdate(version(settings), added.sampleDates(), null));
+                .orElseGet(() -> new JoinedTables(all, given, writer::expectSamples)
+                        .asUpdate(version(settings), added.sampleDates(), null));
     }
 
     private static Optional<StoreUpdate> touchedOnly(
@@ -122,7 +130,8 @@ public final class StoreJoin {
                 store.samples(dates).union(added.samples()),
                 dates.isEmpty() ? added.attempts() : records(store, present, added),
                 settings,
-                all.sampleDates().isEmpty() ? null : stored.filter(note -> !dates.contains(note.key())));
+                all.sampleDates().isEmpty() ? null : stored.filter(note -> !dates.contains(note.key())),
+                samples -> {});
         if (!dates.isEmpty()) {
             keys.addAll(jobsWithChangedUse(stored.filter(note -> dates.contains(note.key())), days.fresh()));
         }
@@ -203,7 +212,8 @@ public final class StoreJoin {
             notes = store.joinNotes();
             measurer = new AttemptMeasurer(state.accounted(), settings.idleUtilization(), state.usualStepMillis());
         } else {
-            JoinedDays days = JoinedDays.of(store.sampleDates(), store.samples(), records, settings, null);
+            JoinedDays days =
+                    JoinedDays.of(store.sampleDates(), store.samples(), records, settings, null, samples -> {});
             notes = days.notes();
             measurer = new AttemptMeasurer(
                     JoinedTables.isAccounted(records, days), settings.idleUtilization(), days.usualStepMillis());

@@ -42,7 +42,8 @@ final class LocalJoin {
                 .values()) {
             samples.addAll(HostDay.merged(pieces));
             DayClaims ofDay = new DayClaims(claims.getOrDefault(pieces.get(0).date(), List.of()));
-            for (DayRow row : DayJoin.onHost(pieces, ofDay, settings)) {
+            for (DayRow row : DayJoin.onHost(
+                    pieces.get(0).date(), pieces.get(0).key().host(), HostDay.merged(pieces), ofDay, settings)) {
                 diagnosis.add(row);
                 if (row.partial() != null) {
                     partials.computeIfAbsent(row.partial().jobId(), id -> new ArrayList<>())

@@ -1,6 +1,8 @@
 package dev.headroom.core;
 
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -10,6 +12,9 @@ public final class Text {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\n]]");
+
+    /** Asked for once a job. */
+    private static final Map<Enum<?>, String> LABELS = new ConcurrentHashMap<>();
 
     private Text() {}
 
@@ -73,6 +78,6 @@ public final class Text {
 
     /** An enum constant as settings and results spell it. */
     public static String label(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+        return LABELS.computeIfAbsent(constant, any -> constant.name().toLowerCase(Locale.ROOT));
     }
 }

@@ -2,10 +2,15 @@ package dev.headroom.distributed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array of bytes with one cursor, for writing and then for reading. */
 final class CodecBuffer {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     private byte[] bytes;
     private int position;
 
@@ -84,13 +89,48 @@ final class CodecBuffer {
         }
     }
 
-    /** Reversed, so that the zeros at the end of a round number take no space. */
+    /** For a number that is seldom small. */
+    void writeWord(long value) {
+        reserve(Long.BYTES);
+        WORDS.set(bytes, position, value);
+        position += Long.BYTES;
+    }
+
+    long readWord() {
+        position += Long.BYTES;
+        return (long) WORDS.get(bytes, position - Long.BYTES);
+    }
+
     void writeDouble(double value) {
-        writeLong(Long.reverseBytes(Double.doubleToLongBits(value)));
+        writeWord(Double.doubleToLongBits(value));
     }
 
     double readDouble() {
-        return Double.longBitsToDouble(Long.reverseBytes(readLong()));
+        return Double.longBitsToDouble(readWord());
+    }
+
+    /** Writes bits that are all clear, and tells where they are. */
+    int writeBits(int count) {
+        int length = (count + 7) >> 3;
+        reserve(length);
+        for (int i = 0; i < length; i++) {
+            bytes[position + i] = 0;
+        }
+        return skipBits(count);
+    }
+
+    int skipBits(int count) {
+        int start = position;
+        position += (count + 7) >> 3;
+        return start;
+    }
+
+    void setBit(int bits, int index) {
+        bytes[bits + (index >> 3)] |= (byte) (1 << (index & 7));
+    }
+
+    boolean bit(int bits, int index) {
+        return (bytes[bits + (index >> 3)] & (1 << (index & 7))) != 0;
     }
 
     void writeBytes(byte[] value) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ParquetEncoder {
     static final String LIST = "list";
     static final String ELEMENT = "element";
+    private static final long ALL = -1;
     private static final int GROUP_ROWS = 1 << 16;
     private static final int GROUP_BYTES = 32 << 20;
     private static final int ROWS_BETWEEN_SIZINGS = 64;
@@ -46,7 +47,10 @@ final class ParquetEncoder {
         private long present;
         private int runRepetition;
         private int runDefinition;
-        private int run;
+        private int slots;
+
+        /** For each leaf, how many of the slots its column has been told of. */
+        private final int[] told;
 
         Node(ValueCodec form, int listsAbove) {
             this.form = form;
@@ -71,6 +75,7 @@ final class ParquetEncoder {
             leafPlaces = single.keySet().stream().mapToInt(Integer::intValue).toArray();
             nested = others.values().toArray(Node[]::new);
             nestedPlaces = others.keySet().stream().mapToInt(Integer::intValue).toArray();
+            told = new int[leaves.length];
             nodes.add(this);
         }
 
@@ -120,20 +125,22 @@ final class ParquetEncoder {
         }
 
         private void count(long there, int repetition, int definition) {
-            if (there != present || repetition != runRepetition || definition != runDefinition) {
-                endRun();
+            boolean sameLevels = repetition == runRepetition && definition == runDefinition;
+            if (there != present || !sameLevels) {
+                tell(sameLevels ? there ^ present : ALL);
                 present = there;
                 runRepetition = repetition;
                 runDefinition = definition;
             }
-            run++;
+            slots++;
         }
 
-        void endRun() {
-            for (int i = 0; run > 0 && i < leaves.length; i++) {
-                leaves[i].addSlots(run, runRepetition, runDefinition + (int) (present >>> i & 1));
+        void tell(long changed) {
+            for (long rest = changed; Long.numberOfTrailingZeros(rest) < leaves.length; rest &= rest - 1) {
+                int i = Long.numberOfTrailingZeros(rest);
+                leaves[i].addSlots(slots - told[i], runRepetition, runDefinition + (int) (present >>> i & 1));
+                told[i] = slots;
             }
-            run = 0;
         }
     }
 
@@ -160,7 +167,7 @@ final class ParquetEncoder {
     /** Writes the rows that were added since the last row group. */
     void writeGroup() throws IOException {
         if (rows > 0) {
-            nodes.forEach(Node::endRun);
+            nodes.forEach(node -> node.tell(ALL));
             file.startGroup(rows);
             for (ColumnEncoder column : columns) {
                 column.writeTo(file, rows);

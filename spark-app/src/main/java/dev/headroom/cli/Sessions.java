@@ -33,13 +33,15 @@ final class Sessions {
                     .setIfMissing("spark.driver.host", "127.0.0.1")
                     .setIfMissing("spark.driver.bindAddress", "127.0.0.1")
                     .setIfMissing("spark.ui.enabled", "false")
-                    // No network lies between the tasks, and what they exchange is already packed.
-                    .setIfMissing("spark.shuffle.compress", "false")
-                    // Its blocks are few and large: sorting them costs less than a file for each partition and a copy.
-                    .setIfMissing("spark.shuffle.sort.bypassMergeThreshold", "0")
-                    .setIfMissing("spark.shuffle.file.buffer", "256k")
                     .setIfMissing("spark.hadoop.fs.file.impl", PlainLocalFileSystem.class.getName())
                     .setIfMissing("spark.hadoop.fs.file.impl.disable.cache", "true");
+        }
+        if (conf.get("spark.master").matches("local(\\[.*)?")) {
+            // No network lies between the tasks, and what they exchange is already packed. Its blocks are few and
+            // large, so sorting them costs less than a file for each partition and a copy.
+            conf.setIfMissing("spark.shuffle.compress", "false")
+                    .setIfMissing("spark.shuffle.sort.bypassMergeThreshold", "0")
+                    .setIfMissing("spark.shuffle.file.buffer", "256k");
         }
         started = SparkSession.builder().config(conf).getOrCreate();
         return started;

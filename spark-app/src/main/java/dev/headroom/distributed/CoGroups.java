@@ -29,7 +29,8 @@ public final class CoGroups<L extends Record, R extends Record> {
                 Math.max(1, Math.max(left.rdd().getNumPartitions(), right.rdd().getNumPartitions()));
         SortedShuffle<L> sorted = left.presorted();
         int rightPartitions = right.rdd().getNumPartitions();
-        if (sorted == null || !sorted.key().equals(leftKey) || sorted.alone().getNumPartitions() < rightPartitions) {
+        int enough = Math.min(rightPartitions, scope.context().defaultParallelism());
+        if (sorted == null || !sorted.key().equals(leftKey) || sorted.alone().getNumPartitions() < enough) {
             shuffled = shuffle(
                     blocks(left, leftKey, LEFT, partitions).union(blocks(right, rightKey, RIGHT, partitions)),
                     partitions);

@@ -67,6 +67,22 @@ public final class SampleSink {
             packer.add((int) (epochMillis - midnight), units);
         }
 
+        /** Adds {@code units[from, to)}, each a step after the one before. */
+        public void addUnits(long firstMillis, int stepMillis, int[] units, int from, int to) {
+            for (int next = from; next < to; ) {
+                long time = firstMillis + (long) (next - from) * stepMillis;
+                addUnits(time, units[next++]);
+                long leftOfDay = midnight + Series.DAY_MILLIS - 1 - time;
+                if (packer.runsAt(stepMillis) && leftOfDay >= 0 && time >= midnight) {
+                    int count = (int) Math.min(to - next, leftOfDay / stepMillis);
+                    int missing = packer.extendRun(units, next, count);
+                    dropped += missing;
+                    samples += count - missing;
+                    next += count;
+                }
+            }
+        }
+
         private boolean startDay(long day) {
             boolean plausible = day >= FIRST_DAY && day <= LAST_DAY;
             if (plausible) {

@@ -39,6 +39,29 @@ final class SeriesPacker {
         valueBytes += 3;
     }
 
+    /** Whether a sample that comes this long after the last one would go on with its run. */
+    boolean runsAt(int gap) {
+        return runCount > 1 && runGap == gap;
+    }
+
+    /** Adds samples that {@linkplain #runsAt go on with the run}, and tells how many of them are dropped values. */
+    int extendRun(int[] units, int from, int count) {
+        if (valueBytes + 3 * count >= values.length) {
+            values = Arrays.copyOf(values, 2 * (valueBytes + 3 * count));
+        }
+        byte[] target = values;
+        int missing = 0;
+        for (int i = 0, at = valueBytes; i < count; i++, at += 3) {
+            INTS.set(target, at, units[from + i]);
+            // Only the dropped value, all ones, carries into the fourth byte.
+            missing += (units[from + i] + 1) >>> 24;
+        }
+        valueBytes += 3 * count;
+        runCount += count;
+        lastTime += count * runGap;
+        return missing;
+    }
+
     private void changeGap(int millisOfDay, int gap) {
         ascending &= gap > 0;
         if (runCount == 1) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class UtilizationParser {
     private static final int MOST_GPUS = 8;
     private static final int STEP_MILLIS = 60_000;
+    private static final int WAITING_ROWS = 64;
 
     private final ParseOutput<Attempt> out;
     private final MinuteClock clock;
@@ -37,6 +38,12 @@ final class UtilizationParser {
         final String name;
         final long spelling;
         final SampleSink.@Nullable Channel[] channels = new SampleSink.Channel[MOST_GPUS];
+
+        /** Rows of successive minutes wait here, a GPU's values together, since a series takes many at once faster. */
+        final int[] waiting = new int[MOST_GPUS * WAITING_ROWS];
+
+        int rows;
+        long firstTime;
         Machine successor = this;
 
         Machine(String name, long spelling) {
@@ -67,6 +74,7 @@ final class UtilizationParser {
                 }
             }
         }
+        machines.values().forEach(this::handOn);
     }
 
     private void row(byte[] bytes, int start, int end, boolean terminated) {
@@ -83,11 +91,38 @@ final class UtilizationParser {
             throw new BadRow("the file ends inside this row");
         }
         out.countRow();
-        for (int gpu = 0; gpu < count; gpu++) {
-            if (units[gpu] != PercentCells.OFFLINE) {
-                channel(gpu).addUnits(time, units[gpu]);
+        Machine own = machine;
+        if (own.rows == WAITING_ROWS || time != own.firstTime + (long) own.rows * STEP_MILLIS) {
+            handOn(own);
+            own.firstTime = time;
+        }
+        int row = own.rows++;
+        for (int gpu = 0; gpu < MOST_GPUS; gpu++) {
+            own.waiting[gpu * WAITING_ROWS + row] = gpu < count ? units[gpu] : PercentCells.OFFLINE;
+        }
+    }
+
+    private void handOn(Machine own) {
+        for (int gpu = 0; gpu < MOST_GPUS; gpu++) {
+            int first = gpu * WAITING_ROWS;
+            for (int from = first, end = first + own.rows; from < end; ) {
+                int to = from;
+                while (to < end && own.waiting[to] != PercentCells.OFFLINE) {
+                    to++;
+                }
+                if (to > from) {
+                    channel(own, gpu)
+                            .addUnits(
+                                    own.firstTime + (long) (from - first) * STEP_MILLIS,
+                                    STEP_MILLIS,
+                                    own.waiting,
+                                    from,
+                                    to);
+                }
+                from = to + 1;
             }
         }
+        own.rows = 0;
     }
 
     private void findMachine(byte[] bytes, int from, int to) {
@@ -103,7 +138,7 @@ final class UtilizationParser {
         machine = next;
     }
 
-    private SampleSink.Channel channel(int gpu) {
+    private SampleSink.Channel channel(Machine machine, int gpu) {
         SampleSink.Channel channel = machine.channels[gpu];
         if (channel == null) {
             channel = out.samples()

@@ -7,12 +7,23 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, check, headroom, ingest_and_analyze, plain_spark, timed
+from harness import ROOT, Timing, check, headroom, ingest_and_analyze, plain_spark, timed
 
 SHARED_FIELDS = ["jobs_analyzed", "gpu_efficiency_score"]
 
 
-def compare(trace: Path, duckdb_program: str, work: Path) -> None:
+def submitted(spark_submit: str, trace: Path, work: Path) -> Timing:
+    """The same two commands, without the launcher's options for Java."""
+    jar = ROOT / "spark-app" / "target" / "headroom.jar"
+    submit = [spark_submit, "--master", "local[*]", "--driver-memory", "3g", jar]
+    store, result = work / "store", work / "result.json"
+    timing = timed(*submit, "ingest", "--source", "job-table", "--input", trace, "--output", store, "--overwrite")
+    timing += timed(*submit, "analyze", "--input", store, "--output", result)
+    check(json.loads(result.read_text()), trace)
+    return timing
+
+
+def compare(trace: Path, duckdb_program: str, spark_submit: str | None, work: Path) -> None:
     ours, result = ingest_and_analyze("job-table", trace, work)
     check(result, trace)
     print(f"Headroom {ours}", flush=True)
@@ -24,12 +35,16 @@ def compare(trace: Path, duckdb_program: str, work: Path) -> None:
     check(json.loads(spark.output), trace, SHARED_FIELDS)
     shutil.rmtree(work / "warehouse")
     print(f"Spark SQL {spark}; Headroom takes {ours.wall / spark.wall:.2f} times as long", flush=True)
+    if spark_submit:
+        ours = submitted(spark_submit, trace, work)
+        print(f"Headroom by spark-submit {ours}: {ours.wall / spark.wall:.2f} times Spark SQL's time", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=3_000_000)
     parser.add_argument("--duckdb", default="duckdb", help="the program, such as conda-forge's duckdb-cli")
+    parser.add_argument("--spark-submit", help="the program, to time Headroom under it as well")
     parser.add_argument("--rounds", type=int, default=3, help="how often the three take turns")
     parser.add_argument("--trace", type=Path, help="a job table that was generated before, in place of a new one")
     options = parser.parse_args()
@@ -39,7 +54,7 @@ def main() -> None:
         if not options.trace:
             headroom("generate", "--source", "job-table", "--jobs", options.rows, "--output", trace)
         for _ in range(options.rounds):
-            compare(trace, options.duckdb, work)
+            compare(trace, options.duckdb, options.spark_submit, work)
 
 
 if __name__ == "__main__":

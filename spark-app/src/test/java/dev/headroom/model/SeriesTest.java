@@ -15,6 +15,35 @@ class SeriesTest {
             new SeriesKey(InputPath.DCGM, null, "g1", "0", null, 1, null, null, Metric.MEMORY_USED_MIB, 0);
 
     @Test
+    void runsOfSamplesPackAsTheSameSamplesDoOneByOne() {
+        Random random = new Random(4);
+        for (int round = 0; round < 300; round++) {
+            List<Series> byRun = new ArrayList<>();
+            List<Series> singly = new ArrayList<>();
+            SampleSink runs = new SampleSink(byRun::add);
+            SampleSink ones = new SampleSink(singly::add);
+            int step = Series.DAY_MILLIS / (1 + random.nextInt(40));
+            // The first days lie before 1970, and are dropped.
+            long time = (long) step * (random.nextInt(60) - 30);
+            for (int run = 0; run < 5; run++) {
+                int[] units = random.ints(2 + random.nextInt(50), -20, 100)
+                        .map(value -> value < 0 ? Series.MISSING : value)
+                        .toArray();
+                runs.channel(KEY).addUnits(time, step, units, 1, units.length);
+                for (int i = 1; i < units.length; i++, time += step) {
+                    ones.channel(KEY).addUnits(time, units[i]);
+                }
+                time += (long) step * (random.nextInt(5) - 2);
+            }
+            runs.flush();
+            ones.flush();
+
+            assertThat(byRun).usingRecursiveFieldByFieldElementComparator().isEqualTo(singly);
+            assertThat(List.of(runs.samples(), runs.dropped())).isEqualTo(List.of(ones.samples(), ones.dropped()));
+        }
+    }
+
+    @Test
     void piecesMergeToEachTimeOnceWithItsLargestValue() {
         Random random = new Random(3);
         for (int round = 0; round < 500; round++) {

@@ -1,0 +1,139 @@
+package dev.headroom.distributed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.SparkTest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.util.LongAccumulator;
+import org.junit.jupiter.api.Test;
+import scala.Tuple2;
+
+class SharedPassTest extends SparkTest {
+    private static final int COUNT = 1000;
+    private static final long TOTAL = COUNT * (COUNT - 1) / 2;
+
+    private record Item(String name, long size) {}
+
+    private static final class Total implements Summary<Item, Total> {
+        private static final long serialVersionUID = 1L;
+        long size;
+
+        @Override
+        public void add(Item item) {
+            size += item.size();
+        }
+
+        @Override
+        public void merge(Total other) {
+            size += other.size;
+        }
+    }
+
+    private static Records<Item> items(SparkScope scope, LongAccumulator made) {
+        JavaRDD<Integer> numbers =
+                scope.context().parallelize(IntStream.range(0, COUNT).boxed().toList(), 3);
+        return new Records<>(scope, Item.class, numbers.map(number -> {
+            made.add(1);
+            return new Item("n" + number % 2, number);
+        }));
+    }
+
+    @Test
+    void summariesAndWritersShareOnePassAndItsSteps() {
+        SparkScope scope = new SparkScope(spark());
+        LongAccumulator made = sc().longAccumulator();
+        LongAccumulator doubledOnce = sc().longAccumulator();
+        Records<Item> items = items(scope, made);
+        Records<Item> doubled = items.map(Item.class, item -> {
+            doubledOnce.add(1);
+            return new Item(item.name(), 2 * item.size());
+        });
+        Path root = scope.storage().path(folder.toString());
+
+        Supplier<Total> plain = items.summarizeLater(Total::new);
+        Supplier<List<ParquetTable.Part>> small =
+                ParquetTable.writeFolderLater(doubled.filter(item -> item.size() < 4), root, "small");
+        List<Item> byName = doubled.summarizeBy(
+                        String.class,
+                        Item::name,
+                        Total::new,
+                        Item.class,
+                        (name, total) -> List.of(new Item(name, total.size)))
+                .collect();
+
+        assertThat(byName)
+                .containsExactlyInAnyOrder(new Item("n0", TOTAL - COUNT / 2), new Item("n1", TOTAL + COUNT / 2));
+        assertThat(plain.get().size).isEqualTo(TOTAL);
+        assertThat(ParquetTable.read(scope, Item.class, root, small.get()).collect())
+                .containsExactly(new Item("n0", 0), new Item("n1", 2));
+        assertThat(made.value()).isEqualTo(COUNT);
+        assertThat(doubledOnce.value()).isEqualTo(COUNT);
+    }
+
+    @Test
+    void aPassThatIsRunTwiceOrOnlyInPartCountsEachRecordOnce() {
+        Records<Item> items = items(new SparkScope(spark()), sc().longAccumulator());
+
+        Supplier<Total> twice = items.summarizeLater(Total::new);
+        JavaRDD<Item> repeated = items.serving();
+        repeated.count();
+        repeated.count();
+        Supplier<Total> inPart = items.summarizeLater(Total::new);
+        items.serving().map(Item::size).take(COUNT / 2);
+
+        assertThat(twice.get().size).isEqualTo(TOTAL);
+        assertThat(inPart.get().size).isEqualTo(TOTAL);
+    }
+
+    @Test
+    void presortedRecordsGroupAsAnyOthersDo() {
+        SparkScope scope = new SparkScope(spark());
+        TaskFunction<Item, String> byName = Item::name;
+        Random random = new Random(5);
+        List<Item> all = IntStream.range(0, COUNT)
+                .mapToObj(i -> new Item("é" + random.nextInt(COUNT), i))
+                .toList();
+        Records<Item> plain = scope.records(Item.class, all);
+        Records<Item> others = new Records<>(
+                scope,
+                Item.class,
+                scope.context().parallelize(List.of(1, 2, 3, 4, 5), 5).map(number -> new Item("é" + number, -number)));
+        for (int partitions : List.of(1, 3)) {
+            SortedBlocks.Sender<Item> sender = new SortedBlocks.Sender<>(Item.class, byName, partitions);
+            List<Tuple2<String, byte[]>> blocks = new ArrayList<>();
+            for (List<Item> half : List.of(all.subList(0, COUNT / 2), all.subList(COUNT / 2, COUNT))) {
+                half.forEach(sender::add);
+                blocks.addAll(sender.drain());
+            }
+            Records<Item> presorted = scope.presorted(
+                    Item.class, byName, partitions, scope.context().parallelizePairs(blocks, 2));
+
+            assertThat(presorted.collect()).containsExactlyInAnyOrderElementsOf(all);
+            assertThat(groups(presorted, byName, others)).isEqualTo(groups(plain, byName, others));
+            assertThat(presorted.repeated(byName).collect())
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(all.stream()
+                            .filter(item -> all.stream()
+                                    .anyMatch(other ->
+                                            other != item && other.name().equals(item.name())))
+                            .toList());
+        }
+    }
+
+    private static List<String> groups(Records<Item> left, TaskFunction<Item, String> key, Records<Item> right) {
+        return left
+                .cogroup(key, right, key)
+                .flatMap(Item.class, (own, other) -> List.of(new Item(own + " " + other, 0)))
+                .collect()
+                .stream()
+                .map(Item::name)
+                .sorted()
+                .toList();
+    }
+}

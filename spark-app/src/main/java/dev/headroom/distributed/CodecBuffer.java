@@ -2,14 +2,11 @@ package dev.headroom.distributed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array of bytes with one cursor, for writing and then for reading. */
 final class CodecBuffer {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final long MORE = 0x8080808080808080L;
 
     private byte[] bytes;
     private int position;
@@ -62,75 +59,61 @@ final class CodecBuffer {
         return bytes[position++] != 0;
     }
 
+    /** Seven bits to a byte, the lowest first; the top bit says that more follow. */
     void writeLong(long value) {
-        reserve(10);
-        byte[] target = bytes;
-        int at = position;
-        long rest = (value << 1) ^ (value >> 63);
-        while ((rest & ~0x7FL) != 0) {
-            target[at++] = (byte) (rest | 0x80);
-            rest >>>= 7;
+        reserve(2 * Long.BYTES);
+        long zigzag = (value << 1) ^ (value >> 63);
+        if (zigzag >>> 7 == 0) {
+            bytes[position++] = (byte) zigzag;
+        } else {
+            writeLarge(zigzag);
         }
-        target[at] = (byte) rest;
-        position = at + 1;
+    }
+
+    /** Times and doubles take eight bytes or more, too many for a loop. */
+    private void writeLarge(long zigzag) {
+        long fours = (zigzag & 0xFFFFFFFL) | (zigzag << 4 & 0x0FFFFFFF00000000L);
+        long twos = (fours & 0x00003FFF00003FFFL) | (fours << 2 & 0x3FFF00003FFF0000L);
+        long ones = (twos & 0x007F007F007F007FL) | (twos << 1 & 0x7F007F007F007F00L);
+        byte[] target = bytes;
+        PageBytes.LONGS.set(target, position, ones | MORE);
+        target[position + 8] = (byte) (zigzag >>> 56 | 0x80);
+        target[position + 9] = 1;
+        position += (Long.SIZE + 6 - Long.numberOfLeadingZeros(zigzag)) / 7;
+        target[position - 1] &= 0x7F;
     }
 
     long readLong() {
-        byte[] source = bytes;
-        int at = position;
-        long zigzag = 0;
-        for (int shift = 0; ; shift += 7) {
-            byte next = source[at++];
-            zigzag |= (next & 0x7FL) << shift;
-            if (next >= 0) {
-                position = at;
-                return (zigzag >>> 1) ^ -(zigzag & 1);
-            }
+        long zigzag = bytes[position] >= 0 ? bytes[position++] : readLarge();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    private long readLarge() {
+        long word = position + Long.BYTES <= bytes.length
+                ? (long) PageBytes.LONGS.get(bytes, position)
+                : (long) PageBytes.LONGS.get(Arrays.copyOfRange(bytes, position, position + Long.BYTES), 0);
+        long ends = ~word & MORE;
+        long ones = word & (ends ^ (ends - 1));
+        long twos = (ones & 0x007F007F007F007FL) | (ones & 0x7F007F007F007F00L) >>> 1;
+        long fours = (twos & 0x00003FFF00003FFFL) | (twos & 0x3FFF00003FFF0000L) >>> 2;
+        long zigzag = (fours & 0xFFFFFFFL) | (fours & 0x0FFFFFFF00000000L) >>> 4;
+        position += (Long.numberOfTrailingZeros(ends) >> 3) + 1;
+        if (ends == 0) {
+            // The ninth byte's top bit also stands for the one bit of a tenth.
+            byte ninth = bytes[position - 1];
+            position += ninth < 0 ? 1 : 0;
+            zigzag |= (long) ninth << 56;
         }
+        return zigzag;
     }
 
-    /** For a number that is seldom small. */
-    void writeWord(long value) {
-        reserve(Long.BYTES);
-        WORDS.set(bytes, position, value);
-        position += Long.BYTES;
-    }
-
-    long readWord() {
-        position += Long.BYTES;
-        return (long) WORDS.get(bytes, position - Long.BYTES);
-    }
-
+    /** Reversed, so that the zeros at the end of a round number take no space. */
     void writeDouble(double value) {
-        writeWord(Double.doubleToLongBits(value));
+        writeLong(Long.reverseBytes(Double.doubleToLongBits(value)));
     }
 
     double readDouble() {
-        return Double.longBitsToDouble(readWord());
-    }
-
-    /** Writes bits that are all clear, and tells where they are. */
-    int writeBits(int count) {
-        int length = (count + 7) >> 3;
-        reserve(length);
-        for (int i = 0; i < length; i++) {
-            bytes[position + i] = 0;
-        }
-        return skipBits(count);
-    }
-
-    int skipBits(int count) {
-        int start = position;
-        position += (count + 7) >> 3;
-        return start;
-    }
-
-    void setBit(int bits, int index) {
-        bytes[bits + (index >> 3)] |= (byte) (1 << (index & 7));
-    }
-
-    boolean bit(int bits, int index) {
-        return (bytes[bits + (index >> 3)] & (1 << (index & 7))) != 0;
+        return Double.longBitsToDouble(Long.reverseBytes(readLong()));
     }
 
     void writeBytes(byte[] value) {

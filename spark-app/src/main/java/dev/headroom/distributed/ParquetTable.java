@@ -24,17 +24,13 @@ public final class ParquetTable {
     private ParquetTable() {}
 
     /**
-     * Writes new files below the root, and tells which they are. Each attempt of a task writes a file of its own, so
+     * Writes new files below the root, in a pass that it {@linkplain Records#summarizeLater shares}, and tells which they
+     * are. Each attempt of a task writes a file of its own, so
      * nothing has to be renamed, and that of a failed attempt is never listed. A table without rows gets a file too,
      * which shows its columns.
      *
      * @param stem how each file's path begins
      */
-    public static <T extends Record> List<Part> writeFolder(Records<T> records, Path root, String stem) {
-        return writeFolderLater(records, root, stem).get();
-    }
-
-    /** The same, in a pass that it {@linkplain Records#summarizeLater shares}. */
     public static <T extends Record> Supplier<List<Part>> writeFolderLater(Records<T> records, Path root, String stem) {
         Storage storage = records.scope().storage();
         Class<T> type = records.type();

@@ -41,7 +41,7 @@ enum ScalarCodec implements ValueCodec {
             case DOUBLE -> out.writeDouble((Double) value);
             case FLAG -> out.writeFlag((Boolean) value);
             case BYTES -> out.writeBytes((byte[]) value);
-            case INSTANT -> out.writeWord(toMicros((Instant) value));
+            case INSTANT -> out.writeLong(toMicros((Instant) value));
         }
     }
 
@@ -54,7 +54,7 @@ enum ScalarCodec implements ValueCodec {
             case DOUBLE -> in.readDouble();
             case FLAG -> in.readFlag();
             case BYTES -> in.readBytes();
-            case INSTANT -> fromMicros(in.readWord());
+            case INSTANT -> fromMicros(in.readLong());
         };
     }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.distributed;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Scan {
     private final SparkScope scope;
     private final JavaRDD<?> origin;
-    private final List<Request> waiting = new ArrayList<>();
+
+    /** By thread, since a pass is not to depend on the files and failures of another question. */
+    private final Map<Thread, List<Request>> waiting = new ConcurrentHashMap<>();
 
     /** Hands on what it makes of an item. */
     interface Step extends BiConsumer<Object, Consumer<Object>>, Serializable {}
@@ -48,9 +52,8 @@ final class Scan {
     /** Asking for the result starts a pass, unless one has served it by then. */
     <S extends Summary<?, S>> Supplier<S> request(@Nullable Route route, Function0<S> empty) {
         Request request = new Request(route, empty, scope.context().sc().collectionAccumulator());
-        synchronized (waiting) {
-            waiting.add(request);
-        }
+        waiting.computeIfAbsent(Thread.currentThread(), any -> new ArrayList<>())
+                .add(request);
         return () -> {
             S total = Records.call(empty);
             if (reported(request).size() < origin.getNumPartitions()) {
@@ -71,11 +74,7 @@ final class Scan {
     }
 
     private List<Request> takeWaiting() {
-        synchronized (waiting) {
-            List<Request> taken = List.copyOf(waiting);
-            waiting.clear();
-            return taken;
-        }
+        return requireNonNullElse(waiting.remove(Thread.currentThread()), List.of());
     }
 
     /** The records at the end of a route, whose computing serves the summaries that wait now. */

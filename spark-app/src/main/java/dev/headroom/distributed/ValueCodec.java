@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * The shape of a Java type, and how its values travel as bytes between tasks. The bytes last for one run only. They
- * make shuffles independent of Spark's serializer setting, as Kryo 4 cannot handle records.
+ * make shuffles independent of Spark's serializer setting, as Kryo 4 cannot handle records. They also order the
+ * records of a group, so another encoding would break ties otherwise, in the join and in the flexibility study.
  */
 sealed interface ValueCodec permits ScalarCodec, EnumCodec, ListCodec, RecordCodec {
     void write(Object value, CodecBuffer out);

@@ -96,7 +96,7 @@ public final class StoreWriter implements AutoCloseable {
 
     private Manifest write(StoreUpdate update) {
         TraceTables tables = update.tables();
-        // All are asked for before any is written, so that jobs and attempts come from one pass.
+        // All are asked for before any is written, so that a new store's jobs and attempts come from one pass.
         Map<String, Supplier<List<Part>>> asked = new LinkedHashMap<>();
         asked.put(
                 Manifest.JOBS,

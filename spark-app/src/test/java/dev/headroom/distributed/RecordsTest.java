@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Outputs;
 import dev.headroom.result.Basis;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -47,7 +50,8 @@ class RecordsTest extends SparkTest {
         org.apache.hadoop.fs.Path table =
                 scope.storage().path(folder.resolve("odd [name]").toString());
 
-        List<ParquetTable.Part> parts = ParquetTable.writeFolder(shuffled, table, "wholes/");
+        List<ParquetTable.Part> parts =
+                ParquetTable.writeFolderLater(shuffled, table, "wholes/").get();
 
         assertDatasetEquals(
                 DataFrames.of(shuffled),
@@ -56,14 +60,36 @@ class RecordsTest extends SparkTest {
                 .containsExactlyInAnyOrderElementsOf(SAMPLE);
     }
 
+    /** Groups come in the order of these bytes, so they decide ties. */
+    @Test
+    void numbersAreEncodedAsZigzagVarintsAtEveryLength() throws IOException {
+        Random random = new Random(6);
+        for (int round = 0; round < 2000; round++) {
+            long value = random.nextLong() >> (round % Long.SIZE);
+            ByteArrayOutputStream expected = new ByteArrayOutputStream();
+            BytesUtils.writeZigZagVarLong(value, expected);
+            CodecBuffer out = new CodecBuffer(new byte[1]);
+            out.writeLong(value);
+            out.writeLong(-1);
+            expected.write(1);
+
+            byte[] bytes = out.drain();
+            CodecBuffer in = new CodecBuffer(bytes);
+
+            assertThat(bytes).isEqualTo(expected.toByteArray());
+            assertThat(List.of(in.readLong(), in.readLong())).containsExactly(value, -1L);
+        }
+    }
+
     private record LaterPart(@Nullable Long added, @Nullable Double weight, String name) {}
 
     @Test
     void aLaterReleaseCanAddAndReorderColumns() throws IOException {
         SparkScope scope = new SparkScope(spark());
         org.apache.hadoop.fs.Path root = scope.storage().path(folder.toString());
-        List<ParquetTable.Part> parts =
-                ParquetTable.writeFolder(scope.records(Part.class, List.of(new Part("a", 2.0))), root, "parts/");
+        List<ParquetTable.Part> parts = ParquetTable.writeFolderLater(
+                        scope.records(Part.class, List.of(new Part("a", 2.0))), root, "parts/")
+                .get();
 
         assertThat(ParquetTable.read(scope, LaterPart.class, root, parts).collect())
                 .containsExactly(new LaterPart(null, 2.0, "a"));

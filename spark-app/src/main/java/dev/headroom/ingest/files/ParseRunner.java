@@ -127,8 +127,9 @@ public final class ParseRunner {
         JavaRDD<SplitTask.Batch> batches = scope.keep(scope.context()
                 .parallelize(tasks.stream().map(JavaSerialization::wrap).toList(), partitions)
                 .mapPartitions(some -> SplitTask.runAll(some, storage, maxLineBytes)));
-        // A pass over counts or rejects is not to read gigabytes of samples.
-        JavaRDD<SplitTask.Batch> small = batches.mapPartitions(SplitTask::beforeLastSamples);
+        // Kept apart, so that a pass over counts or rejects does not read gigabytes of samples.
+        JavaRDD<SplitTask.Batch> small =
+                role == FileRole.TELEMETRY ? scope.keep(batches.mapPartitions(SplitTask::withoutSamples)) : batches;
         String step = "parse " + files.get(0).name() + (files.size() > 1 ? " and " + (files.size() - 1) + " more" : "");
         keepSamples(batches, scope.describing(step, () -> account(files, role, tasks, small)));
         return records(type, small);

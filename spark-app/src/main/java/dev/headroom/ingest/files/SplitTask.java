@@ -108,9 +108,10 @@ record SplitTask<T extends Record>(
         });
     }
 
-    static Iterator<Batch> beforeLastSamples(Iterator<Batch> batches) {
+    static Iterator<Batch> withoutSamples(Iterator<Batch> batches) {
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(batches, Spliterator.ORDERED), false)
                 .takeWhile(batch -> batch.kind != Kind.LAST_SAMPLES)
+                .filter(batch -> batch.kind != Kind.SAMPLES)
                 .iterator();
     }
 

@@ -146,7 +146,7 @@ public final class JoinedTables implements TraceTables {
     }
 
     StoreUpdate asUpdate(String version, Set<String> sampledDates, @Nullable Set<String> replacedKeys) {
-        // Asked for now, so that the checks share the pass that writes the jobs.
+        // Asked for now, so that the checks share the pass that writes a new store's jobs.
         recordWarnings = recordWarnings(uncachedJobs);
         JoinState state = new JoinState(version, measurer.accounted(), measurer.usualStepMillis());
         return new StoreUpdate(this, days.fresh().union(doubted), state, sampledDates, replacedKeys);

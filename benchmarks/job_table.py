@@ -13,9 +13,10 @@ SHARED_FIELDS = ["jobs_analyzed", "gpu_efficiency_score"]
 
 
 def submitted(spark_submit: str, trace: Path, work: Path) -> Timing:
-    """The same two commands, without the launcher's options for Java."""
+    """The same two commands, with the options that docs/performance.md advises."""
     jar = ROOT / "spark-app" / "target" / "headroom.jar"
-    submit = [spark_submit, "--master", "local[*]", "--driver-memory", "3g", jar]
+    java = f"@{ROOT}/bin/compiler.options -XX:+UseParallelGC"
+    submit = [spark_submit, "--master", "local[*]", "--driver-memory", "3g", "--driver-java-options", java, jar]
     store, result = work / "store", work / "result.json"
     timing = timed(*submit, "ingest", "--source", "job-table", "--input", trace, "--output", store, "--overwrite")
     timing += timed(*submit, "analyze", "--input", store, "--output", result)

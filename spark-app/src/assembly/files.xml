@@ -18,6 +18,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>bin/jvm.options</include>
+        <include>bin/compiler.options</include>
         <include>conf/*.example.*</include>
         <include>conf/presets/*</include>
         <include>datasets/catalog.conf</include>

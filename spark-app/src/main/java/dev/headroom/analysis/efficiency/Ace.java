@@ -44,20 +44,24 @@ public final class Ace {
     private final Scorer scorer;
     private final Records<ScoredJob> scored;
 
-    /** Settles the basis and what each job name usually achieves, in two Spark jobs. */
+    /** Settles the basis and what each job name usually achieves, in one pass unless the basis is the peak. */
     public Ace(Records<Job> allJobs, Provenance provenance, Settings settings) {
         this.provenance = provenance;
         rules = AceSettings.of(settings);
         JobSelection selection = JobSelection.of(settings, provenance);
         SelectionCheck.check(allJobs, selection);
-        survey = allJobs.summarize(() -> new BasisTotals(selection));
+        Supplier<BasisTotals> surveyed = allJobs.summarizeLater(() -> new BasisTotals(selection));
+        jobs = allJobs.filter(job -> job.gpuJob() && selection.touches(job));
+        NameGroups byMean = NameGroups.of(jobs, new Scorer(rules, selection, Basis.MEAN, Set.of()));
+        survey = surveyed.get();
         survey.refuseWindowWithoutTimes();
         period = survey.activity.period();
-        jobs = allJobs.filter(job -> job.gpuJob() && selection.touches(job));
         Basis basis = basis(survey, rules);
-        names = basis == null || basis == Basis.ASSUMED || !survey.named
-                ? new NameGroups()
-                : NameGroups.of(jobs, new Scorer(rules, selection, basis, Set.of()));
+        if (basis == Basis.PEAK && survey.named) {
+            names = NameGroups.of(jobs, new Scorer(rules, selection, basis, Set.of()));
+        } else {
+            names = basis == Basis.MEAN ? byMean : new NameGroups();
+        }
         Scorer settled = new Scorer(rules, selection, basis, names.runningWell);
         scorer = settled;
         scored = jobs.map(ScoredJob.class, job -> ScoredJob.of(job, settled));

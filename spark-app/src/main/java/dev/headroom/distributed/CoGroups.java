@@ -2,6 +2,7 @@ package dev.headroom.distributed;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.spark.api.java.JavaPairRDD;
 
@@ -64,15 +65,22 @@ public final class CoGroups<L extends Record, R extends Record> {
         return new Records<>(scope, result, shuffled.mapPartitions(blocks -> {
             RecordCodec leftForm = RecordCodec.of(lefts);
             RecordCodec rightForm = RecordCodec.of(rights);
+            Comparator<SortedBlocks.Slice> inOrder = (one, other) -> {
+                CodecBuffer first = one.open();
+                CodecBuffer second = other.open();
+                long side = first.readLong();
+                int order = Long.compare(side, second.readLong());
+                return order != 0 ? order : (side == LEFT ? leftForm : rightForm).compare(first, second);
+            };
             return new FlatIterator<>(new SortedBlocks.Receiver(blocks), group -> {
                 if (group.size() < least) {
                     return List.of();
                 }
+                group.sort(inOrder);
                 List<L> left = new ArrayList<>(group.size());
                 List<R> right = new ArrayList<>();
                 for (SortedBlocks.Slice slice : group) {
-                    CodecBuffer in = new CodecBuffer(slice.bytes());
-                    in.moveTo(slice.from());
+                    CodecBuffer in = slice.open();
                     if (in.readLong() == LEFT) {
                         left.add(lefts.cast(leftForm.read(in)));
                     } else {

@@ -116,6 +116,60 @@ final class CodecBuffer {
         return Double.longBitsToDouble(Long.reverseBytes(readLong()));
     }
 
+    /** Writes bits that are all clear, and tells where they are. */
+    int writeBits(int count) {
+        int length = (count + 7) >> 3;
+        reserve(length);
+        for (int i = 0; i < length; i++) {
+            bytes[position + i] = 0;
+        }
+        return skipBits(count);
+    }
+
+    int skipBits(int count) {
+        int start = position;
+        position += (count + 7) >> 3;
+        return start;
+    }
+
+    void setBit(int bits, int index) {
+        bytes[bits + (index >> 3)] |= (byte) (1 << (index & 7));
+    }
+
+    boolean bit(int bits, int index) {
+        return (bytes[bits + (index >> 3)] & (1 << (index & 7))) != 0;
+    }
+
+    long peekLong() {
+        int start = position;
+        long value = readLong();
+        position = start;
+        return value;
+    }
+
+    /** Compares the next number or flag of each by its bytes, and passes over equal ones. */
+    int compareNumbers(CodecBuffer other) {
+        while (true) {
+            byte own = bytes[position++];
+            int order = own - other.bytes[other.position++];
+            if (order != 0 || own >= 0) {
+                return order;
+            }
+        }
+    }
+
+    /** The same for text or bytes. */
+    int compareBytes(CodecBuffer other) {
+        int length = (int) peekLong();
+        int order = compareNumbers(other);
+        position += length;
+        other.position += length;
+        return order != 0
+                ? order
+                : Arrays.compare(
+                        bytes, position - length, position, other.bytes, other.position - length, other.position);
+    }
+
     void writeBytes(byte[] value) {
         writeBytes(value, 0, value.length);
     }

@@ -16,6 +16,16 @@ record ListCodec(ValueCodec element) implements ValueCodec {
     }
 
     @Override
+    public int compare(CodecBuffer first, CodecBuffer second) {
+        long size = first.peekLong();
+        int order = first.compareNumbers(second);
+        for (int i = 0; order == 0 && i < size; i++) {
+            order = element.compare(first, second);
+        }
+        return order;
+    }
+
+    @Override
     public Object read(CodecBuffer in) {
         int size = (int) in.readLong();
         if (size <= 1) {

@@ -82,6 +82,20 @@ final class RecordCodec implements ValueCodec {
         access.write(value, out);
     }
 
+    /** Field by field, null first. */
+    @Override
+    public int compare(CodecBuffer first, CodecBuffer second) {
+        int firstBits = first.skipBits(forms.length);
+        int secondBits = second.skipBits(forms.length);
+        int order = 0;
+        for (int i = 0; order == 0 && i < forms.length; i++) {
+            boolean inFirst = first.bit(firstBits, i);
+            boolean inSecond = second.bit(secondBits, i);
+            order = inFirst && inSecond ? forms[i].compare(first, second) : Boolean.compare(inFirst, inSecond);
+        }
+        return order;
+    }
+
     @Override
     public Object read(CodecBuffer in) {
         return access.read(in);

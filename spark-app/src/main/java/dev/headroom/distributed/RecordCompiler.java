@@ -10,9 +10,11 @@ import static org.apache.xbean.asm9.Opcodes.ARETURN;
 import static org.apache.xbean.asm9.Opcodes.CHECKCAST;
 import static org.apache.xbean.asm9.Opcodes.DUP;
 import static org.apache.xbean.asm9.Opcodes.GETFIELD;
+import static org.apache.xbean.asm9.Opcodes.ILOAD;
 import static org.apache.xbean.asm9.Opcodes.INVOKESPECIAL;
 import static org.apache.xbean.asm9.Opcodes.INVOKESTATIC;
 import static org.apache.xbean.asm9.Opcodes.INVOKEVIRTUAL;
+import static org.apache.xbean.asm9.Opcodes.ISTORE;
 import static org.apache.xbean.asm9.Opcodes.NEW;
 import static org.apache.xbean.asm9.Opcodes.RETURN;
 import static org.apache.xbean.asm9.Opcodes.V17;
@@ -35,6 +37,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordCompiler {
     private static final String BASE = Type.getInternalName(RecordAccess.class);
+
+    /** The variable that holds the position of the fields' bits. */
+    private static final int BITS = 3;
+
     private static final Map<Class<?>, String> TAKERS = Map.of(
             String.class, "takeString",
             Instant.class, "takeInstant",
@@ -131,37 +137,59 @@ final class RecordCompiler {
     }
 
     private void addWrite(MethodVisitor method) {
+        findBits(method, 2, "writeBits");
         for (int i = 0; i < fields.length; i++) {
             Class<?> type = fields[i].getType();
             if (TAKERS.containsKey(type)) {
-                load(method, 2);
+                loadPlace(method, i, 2);
                 getField(method, i);
-                call(method, INVOKESTATIC, "put", void.class, CodecBuffer.class, type);
+                call(method, INVOKESTATIC, "put", void.class, CodecBuffer.class, int.class, int.class, type);
             } else {
-                load(method, 0, 2);
+                loadPlace(method, i, 0, 2);
                 getField(method, i);
                 box(method, type);
-                method.visitLdcInsn(i);
-                call(method, INVOKEVIRTUAL, "writeField", void.class, CodecBuffer.class, Object.class, int.class);
+                call(
+                        method,
+                        INVOKEVIRTUAL,
+                        "writeField",
+                        void.class,
+                        CodecBuffer.class,
+                        int.class,
+                        int.class,
+                        Object.class);
             }
         }
         end(method, RETURN);
     }
 
     private void addRead(MethodVisitor method) {
+        findBits(method, 1, "skipBits");
         construct(method, i -> {
             Class<?> type = fields[i].getType();
             String taker = TAKERS.get(type);
             if (taker != null) {
-                load(method, 1);
-                call(method, INVOKESTATIC, taker, type, CodecBuffer.class);
+                loadPlace(method, i, 1);
+                call(method, INVOKESTATIC, taker, type, CodecBuffer.class, int.class, int.class);
             } else {
-                load(method, 0, 1);
-                method.visitLdcInsn(i);
-                call(method, INVOKEVIRTUAL, "readField", Object.class, CodecBuffer.class, int.class);
+                loadPlace(method, i, 0, 1);
+                call(method, INVOKEVIRTUAL, "readField", Object.class, CodecBuffer.class, int.class, int.class);
                 unbox(method, type);
             }
         });
+    }
+
+    private void findBits(MethodVisitor method, int buffer, String finder) {
+        load(method, buffer);
+        method.visitLdcInsn(fields.length);
+        call(method, INVOKESTATIC, finder, int.class, CodecBuffer.class, int.class);
+        method.visitVarInsn(ISTORE, BITS);
+    }
+
+    /** The variables, and then where the column's bit is. */
+    private static void loadPlace(MethodVisitor method, int column, int... variables) {
+        load(method, variables);
+        method.visitVarInsn(ILOAD, BITS);
+        method.visitLdcInsn(column);
     }
 
     private void construct(MethodVisitor method, IntConsumer argument) {

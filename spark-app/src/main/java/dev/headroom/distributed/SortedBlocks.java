@@ -23,10 +23,11 @@ public final class SortedBlocks {
     private SortedBlocks() {}
 
     /** An encoded record, after the number of its side. */
-    record Slice(byte[] bytes, int from, int to) implements Comparable<Slice> {
-        @Override
-        public int compareTo(Slice other) {
-            return Arrays.compare(bytes, from, to, other.bytes, other.from, other.to);
+    record Slice(byte[] bytes, int from) {
+        CodecBuffer open() {
+            CodecBuffer in = new CodecBuffer(bytes);
+            in.moveTo(from);
+            return in;
         }
     }
 
@@ -169,7 +170,7 @@ public final class SortedBlocks {
         }
     }
 
-    /** Gives the records of each key, in the order of the keys and then of the records' bytes. */
+    /** Gives the records of each key, in the order of the keys. */
     static final class Receiver implements Iterator<List<Slice>> {
         private final Iterator<Tuple2<String, byte[]>> blocks;
         private final PriorityQueue<Cursor> waiting = new PriorityQueue<>();
@@ -223,13 +224,11 @@ public final class SortedBlocks {
             int to = at.keyTo;
             List<Slice> group = new ArrayList<>(2);
             do {
-                group.add(new Slice(at.bytes, at.keyTo, at.end));
+                group.add(new Slice(at.bytes, at.keyTo));
                 at = least(at.advance() ? at : null);
             } while (at != null && Arrays.equals(key, from, to, at.bytes, at.keyFrom, at.keyTo));
             least = at;
-            if (group.size() > 1) {
-                group.sort(null);
-            }
+
             return group;
         }
     }

@@ -6,13 +6,22 @@ import java.util.List;
 
 /**
  * The shape of a Java type, and how its values travel as bytes between tasks. The bytes last for one run only. They
- * make shuffles independent of Spark's serializer setting, as Kryo 4 cannot handle records. They also order the
- * records of a group, so another encoding would break ties otherwise, in the join and in the flexibility study.
+ * make shuffles independent of Spark's serializer setting, as Kryo 4 cannot handle records.
  */
 sealed interface ValueCodec permits ScalarCodec, EnumCodec, ListCodec, RecordCodec {
     void write(Object value, CodecBuffer out);
 
     Object read(CodecBuffer in);
+
+    /**
+     * Orders the next value of each, and passes over equal ones. The order has no meaning, but the records of a group
+     * come in it, so another would break ties otherwise, in the join and in the flexibility study.
+     */
+    default int compare(CodecBuffer first, CodecBuffer second) {
+        return this == ScalarCodec.TEXT || this == ScalarCodec.BYTES
+                ? first.compareBytes(second)
+                : first.compareNumbers(second);
+    }
 
     static ValueCodec of(Type type) {
         if (type instanceof ParameterizedType list && list.getRawType() == List.class) {

@@ -9,8 +9,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -60,7 +64,56 @@ class RecordsTest extends SparkTest {
                 .containsExactlyInAnyOrderElementsOf(SAMPLE);
     }
 
-    /** Groups come in the order of these bytes, so they decide ties. */
+    /** The order decides ties, so published figures depend on it. */
+    @Test
+    void aGroupComesInTheOrderOfItsFieldsEachSpelledAsAFlagAndItsBytes() {
+        Random random = new Random(7);
+        Supplier<Part> part = () -> new Part(
+                List.of("", "a", "é").get(random.nextInt(3)), random.nextBoolean() ? null : random.nextInt(3) / 3.0);
+        List<Whole> all = Stream.generate(() -> new Whole(
+                        100L * random.nextInt(2),
+                        random.nextBoolean() ? null : "x".repeat(70 * random.nextInt(2)),
+                        random.nextBoolean(),
+                        random.nextBoolean() ? null : Instant.ofEpochSecond(random.nextInt(2)),
+                        Basis.values()[random.nextInt(2)],
+                        Stream.generate(part).limit(random.nextInt(3)).toList(),
+                        random.nextBoolean() ? null : part.get()))
+                .limit(2000)
+                .toList();
+
+        List<Whole> grouped = new SparkScope(spark())
+                .records(Whole.class, all)
+                .group(whole -> "all", Whole.class, group -> group)
+                .collect();
+
+        assertThat(grouped)
+                .isEqualTo(all.stream()
+                        .sorted(Comparator.comparing(RecordsTest::spelled, Arrays::compare))
+                        .toList());
+    }
+
+    private static byte[] spelled(Whole whole) {
+        CodecBuffer out = new CodecBuffer(new byte[1]);
+        spell(RecordCodec.of(Whole.class), whole, out);
+        return out.drain();
+    }
+
+    private static void spell(ValueCodec form, Object value, CodecBuffer out) {
+        if (form instanceof RecordCodec fields) {
+            for (int i = 0; i < fields.size(); i++) {
+                out.writeFlag(fields.value(value, i) != null);
+                if (fields.value(value, i) != null) {
+                    spell(fields.form(i), fields.value(value, i), out);
+                }
+            }
+        } else if (form instanceof ListCodec list) {
+            out.writeLong(((List<?>) value).size());
+            ((List<?>) value).forEach(item -> spell(list.element(), item, out));
+        } else {
+            form.write(value, out);
+        }
+    }
+
     @Test
     void numbersAreEncodedAsZigzagVarintsAtEveryLength() throws IOException {
         Random random = new Random(6);

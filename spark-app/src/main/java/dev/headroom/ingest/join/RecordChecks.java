@@ -66,18 +66,21 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
                 .toList();
         List<String> sized = sizes.stream().map(Capacity::cluster).distinct().toList();
         Supplier<RecordChecks> checks = jobs.summarizeLater(() -> new RecordChecks(sized));
-        return () -> warnings(jobs.scope().describing("record checks", checks), jobs, sizes, read);
+        JobSelection all = JobSelection.of(Settings.defaults(), ZoneOffset.UTC);
+        Supplier<CoveredPeriod.Finder> activity = jobs.summarizeLater(() -> new CoveredPeriod.Finder(all));
+        return () -> warnings(jobs.scope().describing("record checks", checks), activity.get(), jobs, sizes, read);
     }
 
     private static List<String> warnings(
-            RecordChecks checks, Records<Job> jobs, List<Capacity> sizes, Provenance read) {
+            RecordChecks checks,
+            CoveredPeriod.Finder activity,
+            Records<Job> jobs,
+            List<Capacity> sizes,
+            Provenance read) {
         List<String> warnings = new ArrayList<>();
         checks.loadChanges.forEach((cluster, changes) -> aboutLoad(cluster, changes, sizes, jobs, warnings));
-        // The period costs another pass, so it is found only if there is a silence.
-        if (!read.relativeTimes()
-                && checks.activeHours.values().stream()
-                        .anyMatch(hours -> !silences(hours).isEmpty())) {
-            CoveredPeriod period = CoveredPeriod.find(jobs, JobSelection.of(Settings.defaults(), ZoneOffset.UTC));
+        if (!read.relativeTimes()) {
+            CoveredPeriod period = activity.period();
             checks.activeHours.forEach((cluster, hours) -> aboutSilence(
                     checks.activeHours.size() > 1 ? " on " + Text.quote(cluster) : "",
                     untold(silences(hours), period.only((name, gpu) -> name.equals(cluster)), read.exportGaps(cluster)),

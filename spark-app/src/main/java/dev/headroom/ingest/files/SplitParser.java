@@ -15,8 +15,8 @@ public interface SplitParser<T extends Record> extends Serializable {
     }
 
     /**
-     * For JSON that is not split by lines: the keys of the arrays of records, with "" for one at the top. A large file
-     * is then cut between records, and each piece comes as a document of the same shape.
+     * For JSON that is not split by lines: the keys of the arrays of records, with "" for one at the top (see also
+     * {@link JsonCutter#AT_TOP}). A large file is then cut between records, and each piece comes as a document of the same shape.
      */
     default Set<String> jsonArrays() {
         return Set.of();

@@ -1,6 +1,7 @@
 package dev.headroom.cli;
 
 import dev.headroom.core.FlagGroup;
+import dev.headroom.core.FlagKind;
 import dev.headroom.core.SettingFlag;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -91,7 +92,7 @@ class SettingsOptions {
             SettingFlag flag = option.getKey();
             Object value = option.getValue().getValue();
             if (value != null) {
-                settings = settings.with(flag.key(), flag.kind() == SettingFlag.Kind.ITEM ? List.of(value) : value);
+                settings = settings.with(flag.key(), flag.kind() == FlagKind.ITEM ? List.of(value) : value);
             }
         }
         return settings;

@@ -1,13 +1,13 @@
 package dev.headroom.core;
 
-import static dev.headroom.core.SettingFlag.Kind.ITEM;
-import static dev.headroom.core.SettingFlag.Kind.LIST;
-import static dev.headroom.core.SettingFlag.Kind.NUMBER;
-import static dev.headroom.core.SettingFlag.Kind.PERCENT;
-import static dev.headroom.core.SettingFlag.Kind.REPEATED;
-import static dev.headroom.core.SettingFlag.Kind.TEXT;
-import static dev.headroom.core.SettingFlag.Kind.TOGGLE;
-import static dev.headroom.core.SettingFlag.Kind.WHOLE;
+import static dev.headroom.core.FlagKind.ITEM;
+import static dev.headroom.core.FlagKind.LIST;
+import static dev.headroom.core.FlagKind.NUMBER;
+import static dev.headroom.core.FlagKind.PERCENT;
+import static dev.headroom.core.FlagKind.REPEATED;
+import static dev.headroom.core.FlagKind.TEXT;
+import static dev.headroom.core.FlagKind.TOGGLE;
+import static dev.headroom.core.FlagKind.WHOLE;
 
 import java.util.List;
 

@@ -26,12 +26,11 @@ public final class CoGroups<L extends Record, R extends Record> {
         scope = left.scope();
         leftType = left.type();
         rightType = right.type();
-        int partitions =
-                Math.max(1, Math.max(left.rdd().getNumPartitions(), right.rdd().getNumPartitions()));
         SortedShuffle<L> sorted = left.presorted();
         int rightPartitions = right.rdd().getNumPartitions();
         int enough = Math.min(rightPartitions, scope.context().defaultParallelism());
         if (sorted == null || !sorted.key().equals(leftKey) || sorted.alone().getNumPartitions() < enough) {
+            int partitions = Math.max(1, Math.max(left.rdd().getNumPartitions(), rightPartitions));
             shuffled = shuffle(
                     blocks(left, leftKey, LEFT, partitions).union(blocks(right, rightKey, RIGHT, partitions)),
                     partitions);

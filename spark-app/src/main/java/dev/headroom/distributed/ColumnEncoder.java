@@ -32,8 +32,7 @@ final class ColumnEncoder {
     private boolean byDictionary;
     private Object lastWord = this;
     private char lastId;
-    private int levels;
-    private int run;
+
     private int slots;
     private int values;
 
@@ -41,7 +40,6 @@ final class ColumnEncoder {
         this.column = column;
         this.form = form;
         kind = form instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT;
-
         byDictionary = kind == ScalarCodec.TEXT;
     }
 
@@ -51,22 +49,12 @@ final class ColumnEncoder {
 
     /** Nulls, or the places of values, by Parquet's two levels. */
     void addSlots(int count, int repetition, int definition) {
-        int both = repetition << 8 | definition;
-        if (both != levels) {
-            endRun();
-            levels = both;
-        }
-        run += count;
-    }
-
-    private void endRun() {
-        if (run > 0) {
-            repetitions.addVarInt(run << 1);
-            repetitions.add(levels >> 8, 1);
-            definitions.addVarInt(run << 1);
-            definitions.add(levels, 1);
-            slots += run;
-            run = 0;
+        if (count > 0) {
+            repetitions.addVarInt(count << 1);
+            repetitions.add(repetition, 1);
+            definitions.addVarInt(count << 1);
+            definitions.add(definition, 1);
+            slots += count;
         }
     }
 
@@ -130,7 +118,6 @@ final class ColumnEncoder {
 
     /** Writes what was gathered, and starts again. */
     void writeTo(ParquetOutput file, int rows) throws IOException {
-        endRun();
         Statistics<?> statistics = statistics();
         boolean ofIds = byDictionary && values > 0;
         file.startColumn(column, slots);

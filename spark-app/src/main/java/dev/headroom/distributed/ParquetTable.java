@@ -24,10 +24,9 @@ public final class ParquetTable {
     private ParquetTable() {}
 
     /**
-     * Writes new files below the root, in a pass that it {@linkplain Records#summarizeLater shares}, and tells which they
-     * are. Each attempt of a task writes a file of its own, so
-     * nothing has to be renamed, and that of a failed attempt is never listed. A table without rows gets a file too,
-     * which shows its columns.
+     * Writes new files below the root, in a pass that it {@linkplain Records#summarizeLater shares}, and tells which
+     * they are. Each attempt of a task writes a file of its own, so nothing has to be renamed, and that of a failed
+     * attempt is never listed. A table without rows gets a file too, which shows its columns.
      *
      * @param stem how each file's path begins
      */

@@ -189,7 +189,7 @@ final class SampleGroupWriter {
             page.addRows(next - first, false);
         }
         int ofMetric = metric.ordinal() << UNIT_BITS;
-        for (int i = start, kept = ofMetric == 0 ? start : page.to; i < kept; i++) {
+        for (int i = start; i < page.to; i++) {
             ids[i] |= ofMetric;
         }
     }

@@ -7,10 +7,10 @@ import dev.headroom.distributed.ParquetTable.Part;
 import dev.headroom.distributed.SampleTable.DatedPart;
 import dev.headroom.model.Series;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +42,7 @@ final class SampleWriter implements Summary<Series, SampleWriter> {
         if (group.isEmpty()
                 || groupRows >= GROUP_ROWS
                 || !series.date().equals(group.get(0).date())) {
-            try {
-                startGroup(series.date());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            Uncheck.accept(this::startGroup, series.date());
         }
         group.add(series);
         groupRows += series.size();
@@ -75,6 +71,7 @@ final class SampleWriter implements Summary<Series, SampleWriter> {
 
     private void endFile() throws IOException {
         if (open != null) {
+            endGroup();
             open.writer.finish();
             parts.add(new DatedPart(new Part(open.name, open.file.getLength(), rows), List.copyOf(dates)));
             open = null;
@@ -85,12 +82,7 @@ final class SampleWriter implements Summary<Series, SampleWriter> {
 
     @Override
     public void endPartition() {
-        try {
-            endGroup();
-            endFile();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(this::endFile);
     }
 
     @Override

@@ -46,6 +46,11 @@ enum ScalarCodec implements ValueCodec {
     }
 
     @Override
+    public int compare(CodecBuffer first, CodecBuffer second) {
+        return this == TEXT || this == BYTES ? first.compareBytes(second) : first.compareNumbers(second);
+    }
+
+    @Override
     public Object read(CodecBuffer in) {
         return switch (this) {
             case TEXT -> in.readText();

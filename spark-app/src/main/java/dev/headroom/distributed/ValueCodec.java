@@ -18,9 +18,7 @@ sealed interface ValueCodec permits ScalarCodec, EnumCodec, ListCodec, RecordCod
      * come in it, so another would break ties otherwise, in the join and in the flexibility study.
      */
     default int compare(CodecBuffer first, CodecBuffer second) {
-        return this == ScalarCodec.TEXT || this == ScalarCodec.BYTES
-                ? first.compareBytes(second)
-                : first.compareNumbers(second);
+        return first.compareNumbers(second);
     }
 
     static ValueCodec of(Type type) {

@@ -18,6 +18,7 @@ import dev.headroom.store.RawTables;
 import dev.headroom.store.SqlTables;
 import dev.headroom.store.Store;
 import dev.headroom.store.StoreWriter;
+import dev.headroom.store.StoredInputs;
 import dev.headroom.store.TraceTables;
 import dev.headroom.tools.datasets.Catalog;
 import dev.headroom.tools.datasets.Validation;
@@ -27,7 +28,6 @@ import dev.headroom.tools.generate.TraceLayout;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -106,7 +106,7 @@ public final class Headroom {
 
     /** Reads a DataFrame of jobs, and joins one of telemetry to it. */
     public Trace read(Dataset<Row> jobs, @Nullable Dataset<Row> telemetry) {
-        return open(scope -> joined(scope, InputReader.read(scope, settings, jobs, telemetry), "the DataFrame"));
+        return open(scope -> joined(scope, InputReader.read(scope, settings, jobs, telemetry, null), "the DataFrame"));
     }
 
     private Trace open(Function<SparkScope, Trace> reader) {
@@ -149,7 +149,7 @@ public final class Headroom {
     /** Reads several inputs into a store in one commit. */
     public IngestResult ingest(List<String> inputs, String store, WriteMode mode) {
         requireSome(inputs);
-        return write(inputs, store, mode, (scope, used) -> InputReader.read(scope, used, inputs));
+        return write(inputs, store, mode, (scope, used, stored) -> InputReader.read(scope, used, inputs, stored));
     }
 
     /** Reads a DataFrame of jobs or of telemetry into a store, as {@link #read(Dataset)} does. */
@@ -159,12 +159,19 @@ public final class Headroom {
 
     /** Reads a DataFrame of jobs and one of telemetry into a store in one commit. */
     public IngestResult ingest(Dataset<Row> jobs, @Nullable Dataset<Row> telemetry, String store, WriteMode mode) {
-        return write(List.of(), store, mode, (scope, used) -> InputReader.read(scope, used, jobs, telemetry));
+        return write(
+                List.of(),
+                store,
+                mode,
+                (scope, used, stored) -> InputReader.read(scope, used, jobs, telemetry, stored));
     }
 
-    /** @param reader reads under the settings that the store continues with */
-    private IngestResult write(
-            List<String> inputs, String store, WriteMode mode, BiFunction<SparkScope, Settings, RawTables> reader) {
+    /** Reads the input of an ingest, under the settings that the store continues with. */
+    private interface Reader {
+        RawTables read(SparkScope scope, Settings settings, StoredInputs stored);
+    }
+
+    private IngestResult write(List<String> inputs, String store, WriteMode mode, Reader reader) {
         return InputException.unwrapping(() -> {
             SettingsCheck.READ.check(settings);
             try (SparkScope scope = new SparkScope(spark)) {
@@ -175,7 +182,8 @@ public final class Headroom {
                 try (StoreWriter writer = new StoreWriter(scope, folder, mode)) {
                     Settings used = writer.earlier().map(this::continuing).orElse(settings);
                     return scope.describing(
-                            "ingest into " + store, () -> StoreJoin.ingest(reader.apply(scope, used), writer, used));
+                            "ingest into " + store,
+                            () -> StoreJoin.ingest(reader.read(scope, used, writer.inputs()), writer, used));
                 }
             }
         });

@@ -61,6 +61,29 @@ class ReleasedFormatsTest extends SparkTest {
     }
 
     @Test
+    void aStoreOfFormatTwoOpensWholeAndTakesAnAppend() throws IOException {
+        Path store = folder.resolve("store");
+        FileUtils.copyDirectory(RELEASED.resolve("store-2").toFile(), store.toFile());
+        AceResult stored = analyze(headroom(), store);
+        assertThat(stored)
+                .extracting(AceResult::jobsSubmitted, AceResult::rowsRejected)
+                .containsExactly(5L, 1L);
+        assertThat(stored.gpuHoursAllocated()).isCloseTo(27, within(0.001));
+
+        try (Trace before = headroom().read(store.toString())) {
+            List<Row> samples = before.samples().collectAsList();
+            String added =
+                    write("jobs.csv", "job_id,requested_gpus,used_gpus,duration_minutes,state\n9,1,0.9,60,COMPLETED\n");
+            headroom().ingest(added, store.toString(), WriteMode.APPEND);
+            try (Trace after = headroom().read(store.toString())) {
+                assertThat(after.samples().collectAsList()).isNotEmpty().containsExactlyInAnyOrderElementsOf(samples);
+                assertThat(after.rejects().count()).isOne();
+                assertThat(after.analyze().gpuHoursUsed()).isCloseTo(stored.gpuHoursUsed() + 0.9, within(0.001));
+            }
+        }
+    }
+
+    @Test
     void aStoreOfFormatOneKeepsItsHashAndItsPseudonyms() {
         try (Trace trace = headroom().read(RELEASED.resolve("store-1").toString())) {
             assertThat(trace.assess().inputSha256())

@@ -1,5 +1,7 @@
 package dev.headroom.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
@@ -21,7 +23,9 @@ import dev.headroom.model.InputCounts;
 import dev.headroom.model.Provenance;
 import dev.headroom.result.InputPath;
 import dev.headroom.store.FrameOrigin;
+import dev.headroom.store.OfferedFile;
 import dev.headroom.store.RawTables;
+import dev.headroom.store.StoredInputs;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,9 +53,11 @@ public final class InputReader {
     private final InputFinder finder;
     private final Set<Path> assigned = new HashSet<>();
     private final Map<Source, List<InputFile>> filesBySource = new LinkedHashMap<>();
+    private final @Nullable StoredInputs stored;
     private boolean syntheticFrame;
 
-    private InputReader(SparkScope scope, Settings settings) {
+    private InputReader(SparkScope scope, Settings settings, @Nullable StoredInputs stored) {
+        this.stored = stored;
         check(settings);
         this.settings = settings;
         runner = new ParseRunner(scope, settings);
@@ -69,13 +75,23 @@ public final class InputReader {
 
     /** Reads files, folders, globs and archives, and the telemetry that the settings name. */
     public static RawTables read(SparkScope scope, Settings settings, List<String> inputs) {
-        return new InputReader(scope, settings).read(inputs);
+        return read(scope, settings, inputs, null);
+    }
+
+    /** Reads for a store, and passes over the files that it holds already. */
+    public static RawTables read(
+            SparkScope scope, Settings settings, List<String> inputs, @Nullable StoredInputs stored) {
+        return new InputReader(scope, settings, stored).read(inputs);
     }
 
     /** Reads a DataFrame of jobs or of telemetry, another of telemetry if there is one, and the telemetry that the settings name. */
     public static RawTables read(
-            SparkScope scope, Settings settings, Dataset<Row> first, @Nullable Dataset<Row> telemetry) {
-        InputReader reader = new InputReader(scope, settings);
+            SparkScope scope,
+            Settings settings,
+            Dataset<Row> first,
+            @Nullable Dataset<Row> telemetry,
+            @Nullable StoredInputs stored) {
+        InputReader reader = new InputReader(scope, settings, stored);
         String named = reader.runner.input().source();
         JobTableSource jobs = new JobTableSource();
         if (named != null && !List.of(jobs.name(), new DcgmSource().name()).contains(named)) {
@@ -113,7 +129,7 @@ public final class InputReader {
     /** Hands an input's files, unpacked, to a reader that wants other records from them than a source makes. */
     public static <T> T scan(
             SparkScope scope, Settings settings, String input, BiFunction<List<InputFile>, ParseRunner, T> reader) {
-        InputReader extractor = new InputReader(scope, settings);
+        InputReader extractor = new InputReader(scope, settings, null);
         return reader.apply(extractor.finder.find(input, name -> true).files(), extractor.runner);
     }
 
@@ -139,7 +155,25 @@ public final class InputReader {
 
     private RawTables extract() {
         filesBySource.keySet().forEach(runner::holds);
-        filesBySource.forEach((source, files) -> source.read(files, runner));
+        Map<OfferedFile, List<InputCounts>> known = stored == null
+                ? Map.of()
+                : stored.recognise(
+                        filesBySource.values().stream()
+                                .flatMap(List::stream)
+                                .map(InputFile::offered)
+                                .toList(),
+                        settings);
+        filesBySource.forEach((source, files) -> {
+            List<InputFile> held = files.stream()
+                    .filter(file -> known.containsKey(file.offered()))
+                    .toList();
+            if (held.size() < files.size()) {
+                if (source.readsFilesSeparately()) {
+                    held.forEach(file -> runner.passOver(file, requireNonNull(known.get(file.offered()))));
+                }
+                source.read(files, runner);
+            }
+        });
         RawTables extract = runner.finish(syntheticFrame || finder.foundSyntheticMarker(), finder.originals());
         refuseMostlyUnreadable(new Provenance(extract.ingestions(), List.of()));
         return extract;

@@ -12,12 +12,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The time of which one export of a scheduler surely holds every job. Long jobs reach across the gap between two
  * exports, so the jobs alone do not show it.
+ *
+ * @param exportedSeconds where this stands for several exports, the sum of their lengths; else null
  */
-public record ExportWindow(String cluster, Instant from, Instant to, long jobs) implements Serializable {
+public record ExportWindow(
+        String cluster,
+        Instant from,
+        Instant to,
+        long jobs,
+        @Nullable Long exportedSeconds) implements Serializable {
     /** A shorter silence is a night. */
     private static final Duration LEAST_GAP = Duration.ofHours(12);
 
@@ -26,6 +34,35 @@ public record ExportWindow(String cluster, Instant from, Instant to, long jobs) 
 
     private static final int GAPS_SHOWN = 3;
     private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
+    public ExportWindow(String cluster, Instant from, Instant to, long jobs) {
+        this(cluster, from, to, jobs, null);
+    }
+
+    /** Joins the windows that are too close to leave a gap. The result has the same gaps and the same rate of jobs. */
+    static List<ExportWindow> merged(List<ExportWindow> windows) {
+        List<ExportWindow> merged = new ArrayList<>();
+        for (ExportWindow next : windows.stream()
+                .sorted(Comparator.comparing(ExportWindow::cluster).thenComparing(ExportWindow::from))
+                .toList()) {
+            ExportWindow last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+            if (last != null
+                    && last.cluster.equals(next.cluster)
+                    && last.to.plus(LEAST_GAP).isAfter(next.from)) {
+                ExportWindow both = last.plus(next);
+                merged.set(
+                        merged.size() - 1,
+                        new ExportWindow(both.cluster, both.from, both.to, both.jobs, last.seconds() + next.seconds()));
+            } else {
+                merged.add(next);
+            }
+        }
+        return merged;
+    }
+
+    private long seconds() {
+        return exportedSeconds != null ? exportedSeconds : length().toSeconds();
+    }
 
     /** Both, and the time between them. */
     public ExportWindow plus(ExportWindow other) {
@@ -60,9 +97,7 @@ public record ExportWindow(String cluster, Instant from, Instant to, long jobs) 
 
     static List<ExportWindow> gaps(List<ExportWindow> windows) {
         double jobs = windows.stream().mapToLong(ExportWindow::jobs).sum();
-        double seconds = windows.stream()
-                .mapToLong(window -> window.length().toSeconds())
-                .sum();
+        double seconds = windows.stream().mapToLong(ExportWindow::seconds).sum();
         List<ExportWindow> gaps = new ArrayList<>();
         Instant reached = null;
         for (ExportWindow window : windows.stream()

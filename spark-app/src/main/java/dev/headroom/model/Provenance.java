@@ -1,11 +1,14 @@
 package dev.headroom.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.result.Reconciliation;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +40,23 @@ public record Provenance(
     public Provenance withWarnings(List<String> more) {
         return new Provenance(
                 ingestions, Stream.concat(joinWarnings.stream(), more.stream()).toList(), reconciliation);
+    }
+
+    /**
+     * The form that a manifest keeps, whose size does not depend on the number of appends.
+     *
+     * @param inputs the counts of all inputs, which the last reading gets
+     */
+    public Provenance condensed(List<InputCounts> inputs) {
+        Map<String, List<Ingestion>> byKind = new LinkedHashMap<>();
+        ingestions.forEach(reading -> byKind.computeIfAbsent(reading.kind(), kind -> new ArrayList<>())
+                .add(reading));
+        List<Ingestion> latest = requireNonNull(
+                byKind.remove(ingestions.get(ingestions.size() - 1).kind()));
+        List<Ingestion> merged = new ArrayList<>();
+        byKind.values().forEach(readings -> merged.add(Ingestion.merged(readings, List.of())));
+        merged.add(Ingestion.merged(latest, inputs));
+        return new Provenance(merged, joinWarnings, reconciliation);
     }
 
     public List<String> sources() {
@@ -129,12 +149,7 @@ public record Provenance(
     }
 
     private List<ExportWindow> windows() {
-        return ingestions.stream()
-                .map(Ingestion::windows)
-                .filter(Objects::nonNull)
-                .flatMap(List::stream)
-                .distinct()
-                .toList();
+        return Ingestion.windows(ingestions);
     }
 
     /** The times between a cluster's exports, of which {@link #warnings} tells. */
@@ -152,6 +167,7 @@ public record Provenance(
         return inputs().stream()
                 .filter(input -> input.role() == role)
                 .flatMap(input -> input.firstRejects().stream())
+                .sorted(InputCounts.BY_FILE)
                 .limit(REJECTS_SHOWN)
                 .collect(Collectors.joining("\n  ", "\n  ", ""));
     }

@@ -1,15 +1,17 @@
 package dev.headroom.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headroom.core.InputException;
-import dev.headroom.core.Json;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.TaskFunction;
 import dev.headroom.result.WriteMode;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -56,9 +58,18 @@ final class Commit implements AutoCloseable {
 
     /** Makes the manifest the store's state, and gives warnings of what went wrong only afterwards. */
     List<String> land(Manifest manifest) throws IOException {
-        String text = Json.pretty(manifest);
+        byte[] text = ManifestText.write(manifest);
         Path draft = folder.draft(run);
-        storage.write(draft, out -> out.write(text.getBytes(UTF_8)));
+        storage.write(draft, out -> out.write(text));
+        requireReadable(draft);
+        flush(Stream.concat(
+                Stream.of(draft),
+                manifest.tables().values().stream()
+                        .flatMap(List::stream)
+                        .map(part -> new Path(root, part.path()))
+                        .filter(file -> StoreFolder.generationOf(file) == generation)
+                        .flatMap(file -> Stream.of(
+                                file, file.getParent(), file.getParent().getParent()))));
         // A run that was slow could find its name free again, as old manifests are removed. So is its draft, before
         // them.
         if (Manifest.latestGeneration(storage, root) >= generation) {
@@ -69,6 +80,7 @@ final class Commit implements AutoCloseable {
             if (!storage.publish(draft, Manifest.file(root, generation))) {
                 throw new IOException("its manifest could not be put in place");
             }
+            flush(Stream.of(root));
         } catch (IOException | RuntimeException e) {
             storage.discard(draft);
             if (!landed(text, e)) {
@@ -78,16 +90,47 @@ final class Commit implements AutoCloseable {
         return folder.tidy(manifest);
     }
 
+    /** Forces local files and folders to the disk, since raw files may be deleted as soon as the commit is done. */
+    private static void flush(Stream<Path> paths) throws IOException {
+        for (Path path : paths.distinct().toList()) {
+            if ("file".equals(path.toUri().getScheme())) {
+                java.nio.file.Path local = java.nio.file.Path.of(path.toUri().getPath());
+                try (FileChannel channel = FileChannel.open(local)) {
+                    channel.force(true);
+                } catch (IOException e) {
+                    // Some file systems cannot force a folder.
+                    if (!Files.isDirectory(local)) {
+                        throw e;
+                    }
+                }
+            }
+        }
+    }
+
+    private void requireReadable(Path draft) throws IOException {
+        try {
+            ManifestText.read(bytes(draft), draft);
+        } catch (InputException e) {
+            throw new IOException("its new manifest cannot be read back: " + e.getMessage(), e);
+        }
+    }
+
+    private byte[] bytes(Path file) throws IOException {
+        try (InputStream in = storage.open(file)) {
+            return in.readAllBytes();
+        }
+    }
+
     /** A refusal or a failure may be only a lost answer. A manifest that is not there may yet come, so its files stay. */
-    private boolean landed(String text, Exception failure) {
+    private boolean landed(byte[] text, Exception failure) {
         Path file = Manifest.file(root, generation);
         try {
             if (storage.status(file).isEmpty()) {
                 return false;
             }
-            mayHaveLanded = storage.readText(file).equals(text);
+            mayHaveLanded = Arrays.equals(bytes(file), text);
             return mayHaveLanded;
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             throw new InputException(
                     "cannot tell whether the commit to " + Storage.display(root) + " took effect: " + e.getMessage()
                             + ". The store is whole either way, and the same input can be appended again",

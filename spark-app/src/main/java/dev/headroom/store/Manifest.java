@@ -2,13 +2,12 @@ package dev.headroom.store;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.InputException;
-import dev.headroom.core.Json;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.ParquetTable.Part;
 import dev.headroom.model.Provenance;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param tables for each table, the Parquet files that hold it
  * @param sampleDates for each file of samples, the UTC dates in it; null in format 1
  * @param join null in format 1
+ * @param checksums for each file's name, its {@linkplain FileChecksums checksum}; null in formats 1 and 2
  */
 record Manifest(
         int formatVersion,
@@ -35,15 +35,17 @@ record Manifest(
         Map<String, List<Part>> tables,
         Provenance provenance,
         @Nullable Map<String, List<String>> sampleDates,
-        @Nullable JoinState join) {
-    static final int FORMAT_VERSION = 2;
+        @Nullable JoinState join,
+        @Nullable Map<String, String> checksums) {
+    static final int FORMAT_VERSION = 3;
     static final String JOBS = "jobs";
     static final String ATTEMPTS = "attempts";
     static final String SAMPLES = "samples";
     static final String CAPACITY = "capacity";
     static final String REJECTS = "rejects";
+    static final String INPUTS = "inputs";
     static final String JOIN_NOTES = "join_notes";
-    static final List<String> PUBLIC_TABLES = List.of(JOBS, ATTEMPTS, SAMPLES, CAPACITY, REJECTS);
+    static final List<String> PUBLIC_TABLES = List.of(JOBS, ATTEMPTS, SAMPLES, CAPACITY, REJECTS, INPUTS);
     private static final Pattern FILE_NAME = Pattern.compile("manifest-(\\d{6,9})\\.json");
 
     List<Part> parts(String table) {
@@ -52,6 +54,23 @@ record Manifest(
 
     long rows(String table) {
         return parts(table).stream().mapToLong(Part::rows).sum();
+    }
+
+    /** Manifests of formats 1 and 2 have no checksum, so a name that was damaged shows only as a missing field. */
+    boolean isComplete() {
+        return tables != null
+                && tables.containsKey(JOBS)
+                && (formatVersion > 2 || tables.keySet().containsAll(List.of(ATTEMPTS, SAMPLES, CAPACITY, REJECTS)))
+                && tables.values().stream().flatMap(List::stream).allMatch(part -> part.path() != null)
+                && provenance != null
+                && provenance.ingestions() != null
+                && (sampleDates == null
+                        || parts(SAMPLES).stream().map(Part::path).allMatch(sampleDates::containsKey));
+    }
+
+    /** Formats 1 and 2 list every input file of every ingest in the manifest. */
+    boolean listsInputs() {
+        return formatVersion < 3;
     }
 
     /** Format 1 has a row of packed bytes for each day of a series. */
@@ -98,23 +117,13 @@ record Manifest(
                 .mapToInt(name -> Integer.parseInt(name.group(1)));
     }
 
+    /** The file may be of any size, as it grew with every append in format 2. */
     static Manifest read(Storage storage, Path store, int generation) {
         Path file = file(store, generation);
-        try {
-            JsonNode tree = Json.mapper().readTree(storage.readText(file));
-            int version = tree.path("format_version").asInt();
-            if (version > FORMAT_VERSION) {
-                throw new InputException(Storage.display(store) + " is a store of format " + version
-                        + ", and this Headroom reads up to format " + FORMAT_VERSION + "; use a newer one");
-            }
-            if (version < 1
-                    || !tree.path("tables").has(JOBS)
-                    || !tree.path("provenance").has("ingestions")) {
-                throw new InputException(Storage.display(file) + " is damaged, or is not a manifest of Headroom's");
-            }
-            return Json.mapper().treeToValue(tree, Manifest.class);
-        } catch (JsonProcessingException e) {
-            throw Json.fault(Storage.display(file), e);
+        try (InputStream in = storage.open(file)) {
+            return ManifestText.read(in.readAllBytes(), file);
+        } catch (IOException e) {
+            throw InputException.cannot("read " + Storage.display(file), e);
         }
     }
 }

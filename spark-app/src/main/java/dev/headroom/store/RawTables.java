@@ -29,11 +29,15 @@ public record RawTables(
     public static final TaskFunction<Series, String> BY_DAY_AND_HOST =
             series -> ShuffleKeys.within(series.date(), "@" + series.key().host());
 
-    /** This and everything that an earlier trace was made from. */
-    public RawTables after(TraceTables earlier) {
+    /**
+     * This and what an earlier trace was made from.
+     *
+     * @param storedSamples those of the earlier samples that are to be joined again
+     */
+    public RawTables after(TraceTables earlier, Records<Series> storedSamples) {
         return new RawTables(
                 reported(earlier.attempts()).union(attempts),
-                earlier.samples().union(samples),
+                storedSamples.union(samples),
                 Set.copyOf(concat(earlier.sampleDates(), sampleDates)),
                 concat(earlier.capacity(), capacity),
                 earlier.rejects().union(rejects),

@@ -9,15 +9,23 @@ import dev.headroom.distributed.ParquetTable.Part;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SampleTable;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
+import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
+import dev.headroom.store.FileChecksums.Content;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +35,15 @@ public final class Store implements TraceTables {
     private final SparkScope scope;
     private final Path root;
     private final Manifest manifest;
+    private final Set<Part> verified = new HashSet<>();
     private @Nullable Records<Job> jobs;
+
+    /** The columns by which a row of {@code inputs} is looked up. */
+    private record InputName(String file, String fingerprint) {
+        boolean isAmong(Set<String> shortNames, Set<String> fingerprints) {
+            return fingerprints.contains(fingerprint) || shortNames.contains(InputRow.shortName(file));
+        }
+    }
 
     Store(SparkScope scope, Path root, Manifest manifest) {
         this.scope = scope;
@@ -72,12 +88,31 @@ public final class Store implements TraceTables {
         return new StoreFolder(scope.storage(), root);
     }
 
+    /** A table's files, each checked for damage. */
     List<Part> parts(String table) {
-        return found(table, manifest.parts(table));
+        return verified(found(table, manifest.parts(table)));
     }
 
-    /** With the paths at which they are now. */
-    private List<Part> found(String table, List<Part> parts) {
+    /** Reads the files that were not checked yet, and refuses any that differs from what the manifest says. */
+    List<Part> verified(List<Part> parts) {
+        List<Part> unchecked =
+                parts.stream().filter(part -> !verified.contains(part)).toList();
+        Map<String, String> expected = manifest.checksums();
+        Map<String, String> found = expected == null ? Map.of() : TableFiles.checksums(scope, root, unchecked);
+        for (Part part : unchecked) {
+            String name = StoreFolder.nameOf(part);
+            if (expected == null
+                    ? !TableFiles.hasItsRows(scope.storage(), root, part)
+                    : !Objects.equals(expected.get(name), found.get(name))) {
+                throw missing(part);
+            }
+            verified.add(part);
+        }
+        return parts;
+    }
+
+    /** The files with the paths at which they are now. Only their lengths are checked. */
+    List<Part> found(String table, List<Part> parts) {
         return parts.stream()
                 .map(part -> new Part(
                         folder().find(table, part).orElseThrow(() -> missing(part)), part.bytes(), part.rows()))
@@ -85,10 +120,63 @@ public final class Store implements TraceTables {
     }
 
     List<Part> partsWith(String table, Set<String> keys) {
-        return scope.describing(
-                "find the " + table + " that change",
-                () -> ParquetSearch.partsWith(
-                        scope, RowKey.class, root, parts(table), row -> keys.contains(row.text())));
+        return keys.isEmpty()
+                ? List.of()
+                : scope.describing(
+                        "find the " + table + " that change",
+                        () -> ParquetSearch.partsWith(
+                                scope, RowKey.class, root, parts(table), row -> keys.contains(row.text())));
+    }
+
+    /** The rows of {@code inputs} that have one of these {@linkplain InputRow#shortName names} or fingerprints. */
+    List<InputRow> inputs(Set<String> shortNames, Set<String> fingerprints) {
+        TaskFunction<InputRow, Boolean> wanted =
+                row -> new InputName(row.file(), row.fingerprint()).isAmong(shortNames, fingerprints);
+        if (manifest.listsInputs()) {
+            return inputsOfManifest().stream().filter(wanted::apply).toList();
+        }
+        return scope.describing("look up the input files", () -> {
+            List<Part> parts = ParquetSearch.partsWith(
+                    scope, InputName.class, root, parts(Manifest.INPUTS), row -> row.isAmong(shortNames, fingerprints));
+            return ParquetTable.read(scope, InputRow.class, root, parts)
+                    .filter(wanted)
+                    .collect();
+        });
+    }
+
+    /** The inputs that a store of format 1 or 2 lists in its manifest. */
+    List<InputRow> inputsOfManifest() {
+        return !manifest.listsInputs()
+                ? List.of()
+                : provenance().inputs().stream()
+                        .collect(Collectors.groupingBy(InputCounts::fingerprint, TreeMap::new, Collectors.toList()))
+                        .values()
+                        .stream()
+                        .map(counts -> InputRow.withoutChecksum(counts, manifest.generation()))
+                        .toList();
+    }
+
+    /** Those of these plain files that the store has taken in, byte for byte as they are now. */
+    public Set<Path> holds(List<Path> files) {
+        Map<String, List<InputRow>> rows =
+                inputs(files.stream().map(Store::shortName).collect(Collectors.toSet()), Set.of()).stream()
+                        .collect(Collectors.groupingBy(row -> InputRow.shortName(row.file())));
+        List<Content> present = files.stream()
+                .filter(file -> rows.containsKey(shortName(file)))
+                .flatMap(file -> scope.storage().status(file).map(found -> new Content(file, found.getLen())).stream())
+                .toList();
+        Set<Path> held = new HashSet<>();
+        FileChecksums.of(scope, present).forEach((content, checksum) -> {
+            if (rows.getOrDefault(shortName(content.file()), List.of()).stream()
+                    .anyMatch(row -> row.bytes() == content.bytes() && checksum.equals(row.checksum()))) {
+                held.add(content.file());
+            }
+        });
+        return held;
+    }
+
+    private static String shortName(Path file) {
+        return InputRow.shortName(Storage.display(file));
     }
 
     private InputException missing(Part part) {
@@ -149,7 +237,7 @@ public final class Store implements TraceTables {
     }
 
     public Records<Series> samples(Set<String> dates) {
-        List<Part> parts = found(Manifest.SAMPLES, manifest.samplesOn(dates));
+        List<Part> parts = verified(found(Manifest.SAMPLES, manifest.samplesOn(dates)));
         return manifest.packsSamples()
                 ? ParquetTable.read(scope, Series.class, root, parts)
                 : SampleTable.read(scope, root, parts, dates);

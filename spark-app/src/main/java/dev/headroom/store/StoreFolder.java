@@ -186,7 +186,7 @@ record StoreFolder(Storage storage, Path root) {
                 .collect(Collectors.toSet());
     }
 
-    private static String nameOf(Part part) {
+    static String nameOf(Part part) {
         return part.path().substring(part.path().lastIndexOf('/') + 1);
     }
 

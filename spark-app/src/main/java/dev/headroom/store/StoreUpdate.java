@@ -1,6 +1,9 @@
 package dev.headroom.store;
 
 import dev.headroom.distributed.Records;
+import dev.headroom.model.Ingestion;
+import dev.headroom.model.InputCounts;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,4 +19,11 @@ public record StoreUpdate(
         Records<JoinNote> notes,
         JoinState state,
         Set<String> sampledDates,
-        @Nullable Set<String> replacedKeys) {}
+        @Nullable Set<String> replacedKeys) {
+
+    /** The counts of what this run was given. */
+    List<InputCounts> read() {
+        List<Ingestion> all = tables.provenance().ingestions();
+        return all.get(all.size() - 1).inputs();
+    }
+}

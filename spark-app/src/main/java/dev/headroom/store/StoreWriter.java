@@ -1,5 +1,8 @@
 package dev.headroom.store;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.ParquetTable;
 import dev.headroom.distributed.ParquetTable.Part;
@@ -46,6 +49,7 @@ public final class StoreWriter implements AutoCloseable {
     private final Path root;
     private final Commit commit;
     private final @Nullable Store earlier;
+    private final StoredInputs inputs;
     private @Nullable Supplier<List<DatedPart>> allSamples;
 
     /** Fails now if the store could not be written. */
@@ -56,11 +60,23 @@ public final class StoreWriter implements AutoCloseable {
         earlier = commit.generation() > 1 && mode == WriteMode.APPEND
                 ? new Store(scope, root, Manifest.read(scope.storage(), root, commit.generation() - 1))
                 : null;
+        if (earlier != null) {
+            // Samples are too large to check on every append, so each file of them is checked when it is read.
+            earlier.manifest().tables().keySet().stream()
+                    .filter(table -> !table.equals(Manifest.SAMPLES))
+                    .forEach(earlier::parts);
+        }
+        inputs = new StoredInputs(scope, earlier, commit.generation());
     }
 
     /** The state that an append adds to. */
     public Optional<Store> earlier() {
         return Optional.ofNullable(earlier);
+    }
+
+    /** Tells the readers which files the store holds already. */
+    public StoredInputs inputs() {
+        return inputs;
     }
 
     /** Has the samples of a new store written in their next pass. An append writes only some, when it commits. */
@@ -96,6 +112,10 @@ public final class StoreWriter implements AutoCloseable {
 
     private Manifest write(StoreUpdate update) {
         TraceTables tables = update.tables();
+        Set<String> dates = tables.sampleDates();
+        long recent =
+                dates.isEmpty() ? 0 : LocalDate.parse(Collections.max(dates)).toEpochDay() - RECENT_DAYS;
+        Set<String> keys = update.replacedKeys();
         // All are asked for before any is written, so that a new store's jobs and attempts come from one pass.
         Map<String, Supplier<List<Part>>> asked = new LinkedHashMap<>();
         asked.put(
@@ -104,32 +124,36 @@ public final class StoreWriter implements AutoCloseable {
                         Manifest.JOBS,
                         Job.class,
                         tables.uncachedJobs(),
-                        update,
+                        keys,
                         job -> RowKey.of(job.cluster(), job.jobId()),
-                        job -> day(job.state(), job.endTime())));
+                        dates.isEmpty() ? null : job -> day(job.state(), job.endTime()) >= recent));
         asked.put(
                 Manifest.ATTEMPTS,
                 replace(
                         Manifest.ATTEMPTS,
                         Attempt.class,
                         tables.attempts(),
-                        update,
+                        keys,
                         RawTables.BY_JOB,
-                        attempt -> day(attempt.state(), attempt.endTime())));
+                        dates.isEmpty() ? null : attempt -> day(attempt.state(), attempt.endTime()) >= recent));
         asked.put(Manifest.CAPACITY, write(Manifest.CAPACITY, scope.records(Capacity.class, tables.capacity())));
-        asked.put(Manifest.REJECTS, write(Manifest.REJECTS, tables.rejects()));
-        if (!tables.sampleDates().isEmpty()) {
+        StoredInputs.Change read = inputs.change(update.read());
+        Set<String> outgrown = read.outgrown();
+        asked.put(
+                Manifest.REJECTS,
+                write(Manifest.REJECTS, tables.rejects().filter(reject -> !outgrown.contains(reject.fingerprint()))));
+        asked.put(Manifest.INPUTS, writeInputs(read));
+        if (!dates.isEmpty()) {
             asked.put(
                     Manifest.JOIN_NOTES,
                     replace(
                             Manifest.JOIN_NOTES,
                             JoinNote.class,
                             update.notes(),
-                            update,
+                            keys,
                             JoinNote::key,
                             note -> note.kind() == JoinNote.Kind.DOUBTS
-                                    ? Long.MAX_VALUE
-                                    : LocalDate.parse(note.key()).toEpochDay()));
+                                    || LocalDate.parse(note.key()).toEpochDay() >= recent));
         }
         Map<String, List<Part>> parts = new HashMap<>();
         asked.forEach((table, files) -> parts.put(table, scope.describing("write " + table, files)));
@@ -139,9 +163,43 @@ public final class StoreWriter implements AutoCloseable {
                 Manifest.FORMAT_VERSION,
                 commit.generation(),
                 parts,
-                tables.provenance(),
+                tables.provenance().condensed(read.totals()),
                 samples.stream().collect(Collectors.toMap(file -> file.part().path(), DatedPart::dates)),
-                update.state());
+                update.state(),
+                checksums(parts));
+    }
+
+    private Supplier<List<Part>> writeInputs(StoredInputs.Change change) {
+        int generation = commit.generation();
+        return replace(
+                Manifest.INPUTS,
+                InputRow.class,
+                scope.records(InputRow.class, change.rows()),
+                change.replacedKeys(),
+                InputRow::key,
+                row -> row.generation() == generation);
+    }
+
+    /** Reads back every file that has no checksum yet. A file that is kept keeps its checksum, so damage stays visible. */
+    private Map<String, String> checksums(Map<String, List<Part>> tables) {
+        Map<String, String> stored = earlier == null
+                ? Map.of()
+                : requireNonNullElse(earlier.manifest().checksums(), Map.of());
+        Map<String, String> checksums = new HashMap<>();
+        List<Part> unchecked = new ArrayList<>();
+        for (Part part : tables.values().stream().flatMap(List::stream).toList()) {
+            String checksum = stored.get(StoreFolder.nameOf(part));
+            if (checksum != null) {
+                checksums.put(StoreFolder.nameOf(part), checksum);
+            } else if (TableFiles.hasItsRows(scope.storage(), root, part)) {
+                unchecked.add(part);
+            } else {
+                throw new InputException("the store " + Storage.display(root) + " is damaged: " + part.path()
+                        + " does not hold the rows that were written to it");
+            }
+        }
+        checksums.putAll(TableFiles.checksums(scope, root, unchecked));
+        return checksums;
     }
 
     private static long day(JobState state, @Nullable Instant end) {
@@ -152,15 +210,19 @@ public final class StoreWriter implements AutoCloseable {
         return ParquetTable.writeFolderLater(records, root, commit.stems().apply(table));
     }
 
-    /** @param lastDay the day, counted from 1970, up to which a row may change */
+    /**
+     * Writes the fresh rows, and writes again the stored files that hold any of the replaced keys.
+     *
+     * @param keys null to replace all rows
+     * @param recent tells the rows that the next append is likely to replace, which get files of their own
+     */
     private <T extends Record> Supplier<List<Part>> replace(
             String table,
             Class<T> type,
             Records<T> fresh,
-            StoreUpdate update,
+            @Nullable Set<String> keys,
             TaskFunction<T, String> key,
-            TaskFunction<T, Long> lastDay) {
-        Set<String> keys = update.replacedKeys();
+            @Nullable TaskFunction<T, Boolean> recent) {
         List<Part> parts = new ArrayList<>();
         Records<T> rows = fresh;
         if (earlier != null && keys != null) {
@@ -174,14 +236,12 @@ public final class StoreWriter implements AutoCloseable {
             int files = (int) (1 + (Compaction.rows(opened) + keys.size()) / FILE_ROWS);
             rows = new Records<>(scope, type, carried.union(fresh).rdd().coalesce(files));
         }
-        Set<String> dates = update.tables().sampleDates();
         List<Supplier<List<Part>>> written = new ArrayList<>();
-        if (dates.isEmpty()) {
+        if (recent == null) {
             written.add(write(table, rows));
         } else {
-            long recent = LocalDate.parse(Collections.max(dates)).toEpochDay() - RECENT_DAYS;
-            written.add(write(table, rows.filter(row -> lastDay.apply(row) < recent)));
-            written.add(write(table, rows.filter(row -> lastDay.apply(row) >= recent)));
+            written.add(write(table, rows.filter(row -> !recent.apply(row))));
+            written.add(write(table, rows.filter(recent)));
         }
         return () -> {
             written.forEach(files -> parts.addAll(files.get()));
@@ -211,7 +271,7 @@ public final class StoreWriter implements AutoCloseable {
     /** The stored samples of the other dates, written again where they share a file with these or are merged. */
     private List<DatedPart> samplesBesides(Set<String> dates, Store store) {
         Manifest stored = store.manifest();
-        List<Part> kept = new ArrayList<>(store.parts(Manifest.SAMPLES));
+        List<Part> kept = new ArrayList<>(store.found(Manifest.SAMPLES, stored.parts(Manifest.SAMPLES)));
         List<Part> opened = new ArrayList<>(stored.samplesOn(dates));
         kept.removeAll(opened);
         kept.stream()
@@ -223,7 +283,7 @@ public final class StoreWriter implements AutoCloseable {
         Set<String> carried = new HashSet<>(stored.dates(opened));
         carried.removeAll(dates);
         if (!carried.isEmpty()) {
-            parts.addAll(write(SampleTable.read(scope, root, opened, carried)
+            parts.addAll(write(SampleTable.read(scope, root, store.verified(opened), carried)
                             .group(
                                     series -> ShuffleKeys.within(
                                             SampleTable.month(series.date()),

@@ -68,6 +68,7 @@ class CommitTest {
                     Map.of(Manifest.JOBS, List.of(write(commit, root, Manifest.JOBS, jobs)), Manifest.SAMPLES, samples),
                     Json.mapper().readValue("{\"ingestions\": [], \"join_warnings\": []}", Provenance.class),
                     null,
+                    null,
                     null));
         } catch (IOException | InputException e) {
             throw commit.explain(e);

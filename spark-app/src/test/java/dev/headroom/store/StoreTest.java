@@ -158,7 +158,7 @@ class StoreTest extends SparkTest {
         assertThatThrownBy(() -> analyze(headroom(), store())).hasMessageContaining("is damaged");
 
         Files.writeString(
-                manifest, Files.readString(manifest).replace("\"format_version\" : 2", "\"format_version\" : 99"));
+                manifest, Files.readString(manifest).replace("\"format_version\" : 3", "\"format_version\" : 99"));
         assertThatThrownBy(() -> analyze(headroom(), store())).hasMessageContainingAll("format 99", "newer");
 
         Files.delete(manifest);

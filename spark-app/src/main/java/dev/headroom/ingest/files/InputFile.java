@@ -3,6 +3,7 @@ package dev.headroom.ingest.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headroom.core.Decoding;
+import dev.headroom.store.OfferedFile;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;
@@ -87,6 +88,11 @@ public final class InputFile {
 
     public long length() {
         return length;
+    }
+
+    /** The file as a store is asked about it. */
+    public OfferedFile offered() {
+        return new OfferedFile(name, path, length, fingerprint);
     }
 
     String fingerprint() {

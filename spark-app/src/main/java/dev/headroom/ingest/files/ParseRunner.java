@@ -24,8 +24,10 @@ import dev.headroom.store.RawTables;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -55,6 +57,7 @@ public final class ParseRunner {
     private final Set<String> sampleDates = new TreeSet<>();
     private final Set<String> sources = new LinkedHashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
+    private final Map<Path, List<InputCounts>> stored = new HashMap<>();
     private Records<Attempt> attempts;
     private Records<Series> samples;
     private Records<Reject> rejects;
@@ -102,9 +105,20 @@ public final class ParseRunner {
         return input.cluster().equals(Job.UNNAMED_CLUSTER) ? fallback : input.cluster();
     }
 
+    /** Notes that the store holds this file. {@link #parse} then takes its counts, and does not open it. */
+    public void passOver(InputFile file, List<InputCounts> itsCounts) {
+        stored.put(file.path(), itsCounts);
+    }
+
+    public boolean passesOver(InputFile file) {
+        return stored.containsKey(file.path());
+    }
+
     /** Parses files now, in one Spark job. {@code parserFor} runs on the driver, where it can study the file's head. */
     public <T extends Record> Records<T> parse(
-            List<InputFile> files, FileRole role, Class<T> type, Function<InputFile, SplitParser<T>> parserFor) {
+            List<InputFile> given, FileRole role, Class<T> type, Function<InputFile, SplitParser<T>> parserFor) {
+        given.forEach(file -> counts.addAll(stored.getOrDefault(file.path(), List.of())));
+        List<InputFile> files = given.stream().filter(file -> !passesOver(file)).toList();
         if (files.isEmpty()) {
             return scope.records(type, List.of());
         }

@@ -24,6 +24,11 @@ public interface Source {
         return true;
     }
 
+    /** Whether a file can be read without the others, so that an append can pass over those that the store holds. */
+    default boolean readsFilesSeparately() {
+        return false;
+    }
+
     /** Refuses bad values in the settings that only this format reads. */
     default void check(Settings settings) {}
 

@@ -1,5 +1,6 @@
 package dev.headroom.ingest.join;
 
+import dev.headroom.core.Build;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
 import dev.headroom.distributed.Records;
@@ -17,13 +18,6 @@ import dev.headroom.store.RowKey;
 import dev.headroom.store.Store;
 import dev.headroom.store.StoreUpdate;
 import dev.headroom.store.StoreWriter;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.CodeSource;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -31,10 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class StoreJoin {
     /** The driver holds the keys of the jobs that an append touches. With more, everything is joined again. */
     private static final int MOST_KEYS = 200_000;
-
-    private static final String BUILD = build();
 
     private StoreJoin() {}
 
@@ -96,16 +85,19 @@ public final class StoreJoin {
     private static StoreUpdate update(RawTables added, StoreWriter writer, Settings given) {
         Optional<Store> earlier = writer.earlier();
         JoinSettings settings = JoinSettings.of(given);
-        RawTables all = earlier.map(added::after).orElse(added);
-        return earlier.flatMap(store -> touchedOnly(added, all, store, settings))
-                .orElseGet(() -> new JoinedTables(all, given, writer::expectSamples)
+        return earlier.flatMap(store -> touchedOnly(added, store, settings))
+                .orElseGet(() -> new JoinedTables(
+                                earlier.map(store -> added.after(store, store.samples()))
+                                        .orElse(added),
+                                given,
+                                writer::expectSamples)
                         .asUpdate(version(settings), added.sampleDates(), null));
     }
 
-    private static Optional<StoreUpdate> touchedOnly(
-            RawTables added, RawTables all, Store store, JoinSettings settings) {
+    private static Optional<StoreUpdate> touchedOnly(RawTables added, Store store, JoinSettings settings) {
         JoinState state = usableState(store, settings);
-        if (state == null || store.sampleDates().isEmpty() != all.sampleDates().isEmpty()) {
+        if (state == null
+                || (store.sampleDates().isEmpty() && !added.sampleDates().isEmpty())) {
             return Optional.empty();
         }
         Set<String> keys = keys(added.attempts(), RawTables.BY_JOB);
@@ -124,10 +116,11 @@ public final class StoreJoin {
         if (present.size() > MOST_KEYS) {
             return Optional.empty();
         }
+        RawTables all = added.after(store, store.samples(dates));
         Records<JoinNote> stored = store.joinNotes().cache();
         JoinedDays days = JoinedDays.of(
                 dates,
-                store.samples(dates).union(added.samples()),
+                all.samples(),
                 dates.isEmpty() ? added.attempts() : records(store, present, added),
                 settings,
                 all.sampleDates().isEmpty() ? null : stored.filter(note -> !dates.contains(note.key())),
@@ -229,23 +222,6 @@ public final class StoreJoin {
     }
 
     private static String version(JoinSettings settings) {
-        return BUILD + " " + settings;
-    }
-
-    /** A checksum of Headroom's own code, so that no change to the join can meet what an older one stored. */
-    private static String build() {
-        CodeSource source = StoreJoin.class.getProtectionDomain().getCodeSource();
-        CRC32 sum = new CRC32();
-        try (Stream<Path> all = Files.walk(Path.of(source.getLocation().toURI()))) {
-            for (Path file : all.filter(Files::isRegularFile).sorted().toList()) {
-                try (InputStream in = new CheckedInputStream(Files.newInputStream(file), sum)) {
-                    in.transferTo(OutputStream.nullOutputStream());
-                }
-            }
-            return Long.toHexString(sum.getValue());
-        } catch (IOException | URISyntaxException | RuntimeException e) {
-            // Code that is in no file equals no other.
-            return UUID.randomUUID().toString();
-        }
+        return Build.ID + " " + settings;
     }
 }

@@ -61,6 +61,11 @@ public final class ClawSource implements Source {
     }
 
     @Override
+    public boolean readsFilesSeparately() {
+        return true;
+    }
+
+    @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         Map<PackagePart, List<InputFile>> parts = new EnumMap<>(PackagePart.class);
         List<RunManifest> runs = new ArrayList<>();

@@ -52,6 +52,11 @@ public final class DcgmSource implements Source {
     }
 
     @Override
+    public boolean readsFilesSeparately() {
+        return true;
+    }
+
+    @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         requireValues(readAs(null, files, runner), runner);
     }

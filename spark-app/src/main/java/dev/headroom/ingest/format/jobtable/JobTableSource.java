@@ -59,6 +59,11 @@ public final class JobTableSource implements Source {
     }
 
     @Override
+    public boolean readsFilesSeparately() {
+        return true;
+    }
+
+    @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         int earlier = runner.counts().size();
         Records<Attempt> rows = runner.parse(files, FileRole.JOBS, Attempt.class, file -> JobParser.of(file, runner));

@@ -72,6 +72,11 @@ public final class KubernetesSource implements Source {
     }
 
     @Override
+    public boolean readsFilesSeparately() {
+        return true;
+    }
+
+    @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         List<InputFile> pods =
                 files.stream().filter(KubernetesSource::holdsPods).toList();
@@ -107,7 +112,7 @@ public final class KubernetesSource implements Source {
                 PodRow.class,
                 file -> PodListParser.of(cluster, files.indexOf(file), file.length()));
         CutLists lists = rows.summarize(CutLists::new);
-        if (!lists.anyGpuJob()) {
+        if (!lists.anyGpuJob() && files.stream().noneMatch(runner::passesOver)) {
             runner.warn(
                     "The list has no pod that asks for a GPU by a known name. List the pods of every namespace with:"
                             + LIST_PODS);

@@ -66,6 +66,11 @@ public final class SacctSource implements Source {
     }
 
     @Override
+    public boolean readsFilesSeparately() {
+        return true;
+    }
+
+    @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         runner.covers(read(files, runner, !runner.input().telemetry().isEmpty()));
     }
@@ -91,7 +96,9 @@ public final class SacctSource implements Source {
             throw new InputException(files.get(0).name()
                     + " holds only steps, such as 7.batch, and none of their jobs' rows. " + SacctExport.ADVICE);
         }
-        findings.aboutGpus(hasTelemetry).ifPresent(runner::warn);
+        if (files.stream().noneMatch(runner::passesOver)) {
+            findings.aboutGpus(hasTelemetry).ifPresent(runner::warn);
+        }
         findings.aboutRunaways().forEach(runner::warn);
         if (settings.zone().isEmpty()) {
             findings.aboutZone(hasTelemetry).ifPresent(runner::warn);

@@ -27,6 +27,12 @@ public final class InputException extends RuntimeException {
         withFlags = message;
     }
 
+    /** For a message that names settings. */
+    @Internal
+    public InputException(Message message) {
+        this(message.toString());
+    }
+
     private InputException(InputException original) {
         super(SettingNames.inPlaceOfFlags(original.withFlags), original.getCause());
         withFlags = original.withFlags;

@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Marks a package or a method as no part of the public API: it may change in any release. */
 @Documented
 @Retention(RetentionPolicy.CLASS)
-@Target({ElementType.PACKAGE, ElementType.METHOD})
+@Target({ElementType.CONSTRUCTOR, ElementType.PACKAGE, ElementType.METHOD})
 public @interface Internal {}

@@ -41,14 +41,25 @@ public final class Settings implements Serializable {
 
     private final Config config;
     private final boolean provisional;
+    private final boolean namesFlags;
 
-    private Settings(Config config, boolean provisional) {
+    private Settings(Config config, boolean provisional, boolean namesFlags) {
+        this.namesFlags = namesFlags;
         this.config = config;
         this.provisional = provisional;
     }
 
     public static Settings defaults() {
-        return new Settings(DEFAULTS, false);
+        return new Settings(DEFAULTS, false, true);
+    }
+
+    /** Returns the same settings for a program, whose messages name settings where a command's name flags. */
+    public Settings forApi() {
+        return new Settings(config, provisional, false);
+    }
+
+    boolean namesFlags() {
+        return namesFlags;
     }
 
     public Settings withPreset(String name) {
@@ -112,7 +123,7 @@ public final class Settings implements Serializable {
 
     private Settings withLayer(Config layer) {
         checkKeys(layer.root(), DEFAULTS.root(), "");
-        return new Settings(layer.withFallback(config), provisional);
+        return new Settings(layer.withFallback(config), provisional, namesFlags);
     }
 
     private static void checkKeys(ConfigObject given, ConfigObject known, String prefix) {
@@ -260,7 +271,7 @@ public final class Settings implements Serializable {
 
     /** The same values, to be checked one by one: {@link #requireTogether} lets conflicts among them pass. */
     public Settings provisional() {
-        return new Settings(config, true);
+        return new Settings(config, true, namesFlags);
     }
 
     public boolean isProvisional() {

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 
 /** Numbers and users' text as they appear in messages and on terminals. */
 public final class Text {
-    private static final int QUOTED_LENGTH = 60;
+    static final int QUOTED_LENGTH = 60;
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\n]]");

@@ -1,6 +1,8 @@
 package dev.headroom.model;
 
+import dev.headroom.core.Warning;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,6 +18,11 @@ public record Span(long from, long to) implements Serializable {
 
     public double hours() {
         return millis() / 3.6e6;
+    }
+
+    /** Returns the warning as one about this time. */
+    public Warning dating(Warning warning) {
+        return warning.during(Instant.ofEpochMilli(from), Instant.ofEpochMilli(Math.max(from, to - 1)));
     }
 
     /** From the earlier start to the later end. */

@@ -41,6 +41,7 @@ public enum SettingsCheck {
      * by a later {@code Trace.set} or by another command's flags.
      */
     public Settings check(Settings settings) {
+        WarningCodes.check(settings);
         readers.forEach(reader -> reader.accept(settings));
         Settings provisional = settings.provisional();
         Arrays.stream(values())

@@ -11,6 +11,7 @@ import dev.headroom.analysis.energy.Timeline;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
 import dev.headroom.ingest.join.RecordChecks;
 import dev.headroom.model.Capacity;
@@ -52,7 +53,8 @@ public final class EvidenceGatherer {
                 site.hardware().gpus().stream().mapToDouble(Site.Gpus::count).sum();
         if (installed > 0) {
             JobSelection selection = JobSelection.of(settings, provenance);
-            provenance = provenance.withWarnings(RecordChecks.againstSite(all.filter(selection::touches), installed));
+            provenance = provenance.withWarnings(
+                    Wording.COMMAND_LINE.of(RecordChecks.againstSite(all.filter(selection::touches), installed)));
         }
         ace = new Ace(all, provenance, settings);
         result = ace.result();

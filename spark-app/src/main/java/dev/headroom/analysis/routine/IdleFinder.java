@@ -8,6 +8,7 @@ import dev.headroom.analysis.routine.IdleJobs.IdleJob;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.distributed.TaskFunction;
@@ -23,6 +24,7 @@ import dev.headroom.model.Run;
 import dev.headroom.model.Series;
 import dev.headroom.model.SeriesKey;
 import dev.headroom.model.Span;
+import dev.headroom.model.TraceWarnings;
 import dev.headroom.store.SelectionCheck;
 import dev.headroom.store.TraceTables;
 import java.time.Duration;
@@ -89,22 +91,19 @@ public final class IdleFinder {
                 verdicts.stream().filter(verdict -> !verdict.measured()).count();
         Instant dataEnd = end == Long.MIN_VALUE || provenance.relativeTimes() ? null : Instant.ofEpochMilli(end);
         Double age = dataEnd == null ? null : Times.secondsBetween(dataEnd, now);
-        List<String> warnings = new ArrayList<>(provenance.warnings());
+        List<Warning> warnings = new ArrayList<>();
         if (lastSample == Long.MIN_VALUE) {
-            warnings.add("The input has no samples of utilization, so no job can be seen to be idle.");
+            warnings.add(RoutineWarning.IDLE_NO_SAMPLES.of());
         } else if (unmeasured > 0) {
-            warnings.add(
-                    "Nothing is known of " + Text.count(unmeasured, "running job")
-                            + ": a GPU of theirs has no sample near the end of the data, or their records are older than that.");
+            warnings.add(RoutineWarning.IDLE_UNMEASURED.of().times(unmeasured));
         }
         if (age != null && age > (double) rules.staleAfter().toSeconds()) {
-            warnings.add(
-                    "The data ended " + Text.duration(age) + " ago; jobs may have ended or gone back to work since.");
+            warnings.add(RoutineWarning.IDLE_STALE_DATA.of(Text.duration(age)));
         }
         return new IdleJobs(
                 FORMAT_VERSION,
                 provenance.synthetic(),
-                warnings,
+                TraceWarnings.worded(provenance, settings, warnings),
                 (double) rules.least().toMillis() / MILLIS_PER_HOUR,
                 dataEnd,
                 age == null ? null : age / 3600,

@@ -7,11 +7,13 @@ import dev.headroom.analysis.efficiency.AceSettings;
 import dev.headroom.analysis.routine.IdleJobs.IdleJob;
 import dev.headroom.analysis.routine.NoticeHistory.Told;
 import dev.headroom.core.Json;
+import dev.headroom.core.Message;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
-import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.model.JobSelection;
+import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.Basis;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
@@ -39,16 +41,13 @@ public final class NoticeWriter {
         Path historyFile =
                 rules.history() == null ? new Path(folder, NoticeHistory.FILE) : storage.path(rules.history());
         NoticeHistory history = NoticeHistory.read(storage, historyFile);
-        Set<String> warnings = new LinkedHashSet<>(tables.provenance().warnings());
-        if (rules.onlyIdle() || idle.jobsRunning() > 0) {
-            warnings.addAll(idle.warnings());
-        }
+        List<Warning> warnings = new ArrayList<>();
         Map<String, UserFinding> usageByUser = rules.onlyIdle() ? Map.of() : usage(tables, settings, warnings);
         Map<String, List<IdleJob>> idleByUser = idle.jobs().stream()
                 .filter(job -> job.user() != null)
                 .collect(Collectors.groupingBy(job -> requireNonNull(job.user())));
         if (rules.onlyIdle() && idle.jobs().stream().anyMatch(job -> job.user() == null)) {
-            warnings.add("The records name no user for some idle jobs, of which nobody is told.");
+            warnings.add(RoutineWarning.NOTICE_IDLE_WITHOUT_USER.of());
         }
         Set<String> users = new TreeSet<>(usageByUser.keySet());
         users.addAll(idleByUser.keySet());
@@ -85,29 +84,30 @@ public final class NoticeWriter {
                     topics.contains(USAGE) ? usageByUser.get(user) : null);
             outputs.write(new Path(folder, file), out -> NoticeMail.write(text, user, rules, now, out));
             if (NoticeSettings.address(user, rules.domain()).isEmpty()) {
-                warnings.add(
-                        "The user " + Text.quote(user) + " makes no mail address, so " + file + " has no recipient.");
+                warnings.add(RoutineWarning.NOTICE_NO_ADDRESS.of(Message.user(user), Message.file(file)));
             }
             topics.forEach(topic -> told.add(new Told(user, topic, now)));
             files.add(file);
         }
         if (!waiting.isEmpty()) {
-            warnings.add("The folder still holds " + Text.count(waiting.size(), "earlier notice")
-                    + "; remove each once it is sent.");
+            warnings.add(RoutineWarning.NOTICE_UNSENT.of().times(waiting.size()));
         }
         outputs.write(historyFile, Json.pretty(history.with(told, rules.quietFor(), now)));
-        return new NoticeBatch(idle.synthetic(), List.copyOf(warnings), files, users.size() - files.size());
+        Set<String> worded = new LinkedHashSet<>(TraceWarnings.worded(tables.provenance(), settings, warnings));
+        if (rules.onlyIdle() || idle.jobsRunning() > 0) {
+            worded.addAll(idle.warnings());
+        }
+        return new NoticeBatch(idle.synthetic(), List.copyOf(worded), files, users.size() - files.size());
     }
 
-    private static Map<String, UserFinding> usage(TraceTables tables, Settings settings, Set<String> warnings) {
+    private static Map<String, UserFinding> usage(TraceTables tables, Settings settings, List<Warning> warnings) {
         Ace ace = new Ace(tables.jobs(), tables.provenance(), settings);
         if (ace.scorer().basis() == null || ace.scorer().basis() == Basis.ASSUMED) {
-            warnings.add("No selected job is measured, so there is no evidence for a notice of low use.");
+            warnings.add(RoutineWarning.NOTICE_NO_EVIDENCE.of());
         }
         long ownerless = ace.jobs().filter(job -> job.user() == null).count();
         if (ownerless > 0) {
-            warnings.add(
-                    "The records name no user for " + Text.count(ownerless, "GPU job") + ", of which nobody is told.");
+            warnings.add(RoutineWarning.NOTICE_JOBS_WITHOUT_USER.of().times(ownerless));
         }
         return UserFinding.of(ace, IdleSettings.of(settings), NoticeSettings.of(settings)).stream()
                 .collect(Collectors.toMap(UserFinding::user, found -> found));

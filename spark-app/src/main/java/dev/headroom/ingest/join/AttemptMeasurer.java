@@ -10,6 +10,7 @@ import dev.headroom.model.JobState;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Run;
+import dev.headroom.model.Span;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,6 +60,10 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
                         ? new JobHistory.Doubts(
                                 partials.get(0).cluster(),
                                 partials.get(0).jobId(),
+                                partials.stream()
+                                        .map(PartialUse::day)
+                                        .reduce(Span::spanning)
+                                        .orElseThrow(),
                                 Math.max(0, leftOut),
                                 lacksGpus,
                                 blurred)

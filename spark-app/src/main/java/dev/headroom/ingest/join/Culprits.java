@@ -1,10 +1,12 @@
 package dev.headroom.ingest.join;
 
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.core.TopList;
 import dev.headroom.distributed.Summary;
 import java.io.Serializable;
-import java.util.stream.Collectors;
+import java.util.List;
+import java.util.function.Function;
 
 /** Counts the jobs or hosts that a warning is about, and keeps the worst few. */
 final class Culprits implements Summary<Culprits.Culprit, Culprits> {
@@ -42,13 +44,14 @@ final class Culprits implements Summary<Culprits.Culprit, Culprits> {
         return count > 0;
     }
 
-    /** Such as "5 jobs ('7', '8', '9', ...)". Names stand in quotes, by which a pseudonymised report hides them. */
-    String named(String noun) {
-        return Text.count(count, noun) + " (" + names() + ")";
+    /** Returns words such as "5 jobs ('7', '8', '9', ...)". */
+    Message named(String noun, Function<String, Message> kind) {
+        return Message.of("{} ({})", Text.count(count, noun), names(kind));
     }
 
-    String names() {
-        return worst.toList().stream().map(one -> Text.quote(one.name())).collect(Collectors.joining(", "))
-                + (count > SHOWN ? ", ..." : "");
+    Message names(Function<String, Message> kind) {
+        List<Message> names =
+                worst.toList().stream().map(Culprit::name).map(kind).toList();
+        return Message.of(count > SHOWN ? "{}, ..." : "{}", Message.join(", ", names));
     }
 }

@@ -3,6 +3,7 @@ package dev.headroom.ingest.join;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.GpuAccess;
 import dev.headroom.model.Job;
+import dev.headroom.model.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,8 @@ record JobHistory(List<Attempt> attempts, @Nullable Doubts doubts) {
      *
      * @param leftOutHours GPU-hours of work under its label that no attempt took
      */
-    record Doubts(String cluster, String jobId, double leftOutHours, boolean lacksGpus, boolean blursSuspension) {}
+    record Doubts(
+            String cluster, String jobId, Span days, double leftOutHours, boolean lacksGpus, boolean blursSuspension) {}
 
     /** A stand-in's record is kept for later joins, but it is no job. */
     List<Job> jobs() {

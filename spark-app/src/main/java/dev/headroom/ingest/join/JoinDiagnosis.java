@@ -1,17 +1,22 @@
 package dev.headroom.ingest.join;
 
 import dev.headroom.core.ExactSum;
+import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.core.TopList;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
 import dev.headroom.distributed.Summary;
 import dev.headroom.ingest.format.dcgm.TelemetryCommands;
 import dev.headroom.ingest.join.HostReport.Finding;
 import dev.headroom.model.Metric;
+import dev.headroom.model.Span;
 import dev.headroom.result.Reconciliation;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
     private static final long serialVersionUID = 1L;
     private static final int NAMES_SHOWN = 3;
+    private static final long DAY_MILLIS = 86_400_000;
     private static final Predicate<String> MAYBE_UTILIZATION =
             Pattern.compile("(?i)util|activ|busy|duty|load").asPredicate();
 
@@ -37,7 +43,8 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
     private static final double NOTABLE_SHARE = 0.01;
     private static final double NOTABLE_HOURS = 0.25;
 
-    private final Set<Finding> findings = EnumSet.noneOf(Finding.class);
+    private final Map<Finding, Months> findings = new EnumMap<>(Finding.class);
+    private final Months unheldMonths = new Months();
     private final SortedMap<Integer, Long> hostDaysByStep = new TreeMap<>();
     private final TreeSet<String> dates = new TreeSet<>();
     private final TreeMap<String, Host> hosts = new TreeMap<>();
@@ -49,6 +56,7 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
 
         final Set<Finding> findings = EnumSet.noneOf(Finding.class);
         final ExactSum unheldHours = new ExactSum();
+        final Months months = new Months();
     }
 
     @Override
@@ -57,7 +65,11 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         if (report == null) {
             return;
         }
-        findings.addAll(report.findings());
+        Span day = days(LocalDate.parse(row.date()), 1);
+        report.findings().forEach(finding -> when(finding).add(day));
+        if (report.unheldHours() > 0 && report.unheldHours() >= NOTABLE_SHARE * report.heldHours()) {
+            unheldMonths.add(day);
+        }
         if (report.stepMillis() > 0) {
             hostDaysByStep.merge(report.stepMillis(), 1L, Long::sum);
         }
@@ -65,26 +77,37 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         Host host = hosts.computeIfAbsent(report.host(), name -> new Host());
         host.findings.addAll(report.findings());
         host.unheldHours.add(report.unheldHours());
+        host.months.add(day);
         heldHours.add(report.heldHours());
         report.overbookedBy().forEach(overbookedBy::add);
     }
 
+    private static Span days(LocalDate first, long count) {
+        return new Span(first.toEpochDay() * DAY_MILLIS, (first.toEpochDay() + count) * DAY_MILLIS);
+    }
+
+    private Months when(Finding finding) {
+        return findings.computeIfAbsent(finding, absent -> new Months());
+    }
+
     @Override
     public void merge(JoinDiagnosis other) {
-        findings.addAll(other.findings);
+        other.findings.forEach((finding, months) -> when(finding).merge(months));
+        unheldMonths.merge(other.unheldMonths);
         other.hostDaysByStep.forEach((step, count) -> hostDaysByStep.merge(step, count, Long::sum));
         dates.addAll(other.dates);
         other.hosts.forEach((name, theirs) -> {
             Host host = hosts.computeIfAbsent(name, absent -> new Host());
             host.findings.addAll(theirs.findings);
             host.unheldHours.add(theirs.unheldHours);
+            host.months.merge(theirs.months);
         });
         heldHours.add(other.heldHours);
         overbookedBy.merge(other.overbookedBy);
     }
 
     boolean hasLabels() {
-        return findings.contains(Finding.LABELLED);
+        return findings.containsKey(Finding.LABELLED);
     }
 
     boolean hasDuration() {
@@ -96,50 +119,44 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         return SampleSteps.median(hostDaysByStep);
     }
 
-    List<String> warnings(Metric measure, boolean accounted) {
+    List<Warning> warnings(Metric measure, boolean accounted) {
         if (!hasDuration()) {
-            return List.of("The telemetry shows a single moment, as one scrape or an instant query does, and so has no"
-                    + " duration. " + TelemetryCommands.OVER_TIME);
+            return List.of(JoinWarning.SINGLE_MOMENT.of(TelemetryCommands.OVER_TIME));
         }
-        List<String> warnings = aboutMeasures(measure);
-        if (findings.contains(Finding.SHARED_NODE)) {
-            warnings.add("Jobs that did not have all of a node's GPUs to themselves are not measured there: without a"
-                    + " job label, nothing tells whose a sample is. Have dcgm-exporter add one (--hpc-job-mapping-dir"
-                    + " on Slurm, --kubernetes on Kubernetes), or run 'headroom collect'.");
+        List<Warning> warnings = aboutMeasures(measure);
+        if (findings.containsKey(Finding.SHARED_NODE)) {
+            warnings.addAll(about(Finding.SHARED_NODE, JoinWarning.SHARED_NODE.of()));
         } else if (!hasLabels() && !accounted) {
-            warnings.add("The telemetry names no job or pod, so it needs the job records: give sacct output with"
-                    + " NodeList, or a list of pods, as --input and this as --telemetry. If a label does hold the job,"
-                    + " name it: --set 'input.job-labels=[LABEL]'.");
+            warnings.add(JoinWarning.NO_JOB_RECORDS.of());
         } else if (!hasLabels()
-                && findings.contains(Finding.HAS_VALUES)
-                && !findings.contains(Finding.JOINED_BY_NODE)) {
-            warnings.add("The telemetry matches no job. It names none, and the job records show none on its nodes (such"
-                    + " as "
-                    + hostsWhere(host -> true).names() + ") at its times ("
-                    + dates.first() + " to " + dates.last() + " UTC). Check that the records have NodeList and cover"
-                    + " that period, and check --zone and the settings input.host and input.cluster-label.");
+                && findings.containsKey(Finding.HAS_VALUES)
+                && !findings.containsKey(Finding.JOINED_BY_NODE)) {
+            warnings.add(JoinWarning.NO_JOB_MATCHES.of(
+                    hostsWhere(host -> true).names(Message::host), dates.first(), dates.last()));
         }
-        if (hasLabels() || findings.contains(Finding.JOINED_BY_NODE)) {
-            Culprits unknown = hostsWhere(
-                    host -> !host.findings.contains(Finding.LABELLED) && !host.findings.contains(Finding.IN_RECORDS));
-            if (unknown.any()) {
-                warnings.add("Passed over the telemetry of " + unknown.named("host")
-                        + ", on which neither a label nor a record shows a job. Unless they stood empty, the records"
-                        + " lack their jobs or know them by other names.");
-            }
+        if (hasLabels() || findings.containsKey(Finding.JOINED_BY_NODE)) {
+            Predicate<Host> unknown =
+                    host -> !host.findings.contains(Finding.LABELLED) && !host.findings.contains(Finding.IN_RECORDS);
+            Months months = new Months();
+            hosts.values().stream().filter(unknown).forEach(host -> months.merge(host.months));
+            warnings.addAll(months.dating(
+                    JoinWarning.HOSTS_WITHOUT_JOBS.of(hostsWhere(unknown).named("host", Message::host))));
         }
-        if (findings.contains(Finding.OVERBOOKED)) {
-            warnings.add("More GPUs are allocated than the telemetry shows on "
-                    + hostsWhere(host -> host.findings.contains(Finding.OVERBOOKED))
-                            .named("host")
-                    + ", to jobs such as "
-                    + String.join(
-                            ", ",
-                            overbookedBy.toList().stream().map(Text::quote).toList())
-                    + ". Jobs share GPUs there, ends are recorded late, or some GPUs have no series.");
-        }
-        aboutDays(warnings);
+        Message crowd = Message.join(
+                ", ", overbookedBy.toList().stream().map(Message::job).toList());
+        warnings.addAll(
+                about(Finding.OVERBOOKED, JoinWarning.HOSTS_OVERBOOKED.of(hostsWith(Finding.OVERBOOKED), crowd)));
+        warnings.addAll(aboutDays());
         return warnings;
+    }
+
+    /** Returns the warning for each month in which the finding holds. */
+    private List<Warning> about(Finding finding, Warning warning) {
+        return findings.getOrDefault(finding, new Months()).dating(warning);
+    }
+
+    private Message hostsWith(Finding finding) {
+        return hostsWhere(host -> host.findings.contains(finding)).named("host", Message::host);
     }
 
     private Culprits hostsWhere(Predicate<Host> concerned) {
@@ -152,34 +169,35 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         return found;
     }
 
-    private void aboutDays(List<String> warnings) {
-        List<LocalDate> missing = LocalDate.parse(dates.first())
-                .datesUntil(LocalDate.parse(dates.last()))
-                .filter(date -> !dates.contains(date.toString()))
-                .toList();
-        if (!missing.isEmpty()) {
-            warnings.add("The telemetry has no sample on " + Text.count(missing.size(), "day") + " between its first"
-                    + " and its last: " + missing.get(0) + (missing.size() > 2 ? ", ..." : "")
-                    + (missing.size() > 1 ? ", " + missing.get(missing.size() - 1) : "") + " (UTC).");
+    private List<Warning> aboutDays() {
+        WarningTally gaps = new WarningTally();
+        for (String date : dates.headSet(dates.last())) {
+            LocalDate first = LocalDate.parse(date).plusDays(1);
+            long count = LocalDate.parse(dates.higher(date)).toEpochDay() - first.toEpochDay();
+            if (count > 0) {
+                Message gap = Message.text(first + (count > 1 ? " to " + first.plusDays(count - 1) : ""));
+                gaps.add(days(first, count)
+                        .dating(JoinWarning.TELEMETRY_GAP.of().times(count).example(gap)));
+            }
         }
+        return gaps.toList();
     }
 
     /** From the number of series of each metric that is not read. Those that may be a utilization are named first. */
-    static Optional<String> aboutUnread(Map<String, Long> seriesByMetric) {
+    static Optional<Warning> aboutUnread(Map<String, Long> seriesByMetric) {
         Culprits metrics = new Culprits();
         seriesByMetric.keySet().forEach(name -> metrics.add(name, MAYBE_UTILIZATION.test(name) ? 1 : 0));
         long series =
                 seriesByMetric.values().stream().mapToLong(Long::longValue).sum();
         return metrics.any()
-                ? Optional.of("Passed over " + Text.number((double) series) + " series of " + metrics.named("metric")
-                        + ". If one measures GPUs that nothing else does, their work is in no figure.")
+                ? Optional.of(JoinWarning.METRICS_NOT_READ.of(series, metrics.named("metric", Message::quoted)))
                 : Optional.empty();
     }
 
     /** Unknown where no sample has both a value and a duration. */
     @Nullable
     Reconciliation reconciliation(SampleDoubts doubts) {
-        if (hostDaysByStep.isEmpty() || !findings.contains(Finding.HAS_VALUES)) {
+        if (hostDaysByStep.isEmpty() || !findings.containsKey(Finding.HAS_VALUES)) {
             return null;
         }
         ExactSum unheld = new ExactSum();
@@ -190,52 +208,43 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
     }
 
     /** None if nearly all the work has its job. */
-    Optional<String> aboutUnattributed(SampleDoubts doubts) {
+    List<Warning> aboutUnattributed(SampleDoubts doubts) {
         Reconciliation work = reconciliation(doubts);
         if (work == null || work.gpuHoursNotAttributed() == 0) {
-            return Optional.empty();
+            return List.of();
         }
         double share = work.gpuHoursNotAttributed() / work.gpuHoursSeen();
         if (share < (work.gpuHoursNotAttributed() < NOTABLE_HOURS ? LARGE_SHARE : NOTABLE_SHARE)) {
-            return Optional.empty();
+            return List.of();
         }
         Culprits working = hostsWhere(host -> Numbers.below(0, host.unheldHours.value()));
-        List<String> where = new ArrayList<>();
+        List<Message> where = new ArrayList<>();
         if (working.any()) {
-            where.add("on " + working.named("host"));
+            where.add(Message.of("on {}", working.named("host", Message::host)));
         }
         if (doubts.leftOut.any()) {
-            where.add("under " + doubts.leftOut.named("label"));
+            where.add(Message.of("under {}", doubts.leftOut.named("label", Message::job)));
         }
-        return Optional.of("No job accounts for " + Text.number(work.gpuHoursNotAttributed()) + " of the "
-                + Text.number(work.gpuHoursSeen()) + " GPU-hours of work in the telemetry (" + Text.percent(share)
-                + "), " + String.join(" and ", where) + ". That work is in no figure.");
+        Months months = new Months();
+        months.merge(unheldMonths);
+        months.merge(doubts.leftOutMonths);
+        return months.dating(JoinWarning.WORK_WITHOUT_JOB.of(
+                work.gpuHoursNotAttributed(), work.gpuHoursSeen(), Text.percent(share), Message.join(" and ", where)));
     }
 
-    private List<String> aboutMeasures(Metric measure) {
-        List<String> warnings = new ArrayList<>();
+    private List<Warning> aboutMeasures(Metric measure) {
+        List<Warning> warnings = new ArrayList<>();
         String field = (measure == Metric.GPU_UTIL ? "DCGM_FI_DEV_" : "DCGM_FI_PROF_") + measure.name();
-        if (findings.contains(Finding.SLICE_WITHOUT_MEASURE)) {
-            warnings.add("MIG slices without " + (measure == Metric.GPU_UTIL ? "DCGM_FI_PROF_GR_ENGINE_ACTIVE" : field)
-                    + " are unmeasured, since DCGM_FI_DEV_GPU_UTIL says nothing of a slice. Export that field too.");
-        }
-        if (findings.contains(Finding.SLICE_WITHOUT_SIZE)) {
-            warnings.add("The telemetry does not give the size of the MIG slices on "
-                    + hostsWhere(host -> host.findings.contains(Finding.SLICE_WITHOUT_SIZE))
-                            .named("host")
-                    + ". A job has the GPUs that its record states, which may count a slice as a whole GPU; without"
-                    + " a record it is left out, and so is their work from the work seen.");
-        }
-        if (findings.contains(Finding.GPU_WITH_OTHER_MEASURE)) {
-            warnings.add("GPUs without " + field + " are unmeasured, since measures are never mixed. Export that field,"
-                    + " or choose the one that they have: --set input.utilization-metric=gpu_util, gr_engine_active or"
-                    + " sm_active.");
-        } else if (findings.contains(Finding.GPU_WITHOUT_MEASURE)) {
-            warnings.add("GPUs for which the telemetry has memory or power, but not " + field
-                    + ", are unmeasured. Export that field too.");
-        }
-        if (warnings.isEmpty() && !findings.contains(Finding.HAS_VALUES)) {
-            warnings.add("The telemetry measures nothing: each of its utilization values was dropped.");
+        String sliceField = measure == Metric.GPU_UTIL ? "DCGM_FI_PROF_GR_ENGINE_ACTIVE" : field;
+        warnings.addAll(about(Finding.SLICE_WITHOUT_MEASURE, JoinWarning.MIG_UNMEASURED.of(sliceField)));
+        warnings.addAll(about(
+                Finding.SLICE_WITHOUT_SIZE, JoinWarning.MIG_SIZE_UNKNOWN.of(hostsWith(Finding.SLICE_WITHOUT_SIZE))));
+        warnings.addAll(
+                findings.containsKey(Finding.GPU_WITH_OTHER_MEASURE)
+                        ? about(Finding.GPU_WITH_OTHER_MEASURE, JoinWarning.OTHER_MEASURE.of(field))
+                        : about(Finding.GPU_WITHOUT_MEASURE, JoinWarning.NO_UTILIZATION_SERIES.of(field)));
+        if (warnings.isEmpty() && !findings.containsKey(Finding.HAS_VALUES)) {
+            warnings.add(JoinWarning.ALL_VALUES_DROPPED.of());
         }
         return warnings;
     }

@@ -3,10 +3,15 @@ package dev.headroom.ingest.join;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.CoGroups;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.Summary;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Capacity;
@@ -15,6 +20,7 @@ import dev.headroom.model.JobTag;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
+import dev.headroom.model.Span;
 import dev.headroom.result.Reconciliation;
 import dev.headroom.store.JoinNote;
 import dev.headroom.store.JoinState;
@@ -54,10 +60,32 @@ public final class JoinedTables implements TraceTables {
     private final @Nullable JoinDiagnosis diagnosis;
 
     private @Nullable Provenance provenance;
-    private @Nullable Supplier<List<String>> recordWarnings;
+    private @Nullable Supplier<List<Warning>> recordWarnings;
 
     /** Whether some of the samples with a label found a job. */
-    private record LabelFate(String label, boolean matched) {}
+    private record LabelFate(String label, boolean matched, Span days) {
+        LabelFate plus(LabelFate other) {
+            return new LabelFate(label, matched || other.matched, days.spanning(other.days));
+        }
+    }
+
+    private static final class UnmatchedLabels implements Summary<LabelFate, UnmatchedLabels> {
+        private static final long serialVersionUID = 1L;
+
+        private final WarningTally tally = new WarningTally();
+
+        @Override
+        public void add(LabelFate fate) {
+            if (!fate.matched) {
+                tally.add(fate.days.dating(JoinWarning.LABELS_WITHOUT_JOBS.of().example(Message.job(fate.label))));
+            }
+        }
+
+        @Override
+        public void merge(UnmatchedLabels other) {
+            tally.merge(other.tally);
+        }
+    }
 
     /**
      * The jobs to measure.
@@ -155,15 +183,19 @@ public final class JoinedTables implements TraceTables {
     /** Refuses telemetry from which no job can come. A store may take it, since its job records can follow. */
     public JoinedTables requireJobs(String input) {
         if (diagnosis != null && !(diagnosis.hasLabels() && diagnosis.hasDuration()) && !hasRecords()) {
-            throw new InputException("no job can be scored from " + input + ". "
-                    + String.join("\n", diagnosis.warnings(settings.measure(), false)));
+            List<Message> causes = diagnosis.warnings(settings.measure(), false).stream()
+                    .map(Warning::asMessage)
+                    .distinct()
+                    .toList();
+            throw new InputException(
+                    Message.of("no job can be scored from {}. {}", Message.file(input), Message.join("\n", causes)));
         }
         return this;
     }
 
     /** Checks the result against itself. */
     private Provenance checked() {
-        List<String> warnings = new ArrayList<>();
+        List<Warning> warnings = new ArrayList<>();
         Reconciliation reconciliation = null;
         if (diagnosis != null) {
             Set<String> keys = requireNonNullElse(scope.keys(), Set.of());
@@ -176,45 +208,41 @@ public final class JoinedTables implements TraceTables {
             if (diagnosis.hasLabels() && recorded) {
                 warnings.addAll(unmatched(days.notes(), measurer));
             }
-            diagnosis.aboutUnattributed(doubts).ifPresent(warnings::add);
+            warnings.addAll(diagnosis.aboutUnattributed(doubts));
             warnings.addAll(doubts.warnings());
             reconciliation = diagnosis.reconciliation(doubts);
         }
         Provenance read = new Provenance(extract.ingestions(), List.of());
         JoinDiagnosis.aboutUnread(read.seriesPassedOver()).ifPresent(warnings::add);
         warnings.addAll((recordWarnings == null ? recordWarnings(jobs) : recordWarnings).get());
-        return new Provenance(extract.ingestions(), warnings, reconciliation);
+        return new Provenance(extract.ingestions(), Wording.COMMAND_LINE.of(warnings), reconciliation);
     }
 
-    private Supplier<List<String>> recordWarnings(Records<Job> inScope) {
+    private Supplier<List<Warning>> recordWarnings(Records<Job> inScope) {
         return RecordChecks.warningsLater(
                 inScope.union(scope.others()), capacity(), new Provenance(extract.ingestions(), List.of()));
     }
 
-    private static List<String> unmatched(Records<JoinNote> notes, AttemptMeasurer measurer) {
+    private static List<Warning> unmatched(Records<JoinNote> notes, AttemptMeasurer measurer) {
         if (notes.filter(note -> note.kind() == JoinNote.Kind.UNCLAIMED_USE).count() == 0) {
             return List.of();
         }
-        Culprits labels = JoinNotes.partials(notes)
+        return JoinNotes.partials(notes)
                 .flatMap(
                         LabelFate.class,
                         partial -> partial.tag() == null
                                 ? List.of()
                                 : List.of(new LabelFate(
                                         partial.tag().id(),
-                                        partial.attemptId() != null || measurer.infersJobFrom(partial))))
+                                        partial.attemptId() != null || measurer.infersJobFrom(partial),
+                                        partial.day())))
                 .group(
                         LabelFate::label,
-                        Culprits.Culprit.class,
-                        fates -> fates.stream().anyMatch(LabelFate::matched)
-                                ? List.of()
-                                : List.of(new Culprits.Culprit(fates.get(0).label(), 0)))
-                .summarize(Culprits::new);
-        return labels.any()
-                ? List.of("The telemetry names " + labels.named("job")
-                        + " that the job records do not show running at those times; their samples are left out."
-                        + " Check that the export covers the same period and has JobIDRaw, and check --zone.")
-                : List.of();
+                        LabelFate.class,
+                        fates -> fates.stream().reduce(LabelFate::plus).stream().toList())
+                .summarize(UnmatchedLabels::new)
+                .tally
+                .toList();
     }
 
     /** Which samples measured which job. */

@@ -1,6 +1,7 @@
 package dev.headroom.ingest.join;
 
 import dev.headroom.model.JobTag;
+import dev.headroom.model.Span;
 import dev.headroom.result.InputPath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,10 @@ record PartialUse(
         byte[] observedMinutes,
         byte[] busyMinutes) {
     static final int MINUTE_MILLIS = 60_000;
+
+    Span day() {
+        return new Span(midnightMillis, midnightMillis + 86_400_000L);
+    }
 
     String host() {
         return stretches.get(0).series().host();

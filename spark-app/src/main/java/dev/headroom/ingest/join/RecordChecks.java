@@ -2,9 +2,11 @@ package dev.headroom.ingest.join;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
-import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Capacity;
@@ -19,7 +21,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,12 +46,10 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
     /** Clusters state their size by the day. */
     private static final double OVER_CAPACITY = 1.02;
 
-    private static final int GAPS_SHOWN = 3;
-
     /** Stands for a cluster where one size is given for all the jobs. No cluster has a blank name. */
     private static final String WHOLE_SITE = "";
 
-    private final Culprits overruns = new Culprits();
+    private final WarningTally overruns = new WarningTally();
     private final TreeMap<String, BitSet> activeHours = new TreeMap<>();
 
     /** For each cluster of known size: by hour, the change in thousandths of GPU-seconds held. */
@@ -60,7 +59,7 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         sizedClusters.forEach(cluster -> loadChanges.put(cluster, new HashMap<>()));
     }
 
-    static Supplier<List<String>> warningsLater(Records<Job> jobs, List<Capacity> capacity, Provenance read) {
+    static Supplier<List<Warning>> warningsLater(Records<Job> jobs, List<Capacity> capacity, Provenance read) {
         List<Capacity> sizes = capacity.stream()
                 .filter(size -> size.unit() == Capacity.Unit.GPUS)
                 .toList();
@@ -71,31 +70,29 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         return () -> warnings(jobs.scope().describing("record checks", checks), activity.get(), jobs, sizes, read);
     }
 
-    private static List<String> warnings(
+    private static List<Warning> warnings(
             RecordChecks checks,
             CoveredPeriod.Finder activity,
             Records<Job> jobs,
             List<Capacity> sizes,
             Provenance read) {
-        List<String> warnings = new ArrayList<>();
+        List<Warning> warnings = new ArrayList<>();
         checks.loadChanges.forEach((cluster, changes) -> aboutLoad(cluster, changes, sizes, jobs, warnings));
         if (!read.relativeTimes()) {
             CoveredPeriod period = activity.period();
             checks.activeHours.forEach((cluster, hours) -> aboutSilence(
-                    checks.activeHours.size() > 1 ? " on " + Text.quote(cluster) : "",
+                    cluster,
+                    checks.activeHours.size() > 1 ? Message.of(" on {}", Message.quoted(cluster)) : Message.text(""),
                     untold(silences(hours), period.only((name, gpu) -> name.equals(cluster)), read.exportGaps(cluster)),
                     warnings));
         }
-        if (checks.overruns.any()) {
-            warnings.add("Ran far past the time limit, by the records: " + checks.overruns.named("job")
-                    + ". The hours count as recorded; if the ends are wrong, they are too many.");
-        }
+        warnings.addAll(checks.overruns.toList());
         return warnings;
     }
 
     /** Checks some jobs, of whichever clusters, against the GPUs that a site file lists. */
-    public static List<String> againstSite(Records<Job> jobs, double gpus) {
-        List<String> warnings = new ArrayList<>();
+    public static List<Warning> againstSite(Records<Job> jobs, double gpus) {
+        List<Warning> warnings = new ArrayList<>();
         List<Capacity> size = List.of(new Capacity(WHOLE_SITE, Capacity.Unit.GPUS, null, gpus));
         jobs.summarize(() -> new RecordChecks(List.of(WHOLE_SITE)))
                 .loadChanges
@@ -120,9 +117,14 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         Double limit = job.limitSeconds();
         if (limit != null && limit > 0 && job.ran()) {
             // The limit is that of the last attempt.
-            double seconds = job.runs().get(job.runs().size() - 1).seconds();
+            Run last = job.runs().get(job.runs().size() - 1);
+            double seconds = last.seconds();
             if (seconds > FAR_PAST_LIMIT * limit && seconds > limit + HOUR) {
-                overruns.add(job.jobId(), Math.max(1, job.gpus()) * (seconds - limit));
+                overruns.add(JoinWarning.PAST_TIME_LIMIT
+                        .of()
+                        .example(Message.job(job.jobId()), Math.max(1, job.gpus()) * (seconds - limit))
+                        .in(job.cluster())
+                        .during(JobSelection.startOf(last), JobSelection.endOf(last)));
             }
         }
     }
@@ -151,7 +153,7 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
     }
 
     private static void aboutLoad(
-            String cluster, Map<Long, Long> changes, List<Capacity> sizes, Records<Job> jobs, List<String> warnings) {
+            String cluster, Map<Long, Long> changes, List<Capacity> sizes, Records<Job> jobs, List<Warning> warnings) {
         TreeMap<Instant, Double> sizeSince = new TreeMap<>();
         sizes.stream()
                 .filter(size -> size.cluster().equals(cluster))
@@ -160,14 +162,19 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         double worstHeld = 0;
         double worstSize = 0;
         Instant worst = null;
-        for (Map.Entry<Long, Long> change : new TreeMap<>(changes).entrySet()) {
+        Months months = new Months();
+        TreeMap<Long, Long> byHour = new TreeMap<>(changes);
+        for (Map.Entry<Long, Long> change : byHour.entrySet()) {
             load += change.getValue();
             Instant hour = Instant.ofEpochSecond(change.getKey() * HOUR);
             Map.Entry<Instant, Double> size = sizeSince.floorEntry(hour);
             double held = (double) load / (1000 * HOUR);
-            if (size != null
-                    && held > OVER_CAPACITY * size.getValue()
-                    && held - size.getValue() > worstHeld - worstSize) {
+            if (size == null || held <= OVER_CAPACITY * size.getValue()) {
+                continue;
+            }
+            long until = requireNonNullElse(byHour.higherKey(change.getKey()), change.getKey() + 1);
+            months.add(new Span(hour.toEpochMilli(), until * HOUR_MILLIS));
+            if (held - size.getValue() > worstHeld - worstSize) {
                 worst = hour;
                 worstHeld = held;
                 worstSize = size.getValue();
@@ -175,12 +182,14 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         }
         if (worst != null) {
             boolean site = cluster.equals(WHOLE_SITE);
-            warnings.add("More GPUs are allocated than the " + (site ? "site file lists: " : "cluster has: ")
-                    + Text.number(worstHeld) + " of "
-                    + Text.number(worstSize) + " in the hour from " + clock(worst) + " UTC"
-                    + (site ? "" : ", on " + Text.quote(cluster))
-                    + ", to " + runningIn(jobs, cluster, worst).named("job")
-                    + ". Some ends are recorded late, jobs share GPUs, or the size is wrong.");
+            Warning warning = JoinWarning.OVER_CAPACITY.of(
+                    site ? "site file lists" : "cluster has",
+                    worstHeld,
+                    worstSize,
+                    worst,
+                    site ? "" : Message.of(", on {}", Message.quoted(cluster)),
+                    runningIn(jobs, cluster, worst).named("job", Message::job));
+            warnings.addAll(months.dating(warning.in(site ? null : cluster)));
         }
     }
 
@@ -226,24 +235,16 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
                 .toList();
     }
 
-    private static void aboutSilence(String where, List<Span> silences, List<String> warnings) {
-        if (silences.isEmpty()) {
-            return;
+    private static void aboutSilence(String cluster, Message where, List<Span> silences, List<Warning> warnings) {
+        WarningTally tally = new WarningTally();
+        for (Span silence : silences) {
+            Message when = Message.of(
+                    "from {} to {}", Instant.ofEpochMilli(silence.from()), Instant.ofEpochMilli(silence.to()));
+            tally.add(silence.dating(JoinWarning.DAYS_WITHOUT_RECORDS
+                    .of(where)
+                    .example(when, silence.hours())
+                    .in(cluster)));
         }
-        List<String> longest = silences.stream()
-                .sorted(Comparator.comparingLong(silence -> -silence.millis()))
-                .limit(GAPS_SHOWN)
-                .sorted(Comparator.comparingLong(Span::from))
-                .map(silence -> "from " + clock(Instant.ofEpochMilli(silence.from())) + " to "
-                        + clock(Instant.ofEpochMilli(silence.to())))
-                .toList();
-        int more = silences.size() - longest.size();
-        warnings.add("There are days without records" + where + ": no job was submitted, started or ended "
-                + String.join(", ", longest) + " UTC" + (more > 0 ? ", nor in " + Text.count(more, "shorter gap") : "")
-                + ". Unless the cluster stood still, an export is missing and the hours are too few.");
-    }
-
-    private static String clock(Instant time) {
-        return time.toString().replace('T', ' ').replaceFirst(":00Z$", "");
+        warnings.addAll(tally.toList());
     }
 }

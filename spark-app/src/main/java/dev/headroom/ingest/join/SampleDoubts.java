@@ -1,8 +1,10 @@
 package dev.headroom.ingest.join;
 
 import dev.headroom.core.ExactSum;
+import dev.headroom.core.Message;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
 import dev.headroom.distributed.Summary;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Adds up what is amiss with the jobs' samples. */
@@ -13,43 +15,38 @@ final class SampleDoubts implements Summary<JobHistory.Doubts, SampleDoubts> {
     final ExactSum leftOutHours = new ExactSum();
 
     final Culprits leftOut = new Culprits();
-    private final Culprits lackingGpus = new Culprits();
-    private final Culprits suspended = new Culprits();
+    final Months leftOutMonths = new Months();
+    private final WarningTally warnings = new WarningTally();
 
     @Override
     public void add(JobHistory.Doubts doubts) {
         if (doubts.leftOutHours() > 0) {
             leftOutHours.add(doubts.leftOutHours());
             leftOut.add(doubts.jobId(), doubts.leftOutHours());
+            leftOutMonths.add(doubts.days());
         }
         if (doubts.lacksGpus()) {
-            lackingGpus.add(doubts.jobId(), 0);
+            warn(JoinWarning.SOME_GPUS_UNSEEN, doubts);
         }
         if (doubts.blursSuspension()) {
-            suspended.add(doubts.jobId(), 0);
+            warn(JoinWarning.SUSPENSION_UNKNOWN, doubts);
         }
+    }
+
+    private void warn(JoinWarning kind, JobHistory.Doubts doubts) {
+        warnings.add(doubts.days()
+                .dating(kind.of().example(Message.job(doubts.jobId())).in(doubts.cluster())));
     }
 
     @Override
     public void merge(SampleDoubts other) {
         leftOutHours.add(other.leftOutHours);
         leftOut.merge(other.leftOut);
-        lackingGpus.merge(other.lackingGpus);
-        suspended.merge(other.suspended);
+        leftOutMonths.merge(other.leftOutMonths);
+        warnings.merge(other.warnings);
     }
 
-    List<String> warnings() {
-        List<String> warnings = new ArrayList<>();
-        if (lackingGpus.any()) {
-            warnings.add("The telemetry shows only some of the GPUs of " + lackingGpus.named("job")
-                    + ", and the others are taken to work as those do. If the exporter follows processes, as"
-                    + " slurm-job-exporter does, the others were idle and the use is overstated.");
-        }
-        if (suspended.any()) {
-            warnings.add("The samples of " + suspended.named("suspended job")
-                    + " cover only part of the time, and the records do not say when a suspension was. The use may"
-                    + " be understated.");
-        }
-        return warnings;
+    List<Warning> warnings() {
+        return warnings.toList();
     }
 }

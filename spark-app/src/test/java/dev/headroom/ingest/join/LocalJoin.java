@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Job;
@@ -65,9 +67,9 @@ final class LocalJoin {
             }
         });
         work = diagnosis.reconciliation(doubts);
-        List<String> all = new ArrayList<>(diagnosis.warnings(settings.measure(), !attempts.isEmpty()));
-        diagnosis.aboutUnattributed(doubts).ifPresent(all::add);
+        List<Warning> all = new ArrayList<>(diagnosis.warnings(settings.measure(), !attempts.isEmpty()));
+        all.addAll(diagnosis.aboutUnattributed(doubts));
         all.addAll(doubts.warnings());
-        warnings = String.join("\n", all);
+        warnings = String.join("\n", Wording.COMMAND_LINE.of(all));
     }
 }

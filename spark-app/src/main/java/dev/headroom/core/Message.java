@@ -1,0 +1,136 @@
+package dev.headroom.core;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * The text of a warning or an error, in typed parts. {@link Wording} words it last, when it knows who will read it.
+ *
+ * <p>A template is Headroom's own text. It may hold:
+ *
+ * <ul>
+ *   <li><code>{}</code> for the next argument: a message, a number, an instant, or a string of Headroom's own. A name or
+ *       a value from the input must come through {@link #host}, {@link #job}, {@link #user}, {@link #file} or
+ *       {@link #quoted}, so that pseudonyms can hide it.
+ *   <li><code>{select.from}</code> for a setting. The command line calls it by its flag.
+ *   <li><code>{--append|the mode APPEND}</code> for other words that differ between the command line and the API.
+ *   <li>In a warning: <code>{n}</code> for its count, <code>{n job}</code> for "1 job" or "2 jobs", <code>{n is/are}
+ *       </code> for the word that fits the count, <code>{examples}</code> for its examples, and <code>{rows}</code> to
+ *       end the sentence with its examples, each on a line of its own.
+ * </ul>
+ */
+public record Message(List<Part> parts) implements Serializable {
+    /** Stores hold these names, so none may change. */
+    public enum Kind {
+        TEXT,
+        NUMBER,
+        TIME,
+        SETTING,
+        ALTERNATIVES,
+        HOST,
+        JOB,
+        USER,
+        FILE,
+        /** Any other text from the input. */
+        QUOTED,
+        COUNT,
+        EXAMPLES,
+        ROWS
+    }
+
+    public record Part(Kind kind, String text) implements Serializable {}
+
+    public static Message of(String template, Object... arguments) {
+        List<Part> parts = new ArrayList<>();
+        Iterator<Object> unused = Arrays.asList(arguments).iterator();
+        int done = 0;
+        for (int open = template.indexOf('{'); open >= 0; open = template.indexOf('{', done)) {
+            parts.add(new Part(Kind.TEXT, template.substring(done, open)));
+            done = template.indexOf('}', open) + 1;
+            String inside = template.substring(open + 1, done - 1);
+            parts.addAll(inside.isEmpty() ? argument(unused.next()).parts : List.of(placeholder(inside)));
+        }
+        if (unused.hasNext()) {
+            throw new IllegalArgumentException("too many arguments for " + template);
+        }
+        parts.add(new Part(Kind.TEXT, template.substring(done)));
+        parts.removeIf(part -> part.kind == Kind.TEXT && part.text.isEmpty());
+        return new Message(List.copyOf(parts));
+    }
+
+    private static Message argument(Object value) {
+        if (value instanceof Message message) {
+            return message;
+        }
+        if (value instanceof Number number) {
+            return one(Kind.NUMBER, Text.number(number.doubleValue()));
+        }
+        return one(value instanceof Instant ? Kind.TIME : Kind.TEXT, value.toString());
+    }
+
+    private static Part placeholder(String inside) {
+        if (inside.equals("n") || inside.startsWith("n ")) {
+            return new Part(Kind.COUNT, inside.substring(1).strip());
+        }
+        return switch (inside) {
+            case "examples" -> new Part(Kind.EXAMPLES, "");
+            case "rows" -> new Part(Kind.ROWS, "");
+            default -> new Part(inside.contains("|") ? Kind.ALTERNATIVES : Kind.SETTING, inside);
+        };
+    }
+
+    private static Message one(Kind kind, String text) {
+        return new Message(List.of(new Part(kind, text)));
+    }
+
+    /** Returns text that is shown as it is, braces included. */
+    public static Message text(String text) {
+        return one(Kind.TEXT, text);
+    }
+
+    public static Message setting(String key) {
+        return one(Kind.SETTING, key);
+    }
+
+    public static Message host(String name) {
+        return one(Kind.HOST, name);
+    }
+
+    public static Message job(String id) {
+        return one(Kind.JOB, id);
+    }
+
+    public static Message user(String name) {
+        return one(Kind.USER, name);
+    }
+
+    public static Message file(String path) {
+        return one(Kind.FILE, path);
+    }
+
+    /** Returns a value from the input, which is shown in quotes and shortened. */
+    public static Message quoted(String value) {
+        return one(Kind.QUOTED, Text.shorten(value, Text.QUOTED_LENGTH));
+    }
+
+    public static Message join(String separator, List<Message> items) {
+        List<Part> parts = new ArrayList<>();
+        for (Message item : items) {
+            if (!parts.isEmpty()) {
+                parts.add(new Part(Kind.TEXT, separator));
+            }
+            parts.addAll(item.parts);
+        }
+        return new Message(List.copyOf(parts));
+    }
+
+    /** Returns the text in full, as the command line shows it. */
+    @Override
+    public String toString() {
+        return Wording.COMMAND_LINE.of(this);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.headroom.core;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A warning as data. A {@link WarningCode} makes one, and {@link Wording} turns it into text. Warnings with the same
+ * code and message are shown as one, with their counts added up and the worst of their examples.
+ *
+ * @param cluster null if it concerns every cluster
+ * @param from the first moment that it concerns; null if that is unknown
+ * @param to the last such moment; null if that is unknown
+ */
+public record Warning(
+        String code,
+        Message message,
+        long count,
+        List<Example> examples,
+        @Nullable String cluster,
+        @Nullable Instant from,
+        @Nullable Instant to,
+        Condition condition)
+        implements Serializable {
+    public static final int EXAMPLES_KEPT = 3;
+
+    /** What must be so of the whole trace for the warning to be true. Stores hold these names. */
+    public enum Condition {
+        ALWAYS,
+        WITH_TELEMETRY,
+        WITHOUT_TELEMETRY,
+        /** No export of its cluster reaches past its time. */
+        UNTIL_NEXT_EXPORT
+    }
+
+    /** The heaviest examples are kept. Ties go by text, so the order in which they came does not matter. */
+    public record Example(Message what, double weight) implements Serializable {
+        private static final Comparator<Example> WORST_FIRST = Comparator.comparingDouble(
+                        (Example example) -> -example.weight)
+                .thenComparing(example -> example.what.toString());
+    }
+
+    public boolean is(WarningCode kind) {
+        return code.equals(kind.code());
+    }
+
+    public Warning times(long number) {
+        return new Warning(code, message, number, examples, cluster, from, to, condition);
+    }
+
+    public Warning example(Message what) {
+        return example(what, 0);
+    }
+
+    public Warning example(Message what, double weight) {
+        return new Warning(
+                code, message, count, worst(List.of(new Example(what, weight))), cluster, from, to, condition);
+    }
+
+    public Warning in(@Nullable String clusterName) {
+        return new Warning(code, message, count, examples, clusterName, from, to, condition);
+    }
+
+    public Warning during(@Nullable Instant first, @Nullable Instant last) {
+        return new Warning(code, message, count, examples, cluster, first, last, condition);
+    }
+
+    public Warning only(Condition when) {
+        return new Warning(code, message, count, examples, cluster, from, to, when);
+    }
+
+    /** Tells whether it concerns a cluster in the window {@code [start, end)}. A null stands for no restriction. */
+    public boolean concerns(@Nullable String clusterName, @Nullable Instant start, @Nullable Instant end) {
+        return (cluster == null || clusterName == null || cluster.equalsIgnoreCase(clusterName))
+                && (to == null || start == null || !to.isBefore(start))
+                && (from == null || end == null || from.isBefore(end));
+    }
+
+    /** Adds the count, examples and time of another warning with the same message. */
+    public Warning plus(Warning other) {
+        return new Warning(
+                code,
+                message,
+                count + other.count,
+                worst(other.examples),
+                cluster != null && cluster.equals(other.cluster) ? cluster : null,
+                from == null || other.from == null ? null : from.isBefore(other.from) ? from : other.from,
+                to == null || other.to == null ? null : to.isAfter(other.to) ? to : other.to,
+                condition);
+    }
+
+    private List<Example> worst(List<Example> more) {
+        return Stream.concat(examples.stream(), more.stream())
+                .sorted(Example.WORST_FIRST)
+                .distinct()
+                .limit(EXAMPLES_KEPT)
+                .toList();
+    }
+
+    /** Adds up the warnings that have the same code, message and key, in the order in which each first comes. */
+    public static List<Warning> fold(Collection<Warning> warnings, Function<Warning, Object> key) {
+        Map<List<Object>, Warning> folded = new LinkedHashMap<>();
+        warnings.forEach(one -> folded.merge(List.of(one.code, one.message, key.apply(one)), one, Warning::plus));
+        return List.copyOf(folded.values());
+    }
+
+    /** Returns its message with the count and the examples filled in, for use in an error. */
+    public Message asMessage() {
+        return filled(true);
+    }
+
+    /** Returns the same without the rows of the input that it lists. */
+    Message withoutRows() {
+        return filled(false);
+    }
+
+    private Message filled(boolean rows) {
+        List<Message> shown = examples.stream().map(Example::what).toList();
+        return Message.join(
+                "",
+                message.parts().stream()
+                        .map(part -> switch (part.kind()) {
+                            case COUNT -> Message.text(counted(part.text()));
+                            case EXAMPLES ->
+                                Message.of(
+                                        shown.size() == EXAMPLES_KEPT && count > EXAMPLES_KEPT ? "{}, ..." : "{}",
+                                        Message.join(", ", shown));
+                            case ROWS ->
+                                rows && !shown.isEmpty()
+                                        ? Message.of(":\n  {}", Message.join("\n  ", shown))
+                                        : Message.text(".");
+                            default -> new Message(List.of(part));
+                        })
+                        .toList());
+    }
+
+    private String counted(String noun) {
+        int slash = noun.indexOf('/');
+        if (slash >= 0) {
+            return count == 1 ? noun.substring(0, slash) : noun.substring(slash + 1);
+        }
+        return noun.isEmpty() ? Text.number((double) count) : Text.count(count, noun);
+    }
+
+    /** Returns the text in full, as the command line shows it, without the code. */
+    @Override
+    public String toString() {
+        return Wording.COMMAND_LINE.of(this);
+    }
+}

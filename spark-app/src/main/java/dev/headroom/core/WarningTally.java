@@ -1,0 +1,53 @@
+package dev.headroom.core;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up warnings by message, cluster and month, so that their number does not grow with the cases. */
+public final class WarningTally implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Map<Key, Warning> folded = new HashMap<>();
+    private final ZoneId zone;
+
+    private record Key(String code, Message message, String place) implements Serializable {}
+
+    public WarningTally() {
+        this(ZoneOffset.UTC);
+    }
+
+    public WarningTally(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    public void add(Warning warning) {
+        String place = month(warning.from()) + " " + month(warning.to()) + " " + warning.cluster();
+        folded.merge(new Key(warning.code(), warning.message(), place), warning, Warning::plus);
+    }
+
+    private String month(@Nullable Instant time) {
+        return time == null ? "" : YearMonth.from(time.atZone(zone)).toString();
+    }
+
+    public void merge(WarningTally other) {
+        other.folded.values().forEach(this::add);
+    }
+
+    /** Returns the warnings in an order that does not depend on how they came. */
+    public List<Warning> toList() {
+        return folded.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(Comparator.comparing(Key::code)
+                        .thenComparing(key -> key.message.toString())
+                        .thenComparing(Key::place)))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+}

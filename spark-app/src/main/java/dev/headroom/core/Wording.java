@@ -1,0 +1,86 @@
+package dev.headroom.core;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Turns messages and warnings into text for one reader.
+ *
+ * @param flags whether settings are called by their flags, as on the command line
+ * @param silenced the codes of the warnings that are left out
+ */
+public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
+    public static final Wording COMMAND_LINE = new Wording(true, Privacy.OPEN, Set.of());
+    public static final Wording API = new Wording(false, Privacy.OPEN, Set.of());
+    public static final String SILENCE = "warnings.silence";
+
+    private static final String HIDDEN = "(hidden)";
+
+    /** The first flag of each setting that has one. */
+    private static final Map<String, String> FLAGS = Arrays.stream(FlagGroup.values())
+            .flatMap(group -> group.flags.stream())
+            .collect(Collectors.toMap(SettingFlag::key, flag -> flag.names().get(0), (first, later) -> first));
+
+    public enum Privacy {
+        OPEN,
+        /** A report that is passed on shows no folders and no rows of the input. */
+        NO_PATHS,
+        /** With pseudonyms it also shows no host, job, user, file or value of the input. */
+        NO_NAMES
+    }
+
+    public static Wording of(Settings settings) {
+        return new Wording(settings.namesFlags(), Privacy.OPEN, Set.copyOf(settings.texts(SILENCE)));
+    }
+
+    /** Returns the wording of a report that is passed on. */
+    public Wording passedOn(boolean pseudonyms) {
+        return new Wording(flags, pseudonyms ? Privacy.NO_NAMES : Privacy.NO_PATHS, silenced);
+    }
+
+    /** Returns a result's {@code warnings}. Each has its code in brackets at the end of its first line. */
+    public List<String> of(Collection<Warning> warnings) {
+        return Warning.fold(warnings, any -> "").stream()
+                .filter(warning -> !silenced.contains(warning.code()))
+                .map(warning -> {
+                    String text = of(warning);
+                    int end = (text + "\n").indexOf('\n');
+                    return text.substring(0, end) + " [" + warning.code() + "]" + text.substring(end);
+                })
+                .distinct()
+                .toList();
+    }
+
+    public String of(Warning warning) {
+        return of(privacy == Privacy.OPEN ? warning.asMessage() : warning.withoutRows());
+    }
+
+    public String of(Message message) {
+        return message.parts().stream().map(this::word).collect(Collectors.joining());
+    }
+
+    private String word(Message.Part part) {
+        String text = part.text();
+        return switch (part.kind()) {
+            case TEXT, NUMBER -> text;
+            case TIME -> text.replace('T', ' ').replace(":00Z", "");
+            case SETTING ->
+                flags
+                        ? FLAGS.getOrDefault(text, "--set " + text)
+                        : FLAGS.containsKey(text) ? text : "the setting " + text;
+            case ALTERNATIVES -> flags ? text.substring(0, text.indexOf('|')) : text.substring(text.indexOf('|') + 1);
+            case HOST, JOB, USER, QUOTED -> privacy == Privacy.NO_NAMES ? HIDDEN : Text.quote(text);
+            case FILE ->
+                switch (privacy) {
+                    case OPEN -> text;
+                    case NO_PATHS -> text.substring(text.lastIndexOf('/') + 1);
+                    case NO_NAMES -> HIDDEN;
+                };
+            case COUNT, EXAMPLES, ROWS -> throw new IllegalArgumentException("only a warning has " + part.kind());
+        };
+    }
+}

@@ -1,7 +1,6 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.flex.Trial.Experiment;
 import dev.headroom.result.FlexMultiCall;
 import dev.headroom.result.FlexSingleCall;
@@ -95,22 +94,19 @@ record CallFigures(Study study, List<TrialOutcome> outcomes) {
     private FlexMultiCall multiCall(List<TrialOutcome> draws, @Nullable Double queueShare) {
         int calls = draws.get(0).calls();
         double[] relative = relative(draws);
-        return RecordBuilder.of(FlexMultiCall.class)
-                .set(FlexMultiCall::calls, calls)
-                .set(FlexMultiCall::callsPerYear, study.rules.callsPerYear(calls))
-                .set(FlexMultiCall::draws, draws.size())
-                .set(FlexMultiCall::meanNormalized, study.normalized(mean(draws, TrialOutcome::meanSize)))
-                .set(FlexMultiCall::deviationNormalized, deviation(normalized(draws)))
-                .set(
-                        FlexMultiCall::meanRelative,
-                        Numbers.ratio(Arrays.stream(relative).sum(), relative.length))
-                .set(FlexMultiCall::deviationRelative, deviation(relative))
-                .set(FlexMultiCall::meanSize, mean(draws, TrialOutcome::meanSize))
-                .set(FlexMultiCall::meanUpperBound, mean(draws, outcome -> outcome.upperBound() / calls))
-                .set(FlexMultiCall::meanGap, mean(draws, TrialOutcome::gap))
-                .set(FlexMultiCall::queueShare, queueShare)
-                .set(FlexMultiCall::cost, cost(draws))
-                .build();
+        return new FlexMultiCall(
+calls,
+/* callsPerYear= */ study.rules.callsPerYear(calls),
+/* draws= */ draws.size(),
+/* meanNormalized= */ study.normalized(mean(draws, TrialOutcome::meanSize)),
+/* deviationNormalized= */ deviation(normalized(draws)),
+/* meanRelative= */ Numbers.ratio(Arrays.stream(relative).sum(), relative.length),
+/* deviationRelative= */ deviation(relative),
+/* meanSize= */ mean(draws, TrialOutcome::meanSize),
+/* meanUpperBound= */ mean(draws, outcome -> outcome.upperBound() / calls),
+/* meanGap= */ mean(draws, TrialOutcome::gap),
+queueShare,
+/* cost= */ cost(draws));
     }
 
     private FlexMultiCall.Cost cost(List<TrialOutcome> draws) {

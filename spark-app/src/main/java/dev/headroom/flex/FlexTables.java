@@ -1,7 +1,6 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.Outputs;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.StudyFormat;
 import dev.headroom.distributed.ParquetTable;
 import dev.headroom.distributed.SparkScope;
@@ -80,21 +79,26 @@ final class FlexTables {
                         study.power[step])));
         for (TrialOutcome outcome : outcomes) {
             addCalls(study, outcome, draws.size());
-            draws.add(RecordBuilder.of(DrawRow.class)
-                    .copy(outcome)
-                    .copy(outcome.trial())
-                    .copy(outcome.trial().terms())
-                    .set(DrawRow::formatVersion, StudyFormat.VERSION)
-                    .set(DrawRow::drawId, draws.size())
-                    .set(DrawRow::cluster, subject.key().cluster())
-                    .set(DrawRow::sizeUnit, subject.unit())
-                    .set(DrawRow::powerUnit, subject.powerUnit())
-                    .set(
-                            DrawRow::horizonStart,
-                            subject.clock().time(outcome.horizon().start()))
-                    .set(DrawRow::calls, outcome.calls())
-                    .set(DrawRow::delayedJobs, outcome.delayedJobs())
-                    .build());
+            draws.add(new DrawRow(
+/* formatVersion= */ StudyFormat.VERSION,
+/* drawId= */ draws.size(),
+/* cluster= */ subject.key().cluster(),
+/* sizeUnit= */ subject.unit(),
+/* powerUnit= */ subject.powerUnit(),
+/* experiment= */ outcome.trial().experiment(),
+/* horizonStart= */ subject.clock().time(outcome.horizon().start()),
+/* calls= */ outcome.calls(),
+/* maxDelay= */ outcome.trial().terms().maxDelay(),
+/* preemptionMinutes= */ outcome.trial().terms().preemptionMinutes(),
+/* objective= */ outcome.trial().objective(),
+/* flexibility= */ outcome.flexibility(),
+/* upperBound= */ outcome.upperBound(),
+/* gap= */ outcome.gap(),
+/* jobs= */ outcome.jobs(),
+/* delayedJobs= */ outcome.delayedJobs(),
+/* preemptions= */ outcome.preemptions(),
+/* extraHours= */ outcome.extraHours(),
+/* largestRelativeDelay= */ outcome.largestRelativeDelay()));
         }
     }
 

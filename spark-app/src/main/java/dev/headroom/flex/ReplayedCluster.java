@@ -2,7 +2,6 @@ package dev.headroom.flex;
 
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Capacity;
@@ -53,11 +52,26 @@ public record ReplayedCluster(
         GivenCapacity given = GivenCapacity.of(rules, jobs.scope().storage(), selection.zone());
         RunStatistics totals = jobs.summarize(() -> new RunStatistics(period));
         // A replay needs no horizon, so no trace is too short for it.
-        FlexSettings anyLength = RecordBuilder.of(FlexSettings.class)
-                .copy(rules)
-                .set(FlexSettings::horizons, new FlexSettings.Horizons(0, 1, 0, 0))
-                .set(FlexSettings::baseline, FlexStudy.Baseline.FIFO)
-                .build();
+        FlexSettings anyLength = new FlexSettings(
+/* jobs= */ rules.jobs(),
+/* cpuUnit= */ rules.cpuUnit(),
+/* baseline= */ FlexStudy.Baseline.FIFO,
+/* capacity= */ rules.capacity(),
+/* maxDelay= */ rules.maxDelay(),
+/* gpuPreemptionMinutes= */ rules.gpuPreemptionMinutes(),
+/* cpuPreemptionMinutes= */ rules.cpuPreemptionMinutes(),
+/* stepMinutes= */ rules.stepMinutes(),
+/* effort= */ rules.effort(),
+/* seed= */ rules.seed(),
+/* queueEffect= */ rules.queueEffect(),
+/* horizons= */ new FlexSettings.Horizons(0, 1, 0, 0),
+/* calls= */ rules.calls(),
+/* power= */ rules.power(),
+/* pausable= */ rules.pausable(),
+/* firm= */ rules.firm(),
+/* sweeps= */ rules.sweeps(),
+/* mergedJobsADay= */ rules.mergedJobsADay(),
+/* dateOrder= */ rules.dateOrder());
         JobSelection anyTime = selection.between(null, null);
         SkippedClusters skipped = new SkippedClusters();
         List<StudySubject> subjects =

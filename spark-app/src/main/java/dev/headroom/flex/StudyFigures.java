@@ -1,7 +1,6 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Times;
 import dev.headroom.flex.Trial.Experiment;
 import dev.headroom.result.FlexStudy;
@@ -35,39 +34,36 @@ final class StudyFigures {
         Horizon last = study.horizons.get(study.horizons.size() - 1);
         BaselineProfile real = study.real;
         boolean merged = rules.mergedJobsADay() > 0;
-        return RecordBuilder.of(FlexStudy.class)
-                .set(FlexStudy::cluster, subject.key().cluster())
-                .set(FlexStudy::sizeUnit, subject.unit())
-                .set(FlexStudy::powerUnit, subject.powerUnit())
-                .set(FlexStudy::baseline, subject.baseline())
-                .set(FlexStudy::zone, Times.zoneName(clock.zone()))
-                .set(FlexStudy::from, clock.time(study.horizons.get(0).start()))
-                .set(FlexStudy::to, clock.time(last.start() + last.steps()))
-                .set(FlexStudy::horizons, study.horizons.size())
-                .set(FlexStudy::horizonDays, rules.horizons().days())
-                .set(FlexStudy::callMinutes, rules.calls().minutes())
-                .set(FlexStudy::maxDelay, rules.maxDelay())
-                .set(FlexStudy::peakPower, study.peakPower)
-                .set(
-                        FlexStudy::jobs,
-                        new FlexStudy.Jobs(
+        return new FlexStudy(
+/* cluster= */ subject.key().cluster(),
+/* sizeUnit= */ subject.unit(),
+/* powerUnit= */ subject.powerUnit(),
+/* baseline= */ subject.baseline(),
+/* zone= */ Times.zoneName(clock.zone()),
+/* from= */ clock.time(study.horizons.get(0).start()),
+/* to= */ clock.time(last.start() + last.steps()),
+/* horizons= */ study.horizons.size(),
+/* horizonDays= */ rules.horizons().days(),
+/* callMinutes= */ rules.calls().minutes(),
+/* maxDelay= */ rules.maxDelay(),
+/* peakPower= */ study.peakPower,
+/* jobs= */ new FlexStudy.Jobs(
                                 real.studied,
                                 real.tooShort,
                                 real.oversize,
                                 subject.runs() - real.placed,
                                 real.pausableShare(),
-                                real.meanWaitSteps() * rules.stepMinutes() / 60))
-                .set(FlexStudy::capacity, capacity())
-                .set(FlexStudy::watts, watts())
-                .set(FlexStudy::merging, merged ? merging(study.scheduled.studied, real.power(), study.power) : null)
-                .set(FlexStudy::singleCall, calls.singleCall())
-                .set(FlexStudy::multiCall, calls.multiCall())
-                .set(FlexStudy::firm, calls.firm())
-                .set(FlexStudy::sweeps, calls.sweeps())
-                .set(FlexStudy::fileCalls, fileCalls())
-                .set(FlexStudy::timeline, timeline())
-                .set(FlexStudy::day, day())
-                .build();
+                                real.meanWaitSteps() * rules.stepMinutes() / 60),
+/* capacity= */ capacity(),
+/* watts= */ watts(),
+/* merging= */ merged ? merging(study.scheduled.studied, real.power(), study.power) : null,
+/* singleCall= */ calls.singleCall(),
+/* multiCall= */ calls.multiCall(),
+/* firm= */ calls.firm(),
+/* sweeps= */ calls.sweeps(),
+/* fileCalls= */ fileCalls(),
+/* timeline= */ timeline(),
+/* day= */ day());
     }
 
     private FlexStudy.Capacity capacity() {

@@ -1,6 +1,5 @@
 package dev.headroom.flex;
 
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.flex.solver.Instance;
 import dev.headroom.flex.solver.Solution;
 import java.io.Serializable;
@@ -58,19 +57,20 @@ public record TrialOutcome(
                         call -> Arrays.stream(power, call.start(), call.end()).sum() / call.steps())
                 .toArray();
         boolean shown = trial.experiment() == Trial.Experiment.EXAMPLE_DAY;
-        return RecordBuilder.of(TrialOutcome.class)
-                .copy(solution)
-                .set(TrialOutcome::horizon, horizon)
-                .set(TrialOutcome::trial, trial)
-                .set(TrialOutcome::gap, solution.gap())
-                .set(TrialOutcome::baselines, baselines)
-                .set(TrialOutcome::jobs, counted)
-                .set(TrialOutcome::preemptions, solution.preemptions())
-                .set(TrialOutcome::extraHours, extraSteps * instance.stepMinutes() / 60)
-                .set(TrialOutcome::jobsByDelay, jobsByDelay)
-                .set(TrialOutcome::largestRelativeDelay, largestRelativeDelay)
-                .set(TrialOutcome::scheduledPower, shown ? solution.power(instance) : new double[0])
-                .build();
+        return new TrialOutcome(
+horizon,
+trial,
+/* flexibility= */ solution.flexibility(),
+/* upperBound= */ solution.upperBound(),
+/* gap= */ solution.gap(),
+/* callSizes= */ solution.callSizes(),
+baselines,
+/* jobs= */ counted,
+/* preemptions= */ solution.preemptions(),
+/* extraHours= */ extraSteps * instance.stepMinutes() / 60,
+jobsByDelay,
+largestRelativeDelay,
+/* scheduledPower= */ shown ? solution.power(instance) : new double[0]);
     }
 
     int calls() {

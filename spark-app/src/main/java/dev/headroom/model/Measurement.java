@@ -1,7 +1,6 @@
 package dev.headroom.model;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import java.io.Serializable;
@@ -56,10 +55,19 @@ public record Measurement(
     /** As a figure that came with the job's record, which no later join replaces. */
     public Measurement asReported() {
         return sampled
-                ? RecordBuilder.of(Measurement.class)
-                        .copy(this)
-                        .set(Measurement::sampled, false)
-                        .build()
+                ? new Measurement(
+inputPath,
+basis,
+utilization,
+capped,
+/* sampled= */ false,
+memoryShare,
+measuredGpus,
+idleGpus,
+longestIdleSeconds,
+meanWatts,
+peakWatts,
+sampleCoverage)
                 : this;
     }
 

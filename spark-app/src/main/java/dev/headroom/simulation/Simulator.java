@@ -8,7 +8,6 @@ import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.StudyFormat;
@@ -147,30 +146,26 @@ public final class Simulator {
         }
         caveats.baseline(baseline);
         CallExperiment.Outcome answered = rules.commit() == null ? null : answer(rules.commit(), baseline);
-        RecordBuilder<Simulation> result = RecordBuilder.of(Simulation.class)
-                .set(Simulation::meanWaitSeconds, answered == null ? waits.meanSeconds() : answered.meanWaitSeconds())
-                .set(Simulation::calls, answered == null ? null : calls(answered))
-                .set(Simulation::offer, null)
-                .set(Simulation::noOffer, null);
+        Simulation.Calls calls = answered == null ? null : calls(answered);
+        Simulation.Offer offer = null;
+        String noOffer = null;
         // A given commitment is tested further only where there are other draws to test it on.
         if (answered == null
                 || given.calls() instanceof CallSource.Rate
                 || rules.calls().move()) {
             try {
-                result.set(Simulation::offer, offer(baseline));
+                offer = offer(baseline);
             } catch (OfferSearch.Refusal refusal) {
-                result.set(Simulation::noOffer, refusal.getMessage());
+                noOffer = refusal.getMessage();
             }
         }
-        return described(result.set(Simulation::jobs, baseline.ran())
-                .set(Simulation::baseline, baseline.figures())
-                .set(Simulation::recordedWaits, baseline.recorded())
-                .set(Simulation::timeline, baseline.timeline())
-                .set(Simulation::whatIfs, whatIfs(outcomes)));
+        double meanWaitSeconds = answered == null ? waits.meanSeconds() : answered.meanWaitSeconds();
+ return result(outcomes, meanWaitSeconds, calls, offer, noOffer);
     }
 
-    /** Adds what was replayed, and how. */
-    private Simulation described(RecordBuilder<Simulation> figures) {
+private Simulation result(List<ScenarioExperiment.Outcome> outcomes, double meanWaitSeconds, Simulation.@Nullable Calls calls, Simulation.@Nullable Offer offer, @Nullable String noOffer) {
+ScenarioExperiment.Outcome baseline = outcomes.get(0);
+List<Simulation.WhatIf> whatIfs = whatIfs(outcomes);
         Provenance provenance = tables.provenance();
         FlexStudy.Watts watts = cluster.watts() == null
                 ? null
@@ -179,23 +174,32 @@ public final class Simulator {
                         totals.perHour(Figure.MODELLED_HOURS),
                         totals.perHour(Figure.ASSUMED_HOURS),
                         cluster.watts().pue());
-        return figures.set(Simulation::formatVersion, StudyFormat.SIMULATION_VERSION)
-                .set(Simulation::cluster, cluster.name())
-                .set(Simulation::sizeUnit, cluster.unit())
-                .set(Simulation::unit, terms.kilowatts() ? FlexStudy.Unit.KILOWATTS : cluster.unit())
-                .set(Simulation::scheduler, terms.scheduler())
-                .set(Simulation::zone, Times.zoneName(selection.zone()))
-                .set(Simulation::from, Instant.ofEpochMilli(period.from()))
-                .set(Simulation::to, Instant.ofEpochMilli(period.to()))
-                .set(Simulation::watts, watts)
-                .set(Simulation::cappableShare, terms.mayCap() ? totals.perHour(Figure.CAPPABLE_HOURS) : 0)
-                .set(Simulation::synthetic, provenance.synthetic())
-                .set(Simulation::relativeTimes, provenance.relativeTimes())
-                .set(Simulation::assumptions, caveats.assumptions(given))
-                .set(Simulation::warnings, caveats.warnings(provenance, selection, outside))
-                .set(Simulation::period, outside.period(provenance))
-                .set(Simulation::settings, settings.describe("simulate", "flex", "select", "energy"))
-                .build();
+        return new Simulation(
+/* formatVersion= */ StudyFormat.SIMULATION_VERSION,
+/* cluster= */ cluster.name(),
+/* sizeUnit= */ cluster.unit(),
+/* unit= */ terms.kilowatts() ? FlexStudy.Unit.KILOWATTS : cluster.unit(),
+/* scheduler= */ terms.scheduler(),
+/* zone= */ Times.zoneName(selection.zone()),
+/* from= */ Instant.ofEpochMilli(period.from()),
+/* to= */ Instant.ofEpochMilli(period.to()),
+/* period= */ outside.period(provenance),
+/* jobs= */ baseline.ran(),
+meanWaitSeconds,
+watts,
+/* cappableShare= */ terms.mayCap() ? totals.perHour(Figure.CAPPABLE_HOURS) : 0,
+calls,
+offer,
+noOffer,
+/* baseline= */ baseline.figures(),
+/* recordedWaits= */ baseline.recorded(),
+whatIfs,
+/* timeline= */ baseline.timeline(),
+/* synthetic= */ provenance.synthetic(),
+/* relativeTimes= */ provenance.relativeTimes(),
+/* assumptions= */ caveats.assumptions(given),
+/* warnings= */ caveats.warnings(provenance, selection, outside),
+/* settings= */ settings.describe("simulate", "flex", "select", "energy"));
     }
 
     private List<ScenarioExperiment.Outcome> scenarios() {

@@ -3,7 +3,6 @@ package dev.headroom.analysis.assessment;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
 import dev.headroom.model.Span;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -39,45 +39,48 @@ public record Assessor(Evidence evidence, Site site, SchedulerKind scheduler, As
         Map<String, Object> facts =
                 site.equals(Site.UNKNOWN) ? Map.of() : Json.mapper().convertValue(site, new TypeReference<>() {});
         List<Action> actions = new Atlas(grader).actions();
-        RecordBuilder<Assessment> unsigned = RecordBuilder.of(Assessment.class)
-                .copy(evidence)
-                .set(Assessment::formatVersion, FORMAT_VERSION)
-                .set(Assessment::sha256, "")
-                .set(Assessment::synthetic, evidence.ace().synthetic())
-                .set(Assessment::pseudonymised, pseudonymised)
-                .set(Assessment::warnings, warnings(scores, grader.year(), study, replay))
-                .set(Assessment::profile, profile(MissingEvidence.of(grader, scores)))
-                .set(Assessment::scores, scores)
-                .set(Assessment::actions, actions)
-                .set(Assessment::recoverable, Atlas.recoverable(actions))
-                .set(Assessment::energy, energy())
-                .set(Assessment::flexibility, study == null ? null : study.result())
-                .set(Assessment::simulation, replay == null ? null : replay.result())
-                .set(Assessment::site, facts)
-                .set(Assessment::settings, settings.recorded());
-        return unsigned.set(
-                        Assessment::sha256,
-                        DigestUtils.sha256Hex(unsigned.build().toJson()))
-                .build();
+        List<String> warnings = warnings(scores, grader.year(), study, replay);
+ClusterProfile profile = profile(MissingEvidence.of(grader, scores));
+Function<String, Assessment> withHash = sha256 -> new Assessment(
+/* formatVersion= */ FORMAT_VERSION,
+sha256,
+/* inputSha256= */ evidence.inputSha256(),
+/* synthetic= */ evidence.ace().synthetic(),
+pseudonymised,
+warnings,
+profile,
+scores,
+actions,
+/* recoverable= */ Atlas.recoverable(actions),
+/* ace= */ evidence.ace(),
+/* usage= */ evidence.usage(),
+/* energy= */ energy(),
+/* flexibility= */ study == null ? null : study.result(),
+/* simulation= */ replay == null ? null : replay.result(),
+/* site= */ facts,
+/* settings= */ settings.recorded());
+return withHash.apply(DigestUtils.sha256Hex(withHash.apply("").toJson()));
     }
 
     private ClusterProfile profile(List<ClusterProfile.Gap> gaps) {
         Span period = evidence.period();
-        return RecordBuilder.of(ClusterProfile.class)
-                .copy(evidence.ace())
-                .copy(evidence)
-                .set(ClusterProfile::name, site.name())
-                .set(ClusterProfile::scheduler, scheduler == SchedulerKind.OTHER ? null : Text.label(scheduler))
-                .set(
-                        ClusterProfile::clusters,
-                        evidence.clusters().stream().limit(CLUSTERS_NAMED).toList())
-                .set(ClusterProfile::from, period == null ? null : Instant.ofEpochMilli(period.from()))
-                .set(ClusterProfile::to, period == null ? null : Instant.ofEpochMilli(period.to()))
-                .set(ClusterProfile::zone, Times.zoneName(evidence.zone()))
-                .set(ClusterProfile::currency, site.prices().currency())
-                .set(ClusterProfile::jobSizes, evidence.ace().coverageBySize())
-                .set(ClusterProfile::gaps, gaps)
-                .build();
+        return new ClusterProfile(
+/* name= */ site.name(),
+/* scheduler= */ scheduler == SchedulerKind.OTHER ? null : Text.label(scheduler),
+/* sources= */ evidence.ace().sources(),
+/* clusters= */ evidence.clusters().stream().limit(CLUSTERS_NAMED).toList(),
+/* from= */ period == null ? null : Instant.ofEpochMilli(period.from()),
+/* to= */ period == null ? null : Instant.ofEpochMilli(period.to()),
+/* zone= */ Times.zoneName(evidence.zone()),
+/* calendar= */ evidence.calendar(),
+/* startsRecorded= */ evidence.startsRecorded(),
+/* currency= */ site.prices().currency(),
+/* gpuModels= */ evidence.gpuModels(),
+/* partialGpuJobs= */ evidence.partialGpuJobs(),
+/* jobSizes= */ evidence.ace().coverageBySize(),
+/* telemetry= */ evidence.telemetry(),
+/* inputPath= */ evidence.ace().inputPath(),
+gaps);
     }
 
     private Assessment.Energy energy() {

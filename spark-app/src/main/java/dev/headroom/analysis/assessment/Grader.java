@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
@@ -24,9 +23,8 @@ record Grader(Evidence evidence, Site site, SchedulerKind scheduler, AssessSetti
         return after(NOTHING);
     }
 
-    /** With one fact of the site changed. */
-    Grader with(RecordBuilder.Accessor<Site> fact, Object value) {
-        Site changed = RecordBuilder.of(Site.class).copy(site).set(fact, value).build();
+    /** Returns a grader for the same jobs at a changed site. */
+    Grader with(Site changed) {
         return new Grader(evidence, changed, scheduler, settings);
     }
 

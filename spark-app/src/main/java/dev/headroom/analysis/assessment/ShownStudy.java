@@ -1,7 +1,6 @@
 package dev.headroom.analysis.assessment;
 
 import dev.headroom.core.InputException;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Text;
 import dev.headroom.model.Job;
 import dev.headroom.result.FlexResult;
@@ -45,14 +44,17 @@ record ShownStudy<R extends Result>(R result, List<String> doubts) {
                 .filter(warning -> otherTitles.stream().noneMatch(warning::startsWith))
                 .map(warning -> Redaction.warning(warning, hideNames))
                 .toList();
-        FlexResult shown = RecordBuilder.of(FlexResult.class)
-                .copy(whole)
-                .set(FlexResult::singleCall, own.get(0).singleCall())
-                .set(FlexResult::multiCall, own.get(0).multiCall())
-                .set(FlexResult::studies, own)
-                .set(FlexResult::warnings, warnings)
-                .set(FlexResult::settings, Map.of())
-                .build();
+        FlexResult shown = new FlexResult(
+/* formatVersion= */ whole.formatVersion(),
+/* singleCall= */ own.get(0).singleCall(),
+/* multiCall= */ own.get(0).multiCall(),
+/* studies= */ own,
+/* synthetic= */ whole.synthetic(),
+/* relativeTimes= */ whole.relativeTimes(),
+/* assumptions= */ whole.assumptions(),
+warnings,
+/* settings= */ Map.of(),
+/* period= */ whole.period());
         return new ShownStudy<>(shown, STUDY.doubts(own.get(0).cluster(), whole.settings(), evidence));
     }
 
@@ -65,13 +67,32 @@ record ShownStudy<R extends Result>(R result, List<String> doubts) {
         List<String> warnings = whole.warnings().stream()
                 .map(warning -> Redaction.warning(warning, hideNames))
                 .toList();
-        Simulation shown = RecordBuilder.of(Simulation.class)
-                .copy(whole)
-                .set(Simulation::whatIfs, List.of())
-                .set(Simulation::timeline, List.of())
-                .set(Simulation::warnings, warnings)
-                .set(Simulation::settings, Map.of())
-                .build();
+        Simulation shown = new Simulation(
+/* formatVersion= */ whole.formatVersion(),
+/* cluster= */ whole.cluster(),
+/* sizeUnit= */ whole.sizeUnit(),
+/* unit= */ whole.unit(),
+/* scheduler= */ whole.scheduler(),
+/* zone= */ whole.zone(),
+/* from= */ whole.from(),
+/* to= */ whole.to(),
+/* period= */ whole.period(),
+/* jobs= */ whole.jobs(),
+/* meanWaitSeconds= */ whole.meanWaitSeconds(),
+/* watts= */ whole.watts(),
+/* cappableShare= */ whole.cappableShare(),
+/* calls= */ whole.calls(),
+/* offer= */ whole.offer(),
+/* noOffer= */ whole.noOffer(),
+/* baseline= */ whole.baseline(),
+/* recordedWaits= */ whole.recordedWaits(),
+/* whatIfs= */ List.of(),
+/* timeline= */ List.of(),
+/* synthetic= */ whole.synthetic(),
+/* relativeTimes= */ whole.relativeTimes(),
+/* assumptions= */ whole.assumptions(),
+warnings,
+/* settings= */ Map.of());
         return new ShownStudy<>(shown, SIMULATION.doubts(whole.cluster(), whole.settings(), evidence));
     }
 

@@ -98,4 +98,20 @@ public record Site(
     static @Nullable Double sumOfKnown(Stream<@Nullable Double> amounts) {
         return amounts.filter(Objects::nonNull).reduce(Double::sum).orElse(null);
     }
+
+    Site withCooling(Cooling cooling) {
+ return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+}
+
+    Site withHardware(Hardware hardware) {
+ return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+}
+
+    Site withCarbon(Carbon carbon) {
+ return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+}
+
+    Site withQuotas(Map<String, Double> quotas) {
+ return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+}
 }

@@ -3,7 +3,6 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Text;
 import dev.headroom.result.Action;
 import dev.headroom.result.Scorecard;
@@ -63,18 +62,21 @@ final class SiteActions {
                         + " at once.",
                 "Set requests.nvidia.com/gpu to " + (long) needed
                         + " in its ResourceQuota, and grant the rest to teams that wait.",
-                gain(grader.with(Site::quotas, quotas), (granted - needed) * hours, null),
+                gain(grader.with(site.withQuotas(quotas)), (granted - needed) * hours, null),
                 null));
     }
 
     private Optional<Action> carbon() {
-        Site.Carbon traced = RecordBuilder.of(Site.Carbon.class)
-                .copy(site.carbon())
-                .set(Site.Carbon::method, GRID_AVERAGE)
-                .set(Site.Carbon::renewablesClaimed, false)
-                .set(Site.Carbon::claimedKg, null)
-                .build();
-        Grader changed = grader.with(Site::carbon, traced);
+        Site.Carbon traced = new Site.Carbon(
+/* method= */ GRID_AVERAGE,
+site.carbon().recsSameYear(),
+site.carbon().ppaDocumented(),
+/* renewablesClaimed= */ false,
+/* claimedKg= */ null,
+site.carbon().annualMwh(),
+site.carbon().gridRegion(),
+site.carbon().gridKgPerMwh());
+        Grader changed = grader.with(site.withCarbon(traced));
         Scorecard.Flux flux = before.flux();
         if (flux == null || requireNonNull(changed.score().flux()).score() <= flux.score()) {
             return Optional.empty();
@@ -106,8 +108,7 @@ final class SiteActions {
             return Optional.empty();
         }
         Site.Cooling now = site.cooling();
-        Grader changed = grader.with(
-                Site::cooling, new Site.Cooling(now.type(), now.built(), now.climateZone(), target, now.facilityMwh()));
+        Grader changed = grader.with(site.withCooling(new Site.Cooling(now.type(), now.built(), now.climateZone(), target, now.facilityMwh())));
         return Optional.of(new Action(
                 Action.Kind.COOLING,
                 SETTING,
@@ -138,7 +139,7 @@ final class SiteActions {
                 .toUpperCase(Locale.ROOT);
         List<Site.Gpus> fleet = new ArrayList<>(site.hardware().gpus());
         fleet.set(fleet.indexOf(worst), new Site.Gpus(best, worst.count(), grader.year(), null, null, null));
-        Grader changed = grader.with(Site::hardware, new Site.Hardware(workload, fleet));
+        Grader changed = grader.with(site.withHardware(new Site.Hardware(workload, fleet)));
         String letter = requireNonNull(changed.score().core()).letter();
         // A purchase is worth naming only if a better model earns a better letter.
         if (core.listed(worst.model()).isEmpty()

@@ -10,7 +10,6 @@ import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.analysis.energy.Meter;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.Records;
@@ -155,24 +154,21 @@ public final class Comparer {
         }
         boolean synthetic = input.tables.provenance().synthetic()
                 || (baseline != null && baseline.tables.provenance().synthetic());
-        return RecordBuilder.of(Comparison.class)
-                .set(Comparison::formatVersion, FORMAT_VERSION)
-                .set(Comparison::by, Text.label(by))
-                .set(Comparison::metric, Text.label(limit.metric()))
-                .set(Comparison::limit, limit.rise())
-                .set(Comparison::exceeded, exceeded > 0 || (whole != null && whole.exceeded()))
-                .set(Comparison::synthetic, synthetic)
-                .set(Comparison::warnings, List.copyOf(warnings))
-                .set(Comparison::groups, groups)
-                .set(Comparison::overall, whole)
-                .set(
-                        Comparison::applications,
-                        changes.stream().limit(exceeded + rules.rows()).toList())
-                .set(Comparison::applicationsCompared, changes.size())
-                .set(Comparison::settings, used)
-                .set(Comparison::period, periodsByStore.get(ComparisonLabeller.AFTER))
-                .set(Comparison::baselinePeriod, periodsByStore.get(ComparisonLabeller.BEFORE))
-                .build();
+        return new Comparison(
+/* formatVersion= */ FORMAT_VERSION,
+/* by= */ Text.label(by),
+/* metric= */ Text.label(limit.metric()),
+/* limit= */ limit.rise(),
+/* exceeded= */ exceeded > 0 || (whole != null && whole.exceeded()),
+synthetic,
+/* warnings= */ List.copyOf(warnings),
+groups,
+/* overall= */ whole,
+/* applications= */ changes.stream().limit(exceeded + rules.rows()).toList(),
+/* applicationsCompared= */ changes.size(),
+/* settings= */ used,
+/* period= */ periodsByStore.get(ComparisonLabeller.AFTER),
+/* baselinePeriod= */ periodsByStore.get(ComparisonLabeller.BEFORE));
     }
 
     private static boolean differ(Pair pair, Function<Comparison.Group, @Nullable Object> kind) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.analysis.efficiency.AceTotals.Figure;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Sums;
 import dev.headroom.core.Text;
@@ -140,48 +139,55 @@ public final class Ace {
         double withState = totals.sums.count(Figure.STATE_KNOWN) == 0 ? 0 : (double) all.jobsSubmitted();
         Sums<Figure> sums = totals.sums;
         List<AceResult.BasisSummary> otherBases = otherBases(totals);
-        return RecordBuilder.of(AceResult.class)
-                .copy(all)
-                .set(AceResult::formatVersion, Scorer.FORMAT_VERSION)
-                .set(AceResult::avgJobGpuUtilization, all.gpuEfficiencyScore())
-                .set(AceResult::scoreBand, rules.band(all.gpuEfficiencyScore()))
-                .set(AceResult::jobsUnmeasured, sums.count(Figure.RAN) - all.jobsAnalyzed())
-                .set(AceResult::flaggedJobsPct, Numbers.ratio((double) all.flaggedJobsCount(), judged))
-                .set(AceResult::nearZeroJobsPct, Numbers.ratio(sums.of(Figure.NEAR_ZERO), judged))
-                .set(AceResult::shortJobsPct, Numbers.ratio(sums.of(Figure.SHORT), analyzed))
-                .set(AceResult::jobsFlaggedForRightsizing, sums.count(Figure.FLAGGED_AND_ADVISED))
-                .set(AceResult::overRequestRatio, sums.ratio(Figure.GPUS_REQUESTED, Figure.GPUS_USED))
-                .set(AceResult::jobFailureRate, Numbers.ratio(sums.of(Figure.FAILED), withState))
-                .set(AceResult::nodeFailRate, Numbers.ratio(sums.of(Figure.NODE_FAILED), withState))
-                .set(AceResult::jobCancelRate, Numbers.ratio(sums.of(Figure.CANCELLED), withState))
-                .set(AceResult::jobTimeoutRate, Numbers.ratio(sums.of(Figure.TIMED_OUT), withState))
-                .set(AceResult::earlyFailRate, Numbers.ratio(sums.of(Figure.FAILED_EARLY), withState))
-                .set(AceResult::walltimeEfficiencyRate, sums.ratio(Figure.LIMIT_SHARE, Figure.LIMITED))
-                .set(AceResult::walltimeOverrequestPct, sums.ratio(Figure.PADDED, Figure.LIMITED))
-                .set(AceResult::gpuMemoryCapacityPct, sums.ratio(Figure.MEMORY_SHARE, Figure.MEMORY_KNOWN))
-                .set(AceResult::jobGroupsTotal, names.names == 0 ? null : names.repeated)
-                .set(AceResult::chronicUnderutilGroups, names.names == 0 ? null : names.chronic)
-                .set(AceResult::computeHoursPerJob, Numbers.ratio(all.gpuHoursAllocated(), sums.of(Figure.RAN)))
-                .set(AceResult::utilizationBasis, scorer.basis())
-                .set(AceResult::inputPath, totals.mainPath())
-                .set(AceResult::rowsRejected, provenance.rowsRejected())
-                .set(AceResult::samplesDropped, provenance.samplesDropped())
-                .set(AceResult::warnings, new AceWarnings(provenance, survey, scorer).of(all, totals, otherBases))
-                .set(AceResult::synthetic, provenance.synthetic())
-                .set(AceResult::sources, provenance.sources())
-                .set(AceResult::threshold, rules.threshold())
-                .set(AceResult::attemptsCapped, sums.count(Figure.CAPPED))
-                .set(AceResult::sampleCoverage, sums.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS))
-                .set(AceResult::waste, waste(totals, judged > 0))
-                .set(AceResult::otherBases, otherBases)
-                .set(AceResult::coverageBySize, breakdowns.bySize())
-                .set(AceResult::topRightsizing, totals.largestSavings.toList())
-                .set(AceResult::topWasters, breakdowns.topWasters())
-                .set(AceResult::breakdowns, breakdowns.tables())
-                .set(AceResult::settings, settingsUsed())
-                .set(AceResult::reconciliation, provenance.reconciliation())
-                .set(AceResult::period, totals.outside.period(provenance))
-                .build();
+        return new AceResult(
+/* formatVersion= */ Scorer.FORMAT_VERSION,
+/* gpuEfficiencyScore= */ all.gpuEfficiencyScore(),
+/* avgJobGpuUtilization= */ all.gpuEfficiencyScore(),
+/* gpuEfficiencyRate= */ all.gpuEfficiencyRate(),
+/* scoreBand= */ rules.band(all.gpuEfficiencyScore()),
+/* jobsSubmitted= */ all.jobsSubmitted(),
+/* jobsAnalyzed= */ all.jobsAnalyzed(),
+/* jobsUnmeasured= */ sums.count(Figure.RAN) - all.jobsAnalyzed(),
+/* gpuHoursRequested= */ all.gpuHoursRequested(),
+/* gpuHoursUsed= */ all.gpuHoursUsed(),
+/* gpuHoursAllocated= */ all.gpuHoursAllocated(),
+/* measurementCoverage= */ all.measurementCoverage(),
+/* flaggedJobsCount= */ all.flaggedJobsCount(),
+/* flaggedJobsPct= */ Numbers.ratio((double) all.flaggedJobsCount(), judged),
+/* nearZeroJobsPct= */ Numbers.ratio(sums.of(Figure.NEAR_ZERO), judged),
+/* shortJobsPct= */ Numbers.ratio(sums.of(Figure.SHORT), analyzed),
+/* jobsFlaggedForRightsizing= */ sums.count(Figure.FLAGGED_AND_ADVISED),
+/* overRequestRatio= */ sums.ratio(Figure.GPUS_REQUESTED, Figure.GPUS_USED),
+/* jobFailureRate= */ Numbers.ratio(sums.of(Figure.FAILED), withState),
+/* nodeFailRate= */ Numbers.ratio(sums.of(Figure.NODE_FAILED), withState),
+/* jobCancelRate= */ Numbers.ratio(sums.of(Figure.CANCELLED), withState),
+/* jobTimeoutRate= */ Numbers.ratio(sums.of(Figure.TIMED_OUT), withState),
+/* earlyFailRate= */ Numbers.ratio(sums.of(Figure.FAILED_EARLY), withState),
+/* walltimeEfficiencyRate= */ sums.ratio(Figure.LIMIT_SHARE, Figure.LIMITED),
+/* walltimeOverrequestPct= */ sums.ratio(Figure.PADDED, Figure.LIMITED),
+/* gpuMemoryCapacityPct= */ sums.ratio(Figure.MEMORY_SHARE, Figure.MEMORY_KNOWN),
+/* jobGroupsTotal= */ names.names == 0 ? null : names.repeated,
+/* chronicUnderutilGroups= */ names.names == 0 ? null : names.chronic,
+/* computeHoursPerJob= */ Numbers.ratio(all.gpuHoursAllocated(), sums.of(Figure.RAN)),
+/* utilizationBasis= */ scorer.basis(),
+/* inputPath= */ totals.mainPath(),
+/* rowsRejected= */ provenance.rowsRejected(),
+/* samplesDropped= */ provenance.samplesDropped(),
+/* warnings= */ new AceWarnings(provenance, survey, scorer).of(all, totals, otherBases),
+/* synthetic= */ provenance.synthetic(),
+/* sources= */ provenance.sources(),
+/* threshold= */ rules.threshold(),
+/* attemptsCapped= */ sums.count(Figure.CAPPED),
+/* sampleCoverage= */ sums.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS),
+/* waste= */ waste(totals, judged > 0),
+otherBases,
+/* coverageBySize= */ breakdowns.bySize(),
+/* topRightsizing= */ totals.largestSavings.toList(),
+/* topWasters= */ breakdowns.topWasters(),
+/* breakdowns= */ breakdowns.tables(),
+/* settings= */ settingsUsed(),
+/* period= */ totals.outside.period(provenance),
+/* reconciliation= */ provenance.reconciliation());
     }
 
     private Map<String, Object> settingsUsed() {

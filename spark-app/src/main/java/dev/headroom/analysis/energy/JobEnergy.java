@@ -1,6 +1,5 @@
 package dev.headroom.analysis.energy;
 
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.model.Job;
 import dev.headroom.result.EnergyUse;
 import java.time.Instant;
@@ -33,11 +32,28 @@ public record JobEnergy(
     private static final int FORMAT_VERSION = 1;
 
     static JobEnergy of(Job job, EnergyUse use) {
-        return RecordBuilder.of(JobEnergy.class)
-                .copy(job)
-                .copy(use)
-                .set(JobEnergy::formatVersion, FORMAT_VERSION)
-                .set(JobEnergy::ratingAssumed, use.gpuHoursDefaultRating() > 0)
-                .build();
+        return new JobEnergy(
+/* formatVersion= */ FORMAT_VERSION,
+/* cluster= */ job.cluster(),
+/* jobId= */ job.jobId(),
+/* user= */ job.user(),
+/* account= */ job.account(),
+/* jobName= */ job.jobName(),
+/* gpuModel= */ job.gpuModel(),
+/* startTime= */ job.startTime(),
+/* gpus= */ job.gpus(),
+/* gpuHours= */ use.gpuHours(),
+/* gpuHoursMeasured= */ use.gpuHoursMeasured(),
+/* gpuHoursModelled= */ use.gpuHoursModelled(),
+/* ratingAssumed= */ use.gpuHoursDefaultRating() > 0,
+/* origin= */ use.origin(),
+/* kwh= */ use.kwh(),
+/* facilityKwh= */ use.facilityKwh(),
+/* wastedKwh= */ use.wastedKwh(),
+/* nodeKwh= */ use.nodeKwh(),
+/* reservedWatts= */ use.reservedWatts(),
+/* meanWatts= */ use.meanWatts(),
+/* trappedMeanWatts= */ use.trappedMeanWatts(),
+/* trappedPeakWatts= */ use.trappedPeakWatts());
     }
 }

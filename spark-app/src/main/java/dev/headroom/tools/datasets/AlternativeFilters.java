@@ -3,7 +3,6 @@ package dev.headroom.tools.datasets;
 import dev.headroom.analysis.assessment.DurationPercentiles;
 import dev.headroom.analysis.efficiency.UtilizationSum;
 import dev.headroom.core.Numbers;
-import dev.headroom.core.RecordBuilder;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.distributed.TaskFunction;
@@ -55,13 +54,16 @@ final class AlternativeFilters implements Summary<AlternativeFilters.Measured, A
 
         ValidationResult.Filter figures(String name) {
             double jobs = (double) use.figures().jobsAnalyzed();
-            return RecordBuilder.of(ValidationResult.Filter.class)
-                    .copy(use.figures())
-                    .set(ValidationResult.Filter::filter, name)
-                    .set(ValidationResult.Filter::medianUtilization, jobs == 0 ? null : spread.percentile(0.5) / PARTS)
-                    .set(ValidationResult.Filter::zeroJobsPct, Numbers.ratio((double) atZero, jobs))
-                    .set(ValidationResult.Filter::underMinuteJobsPct, Numbers.ratio((double) underMinute, jobs))
-                    .build();
+            return new ValidationResult.Filter(
+/* filter= */ name,
+use.figures().jobsAnalyzed(),
+use.figures().gpuEfficiencyScore(),
+use.figures().gpuEfficiencyRate(),
+use.figures().gpuHoursRequested(),
+use.figures().gpuHoursUsed(),
+/* medianUtilization= */ jobs == 0 ? null : spread.percentile(0.5) / PARTS,
+/* zeroJobsPct= */ Numbers.ratio((double) atZero, jobs),
+/* underMinuteJobsPct= */ Numbers.ratio((double) underMinute, jobs));
         }
     }
 

@@ -6,18 +6,17 @@ import dev.headroom.analysis.assessment.Chargeback;
 import dev.headroom.analysis.assessment.Evidence;
 import dev.headroom.analysis.assessment.EvidenceGatherer;
 import dev.headroom.analysis.assessment.Redaction;
-import dev.headroom.analysis.assessment.SchedulerKind;
 import dev.headroom.analysis.assessment.Site;
 import dev.headroom.analysis.assessment.SiteFile;
 import dev.headroom.analysis.assessment.StudyFile;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
-import dev.headroom.distributed.CsvFile;
-import dev.headroom.distributed.ParquetTable;
+import dev.headroom.core.Text;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
-import dev.headroom.model.Job;
+import dev.headroom.distributed.TableFile;
 import dev.headroom.model.Pseudonyms;
 import dev.headroom.report.AssessmentPage;
 import dev.headroom.result.Assessment;
@@ -25,6 +24,7 @@ import dev.headroom.result.FlexResult;
 import dev.headroom.result.Simulation;
 import dev.headroom.store.TraceTables;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -50,39 +50,29 @@ record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings,
                     .protecting(Stream.ofNullable(replayFile).toList());
             outputs.check(new Path(root, RESULT));
         }
-        Optional<Pseudonyms> pseudonyms = Redaction.pseudonyms(rules.privacy(), tables.jobs());
+        Optional<Pseudonyms> pseudonyms = Redaction.pseudonyms(rules.privacy(), tables.uncachedJobs());
         Site site = pseudonyms
                 .map(names -> given.renamingNamespaces(names::account))
                 .orElse(given);
         Settings asked = pseudonyms.map(names -> names.selecting(settings)).orElse(settings);
         EvidenceGatherer gatherer = new EvidenceGatherer(tables, asked, pseudonyms, site);
-        SchedulerKind scheduler =
-                SchedulerKind.of(site, gatherer.ace().sources(), gatherer.ace().inputPath());
-        Evidence evidence = gatherer.gather(
-                scheduler == SchedulerKind.KUBERNETES, site.quotas().keySet());
-        Assessment assessment = new Assessor(evidence, site, scheduler, rules).assess(flexibility, simulation);
+        Pass pass = new Pass(scope);
+        Supplier<Evidence> evidence = gatherer.gather(pass);
+        Supplier<Records<Chargeback>> chargeback = root == null ? null : gatherer.chargeback(pass, asked, site);
         if (root != null) {
-            write(gatherer.jobScores(), root, "job-scores", rules.tableFormat());
-            write(gatherer.jobEnergy(), root, "job-energy", rules.tableFormat());
-            Records<Job> jobs = pseudonyms
-                    .map(names -> tables.jobs().map(Job.class, names::apply))
-                    .orElseGet(tables::jobs);
-            write(
-                    Chargeback.of(jobs, tables.provenance(), gatherer.ace().utilizationBasis(), asked, site),
-                    root,
-                    "chargeback",
-                    AssessSettings.TableFormat.CSV);
+            String extension = "." + Text.label(rules.tableFormat());
+            TableFile.write(pass, gatherer.jobScores(), outputs, new Path(root, "job-scores" + extension));
+            TableFile.write(pass, gatherer.jobEnergy(), outputs, new Path(root, "job-energy" + extension));
+        }
+        pass.run("figures and tables");
+
+        Assessment assessment =
+                new Assessor(evidence.get(), site, gatherer.scheduler(), rules).assess(flexibility, simulation);
+        if (chargeback != null) {
+            TableFile.write(chargeback.get(), outputs, new Path(root, "chargeback.csv"));
             outputs.write(new Path(root, RESULT), assessment.toJson());
             outputs.write(new Path(root, REPORT), AssessmentPage.of(assessment));
         }
         return assessment;
-    }
-
-    private <T extends Record> void write(
-            Records<T> table, Path folder, String name, AssessSettings.TableFormat format) {
-        switch (format) {
-            case CSV -> CsvFile.write(table, outputs, new Path(folder, name + ".csv"));
-            case PARQUET -> ParquetTable.writeFile(table, outputs, new Path(folder, name + ".parquet"));
-        }
     }
 }

@@ -12,10 +12,10 @@ import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.StudyFormat;
 import dev.headroom.core.Text;
-import dev.headroom.distributed.CsvFile;
 import dev.headroom.distributed.DataFrames;
-import dev.headroom.distributed.ParquetTable;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.distributed.TableFile;
 import dev.headroom.flex.Flex;
 import dev.headroom.flex.Progress;
 import dev.headroom.report.FlexPage;
@@ -34,7 +34,6 @@ import dev.headroom.store.Store;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
@@ -87,13 +86,13 @@ public final class Trace implements AutoCloseable {
     public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
         return answer(SettingsCheck.ANALYZE, resultFile, outputs -> {
             Ace ace = ace();
-            if (jobsFile != null && !jobsFile.toLowerCase(Locale.ROOT).endsWith(".csv")) {
-                return ParquetTable.writeFile(ace.scores(), outputs, path(jobsFile), ace::result);
-            }
+            Pass pass = new Pass(scope);
+            Supplier<AceResult> result = ace.result(pass);
             if (jobsFile != null) {
-                CsvFile.write(ace.scores(), outputs, path(jobsFile));
+                TableFile.write(pass, ace.scores(), outputs, path(jobsFile));
             }
-            return ace.result();
+            pass.run("scores and breakdowns");
+            return result.get();
         });
     }
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Outputs implements AutoCloseable {
     private final Storage storage;
     private final Map<Path, Path> draftByTarget = new LinkedHashMap<>();
+    private final List<Path> scratchFolders = new ArrayList<>();
     private final Deque<Path> madeFolders = new ArrayDeque<>();
     private final List<Path> protectedInputs = new ArrayList<>();
 
@@ -97,6 +98,13 @@ public final class Outputs implements AutoCloseable {
         return draft;
     }
 
+    /** Returns a hidden path for temporary files beside a draft. Closing removes it. */
+    public Path scratchBeside(Path draft) {
+        Path folder = hiddenBeside(draft);
+        scratchFolders.add(folder);
+        return folder;
+    }
+
     public void write(Path file, String text) {
         write(file, out -> out.write(text.getBytes(UTF_8)));
     }
@@ -124,6 +132,7 @@ public final class Outputs implements AutoCloseable {
     @Override
     public void close() {
         draftByTarget.values().forEach(storage::discard);
+        scratchFolders.forEach(storage::discard);
         madeFolders.stream().filter(folder -> storage.list(folder).isEmpty()).forEach(storage::discard);
     }
 

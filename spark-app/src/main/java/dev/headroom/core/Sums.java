@@ -1,33 +1,32 @@
 package dev.headroom.core;
 
 import java.io.Serializable;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An {@link ExactSum} for each constant of an enum. */
 public final class Sums<E extends Enum<E>> implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final ExactSum[] sums;
+    /** Each sum's whole part and fraction. One array is cheaper to create and to serialize than an object for each. */
+    private final long[] parts;
 
     public Sums(Class<E> figures) {
-        sums = new ExactSum[figures.getEnumConstants().length];
-        Arrays.setAll(sums, any -> new ExactSum());
+        parts = new long[2 * figures.getEnumConstants().length];
     }
 
     public void add(E figure, double term) {
-        sums[figure.ordinal()].add(term);
+        ExactSum.add(parts, 2 * figure.ordinal(), term);
     }
 
     public Sums<E> merge(Sums<E> other) {
-        for (int i = 0; i < sums.length; i++) {
-            sums[i].add(other.sums[i]);
+        for (int at = 0; at < parts.length; at += 2) {
+            ExactSum.add(parts, at, other.parts[at], other.parts[at + 1]);
         }
         return this;
     }
 
     public double of(E figure) {
-        return sums[figure.ordinal()].value();
+        return ExactSum.value(parts, 2 * figure.ordinal());
     }
 
     /** For a sum of ones. */

@@ -53,6 +53,11 @@ public final class CoGroups<L extends Record, R extends Record> {
                 .mapPartitionsToPair(items -> new SortedBlocks.Sender<>(type, key, partitions, side).blocksOf(items));
     }
 
+    /** Runs the map side of the shuffle now. Later jobs read its output. */
+    void write() {
+        shuffled.foreachPartition(blocks -> {});
+    }
+
     public <U extends Record> Records<U> flatMap(Class<U> result, Combiner<L, R, U> combiner) {
         return flatMap(1, result, combiner);
     }

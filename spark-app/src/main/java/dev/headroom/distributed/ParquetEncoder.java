@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Writes records in the standard types that every Parquet reader knows. The library's own writer spends as long on a
  * null as on a value, and most columns are null for any one source.
  */
-final class ParquetEncoder {
+final class ParquetEncoder implements RowWriter {
     static final String LIST = "list";
     static final String ELEMENT = "element";
     private static final long ALL = -1;
@@ -156,7 +156,8 @@ final class ParquetEncoder {
         return column;
     }
 
-    void add(Object item) throws IOException {
+    @Override
+    public void write(Object item) throws IOException {
         // A row is always there, which takes no level to say.
         root.add(item, 0, -1);
         if (++rows % ROWS_BETWEEN_SIZINGS == 0 && (rows >= GROUP_ROWS || bytes() >= GROUP_BYTES)) {
@@ -164,8 +165,14 @@ final class ParquetEncoder {
         }
     }
 
+    @Override
+    public void finish() throws IOException {
+        writeGroup();
+        file.finish();
+    }
+
     /** Writes the rows that were added since the last row group. */
-    void writeGroup() throws IOException {
+    private void writeGroup() throws IOException {
         if (rows > 0) {
             nodes.forEach(node -> node.tell(ALL));
             file.startGroup(rows);

@@ -14,8 +14,6 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
-import org.apache.spark.TaskContext;
-import org.apache.spark.util.TaskCompletionListener;
 
 /** A Parquet file that is written from encoded pages. The library compresses them, and adds checksums and the footer. */
 final class ParquetOutput implements Closeable {
@@ -38,20 +36,8 @@ final class ParquetOutput implements Closeable {
     ParquetOutput(ParquetFile target, MessageType schema) throws IOException {
         codecs = new CodecFactory(target.storage().configuration(), BUFFER_BYTES);
         file = new Writer(target, schema);
-        TaskContext task = TaskContext.get();
-        if (task != null) {
-            task.addTaskCompletionListener((TaskCompletionListener) ended -> abandon());
-        }
+        SparkScope.closeWithTask(this);
         file.start();
-    }
-
-    /** A task may fail between one record and the next, where nothing else can close the file. */
-    private void abandon() {
-        try {
-            close();
-        } catch (IOException e) {
-            // The file is never listed.
-        }
     }
 
     void startGroup(int rows) throws IOException {

@@ -3,61 +3,70 @@ package dev.headroom.distributed;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.ParquetTable.Part;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a partition's records, if it has any, as a Parquet file. Merged, it lists a table's files. */
+/** Writes a partition's records, if it has any, to a file of its own. The merged summary lists all the files. */
 final class PartWriter<T> implements Summary<T, PartWriter<T>> {
     private static final long serialVersionUID = 1L;
 
     private final List<Part> parts = new ArrayList<>();
+    private final transient Storage storage;
     private final transient String name;
-    private final transient ParquetFile file;
-    private transient @Nullable OpenFile open;
+    private final transient Path file;
+    private final transient RowWriter.Factory format;
+    private final transient Function<IOException, RuntimeException> failure;
+    private transient @Nullable RowWriter writer;
     private transient long rows;
 
-    private record OpenFile(ParquetOutput output, ParquetEncoder encoder) {}
-
-    PartWriter(Storage storage, String root, String stem, Class<T> type) {
-        name = ParquetTable.partName(stem);
-        file = new ParquetFile(storage, new Path(storage.path(root), name), RecordCodec.of(type));
+    /** @param name the file's path below the root */
+    PartWriter(
+            Storage storage,
+            String root,
+            String name,
+            RowWriter.Factory format,
+            Function<IOException, RuntimeException> failure) {
+        this.storage = storage;
+        this.name = name;
+        this.format = format;
+        this.failure = failure;
+        file = new Path(storage.path(root), name);
     }
 
     @Override
     public void add(T item) {
         try {
-            (open == null ? open() : open).encoder.add(item);
+            writer().write(item);
             rows++;
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw failure.apply(e);
         }
     }
 
-    private OpenFile open() throws IOException {
-        ParquetOutput output = new ParquetOutput(file, ParquetEncoder.schema(file.form()));
-        open = new OpenFile(output, new ParquetEncoder(file.form(), output));
-        return open;
+    private RowWriter writer() throws IOException {
+        if (writer == null) {
+            writer = format.open(storage, file);
+        }
+        return writer;
     }
 
     @Override
     public void endPartition() {
-        if (open != null) {
+        if (writer != null) {
             finish();
         }
     }
 
     private void finish() {
         try {
-            OpenFile last = open == null ? open() : open;
-            open = null;
-            last.encoder.writeGroup();
-            last.output.finish();
-            parts.add(new Part(name, file.getLength(), rows));
+            writer().finish();
+            parts.add(
+                    new Part(name, storage.fileSystem(file).getFileStatus(file).getLen(), rows));
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw failure.apply(e);
         }
     }
 
@@ -66,7 +75,7 @@ final class PartWriter<T> implements Summary<T, PartWriter<T>> {
         parts.addAll(other.parts);
     }
 
-    /** Without any, it writes one of no rows. */
+    /** Returns the files. If no partition had a record, it first writes a file without rows. */
     List<Part> parts() {
         if (parts.isEmpty()) {
             finish();

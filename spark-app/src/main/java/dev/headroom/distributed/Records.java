@@ -18,27 +18,37 @@ public final class Records<T extends Record> {
     private final SparkScope scope;
     private final Class<T> type;
     private final JavaRDD<T> rdd;
-    private final Scan scan;
-    private final Scan.@Nullable Route route;
+    private final JavaRDD<?> source;
+    private final @Nullable Lineage lineage;
     private final @Nullable SortedShuffle<T> presorted;
 
     public Records(SparkScope scope, Class<T> type, JavaRDD<T> rdd) {
-        this(scope, type, rdd, new Scan(scope, rdd), null, null);
+        this(scope, type, rdd, rdd, null, null);
     }
 
     Records(
             SparkScope scope,
             Class<T> type,
             JavaRDD<T> rdd,
-            Scan scan,
-            Scan.@Nullable Route route,
+            JavaRDD<?> source,
+            @Nullable Lineage lineage,
             @Nullable SortedShuffle<T> presorted) {
         this.scope = scope;
         this.type = type;
         this.rdd = rdd;
-        this.scan = scan;
-        this.route = route;
+        this.source = source;
+        this.lineage = lineage;
         this.presorted = presorted;
+    }
+
+    /** Returns the RDD from which maps and filters derived these records. */
+    JavaRDD<?> source() {
+        return source;
+    }
+
+    @Nullable
+    Lineage lineage() {
+        return lineage;
     }
 
     @Nullable
@@ -81,8 +91,8 @@ public final class Records<T extends Record> {
         });
     }
 
-    private <U extends Record> Records<U> derived(Class<U> result, JavaRDD<U> made, Scan.Step step) {
-        return new Records<>(scope, result, made, scan, new Scan.Route(route, step), null);
+    private <U extends Record> Records<U> derived(Class<U> result, JavaRDD<U> made, Lineage.Step step) {
+        return new Records<>(scope, result, made, source, new Lineage(lineage, step), null);
     }
 
     public Records<T> union(Records<T> other) {
@@ -100,13 +110,16 @@ public final class Records<T extends Record> {
     /** Shuffles by a {@link ShuffleKeys key}. Each group must fit in memory, and comes in the same order on any partitioning. */
     public <U extends Record> Records<U> group(
             TaskFunction<T, String> key, Class<U> result, TaskFunction<List<T>, ? extends Iterable<U>> function) {
-        return cogroup(key, scope.records(type, List.of()), key)
-                .flatMap(result, (items, none) -> function.apply(items));
+        return shuffle(key).flatMap(result, (items, none) -> function.apply(items));
     }
 
     /** Those that share their key with another. */
     public Records<T> repeated(TaskFunction<T, String> key) {
-        return cogroup(key, scope.records(type, List.of()), key).flatMap(2, type, (items, none) -> items);
+        return shuffle(key).flatMap(2, type, (items, none) -> items);
+    }
+
+    CoGroups<T, T> shuffle(TaskFunction<T, String> key) {
+        return cogroup(key, scope.records(type, List.of()), key);
     }
 
     /** Shuffles two collections by a common key. */
@@ -122,37 +135,29 @@ public final class Records<T extends Record> {
         return new Records<>(scope, result, inOrder.mapPartitions(function::apply));
     }
 
-    /** The same records, whose next computing is also the pass that {@linkplain #summarizeLater summaries wait for}. */
-    public JavaRDD<T> serving() {
-        return scan.serving(route);
-    }
-
-    /** One pass, one Spark job. */
+    /** Computes one summary in a {@link Pass} of its own. */
     public <S extends Summary<T, S>> S summarize(Function0<S> empty) {
-        String name = call(empty).getClass().getSimpleName().replaceAll("\\B([A-Z])", " $1");
-        return scope.describing(name.toLowerCase(Locale.ROOT), summarizeLater(empty));
+        Pass pass = new Pass(scope);
+        Supplier<S> summary = pass.summarize(this, empty);
+        pass.run(call(empty)
+                .getClass()
+                .getSimpleName()
+                .replaceAll("\\B([A-Z])", " $1")
+                .toLowerCase(Locale.ROOT));
+        return summary.get();
     }
 
-    /** Shares the next summary's pass over these records, or over any that maps and filters made from the same ones. */
-    public <S extends Summary<T, S>> Supplier<S> summarizeLater(Function0<S> empty) {
-        return scan.request(route, empty);
-    }
-
-    /**
-     * A summary for each key, turned into records. Only summaries are shuffled, so a group may be of any size.
-     *
-     * @param keyType text or a record
-     */
+    /** Runs {@link Pass#summarizeBy} in a pass of its own, and turns each key's summary into records. */
     public <K, S extends Summary<T, S>, U extends Record> Records<U> summarizeBy(
             Class<K> keyType,
             TaskFunction<T, K> key,
             Function0<S> empty,
             Class<U> result,
             Function2<K, S, List<U>> finish) {
-        KeyedSummaries<T, K, S> summaries =
-                new KeyedSummaries<>(keyType, key, empty, Math.max(1, rdd.getNumPartitions()));
-        return new Records<>(scope, KeyedSummaries.Bundle.class, serving().mapPartitions(summaries::bundles))
-                .group(KeyedSummaries.Bundle::bucket, result, bucket -> summaries.finish(bucket, finish));
+        Pass pass = new Pass(scope);
+        KeyedSummaries<K, S> summaries = pass.summarizeBy(this, keyType, key, empty);
+        pass.run("sums by key");
+        return summaries.flatMap(result, finish);
     }
 
     static <V> V call(Function0<V> function) {

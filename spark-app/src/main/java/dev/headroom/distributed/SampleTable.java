@@ -25,16 +25,16 @@ public final class SampleTable {
     }
 
     /**
-     * Writes series that come in order of date and host, as {@link ParquetTable#writeFolderLater} does. A file is of one
+     * Writes series that come in order of date and host, as {@link ParquetTable#write} does. A file is of one
      * month, and a row group of one day.
      *
      * @param stemOf how the path of a month's files begins
      */
-    public static Supplier<List<DatedPart>> writeLater(
-            Records<Series> samples, Path root, TaskFunction<String, String> stemOf) {
+    public static Supplier<List<DatedPart>> write(
+            Pass pass, Records<Series> samples, Path root, TaskFunction<String, String> stemOf) {
         Storage storage = samples.scope().storage();
         String rootName = root.toString();
-        Supplier<SampleWriter> written = samples.summarizeLater(() -> new SampleWriter(storage, rootName, stemOf));
+        Supplier<SampleWriter> written = pass.summarize(samples, () -> new SampleWriter(storage, rootName, stemOf));
         return () -> written.get().parts();
     }
 

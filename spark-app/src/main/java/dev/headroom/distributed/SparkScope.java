@@ -1,15 +1,19 @@
 package dev.headroom.distributed;
 
 import dev.headroom.core.Storage;
+import java.io.Closeable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.StorageLevels;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.TaskCompletionListener;
 
 /** A Spark session, its file systems, and what a run cached there. Closing it frees the caches and leaves Spark running. */
 public final class SparkScope implements AutoCloseable {
@@ -61,12 +65,7 @@ public final class SparkScope implements AutoCloseable {
         JavaRDD<T> rdd =
                 blocks.flatMap(block -> SortedBlocks.unpack(type, block._2()).iterator());
         return new Records<>(
-                this,
-                type,
-                rdd,
-                new Scan(this, rdd),
-                null,
-                new SortedShuffle<>(key, blocks, CoGroups.shuffle(blocks, partitions)));
+                this, type, rdd, rdd, null, new SortedShuffle<>(key, blocks, CoGroups.shuffle(blocks, partitions)));
     }
 
     /** Keeps on the executors' disks, so that the heap that a run needs does not grow with its input. */
@@ -89,6 +88,14 @@ public final class SparkScope implements AutoCloseable {
             return work.get();
         } finally {
             context.setLocalProperty(DESCRIPTION, outer);
+        }
+    }
+
+    /** Closes a file when the current task ends, if there is one, since a task can fail between two records. */
+    static void closeWithTask(Closeable file) {
+        TaskContext task = TaskContext.get();
+        if (task != null) {
+            task.addTaskCompletionListener((TaskCompletionListener) ended -> IOUtils.closeQuietly(file));
         }
     }
 

@@ -95,18 +95,18 @@ record CallFigures(Study study, List<TrialOutcome> outcomes) {
         int calls = draws.get(0).calls();
         double[] relative = relative(draws);
         return new FlexMultiCall(
-calls,
-/* callsPerYear= */ study.rules.callsPerYear(calls),
-/* draws= */ draws.size(),
-/* meanNormalized= */ study.normalized(mean(draws, TrialOutcome::meanSize)),
-/* deviationNormalized= */ deviation(normalized(draws)),
-/* meanRelative= */ Numbers.ratio(Arrays.stream(relative).sum(), relative.length),
-/* deviationRelative= */ deviation(relative),
-/* meanSize= */ mean(draws, TrialOutcome::meanSize),
-/* meanUpperBound= */ mean(draws, outcome -> outcome.upperBound() / calls),
-/* meanGap= */ mean(draws, TrialOutcome::gap),
-queueShare,
-/* cost= */ cost(draws));
+                calls,
+                /* callsPerYear= */ study.rules.callsPerYear(calls),
+                /* draws= */ draws.size(),
+                /* meanNormalized= */ study.normalized(mean(draws, TrialOutcome::meanSize)),
+                /* deviationNormalized= */ deviation(normalized(draws)),
+                /* meanRelative= */ Numbers.ratio(Arrays.stream(relative).sum(), relative.length),
+                /* deviationRelative= */ deviation(relative),
+                /* meanSize= */ mean(draws, TrialOutcome::meanSize),
+                /* meanUpperBound= */ mean(draws, outcome -> outcome.upperBound() / calls),
+                /* meanGap= */ mean(draws, TrialOutcome::gap),
+                queueShare,
+                /* cost= */ cost(draws));
     }
 
     private FlexMultiCall.Cost cost(List<TrialOutcome> draws) {

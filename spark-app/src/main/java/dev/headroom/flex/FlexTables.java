@@ -2,8 +2,8 @@ package dev.headroom.flex;
 
 import dev.headroom.core.Outputs;
 import dev.headroom.core.StudyFormat;
-import dev.headroom.distributed.ParquetTable;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.distributed.TableFile;
 import dev.headroom.flex.solver.Objective;
 import dev.headroom.result.FlexStudy.Unit;
 import java.time.Instant;
@@ -80,25 +80,25 @@ final class FlexTables {
         for (TrialOutcome outcome : outcomes) {
             addCalls(study, outcome, draws.size());
             draws.add(new DrawRow(
-/* formatVersion= */ StudyFormat.VERSION,
-/* drawId= */ draws.size(),
-/* cluster= */ subject.key().cluster(),
-/* sizeUnit= */ subject.unit(),
-/* powerUnit= */ subject.powerUnit(),
-/* experiment= */ outcome.trial().experiment(),
-/* horizonStart= */ subject.clock().time(outcome.horizon().start()),
-/* calls= */ outcome.calls(),
-/* maxDelay= */ outcome.trial().terms().maxDelay(),
-/* preemptionMinutes= */ outcome.trial().terms().preemptionMinutes(),
-/* objective= */ outcome.trial().objective(),
-/* flexibility= */ outcome.flexibility(),
-/* upperBound= */ outcome.upperBound(),
-/* gap= */ outcome.gap(),
-/* jobs= */ outcome.jobs(),
-/* delayedJobs= */ outcome.delayedJobs(),
-/* preemptions= */ outcome.preemptions(),
-/* extraHours= */ outcome.extraHours(),
-/* largestRelativeDelay= */ outcome.largestRelativeDelay()));
+                    /* formatVersion= */ StudyFormat.VERSION,
+                    /* drawId= */ draws.size(),
+                    /* cluster= */ subject.key().cluster(),
+                    /* sizeUnit= */ subject.unit(),
+                    /* powerUnit= */ subject.powerUnit(),
+                    /* experiment= */ outcome.trial().experiment(),
+                    /* horizonStart= */ subject.clock().time(outcome.horizon().start()),
+                    /* calls= */ outcome.calls(),
+                    /* maxDelay= */ outcome.trial().terms().maxDelay(),
+                    /* preemptionMinutes= */ outcome.trial().terms().preemptionMinutes(),
+                    /* objective= */ outcome.trial().objective(),
+                    /* flexibility= */ outcome.flexibility(),
+                    /* upperBound= */ outcome.upperBound(),
+                    /* gap= */ outcome.gap(),
+                    /* jobs= */ outcome.jobs(),
+                    /* delayedJobs= */ outcome.delayedJobs(),
+                    /* preemptions= */ outcome.preemptions(),
+                    /* extraHours= */ outcome.extraHours(),
+                    /* largestRelativeDelay= */ outcome.largestRelativeDelay()));
         }
     }
 
@@ -120,8 +120,8 @@ final class FlexTables {
     }
 
     void write(SparkScope scope, Outputs outputs, Path folder) {
-        ParquetTable.writeFile(scope.records(StepRow.class, steps), outputs, new Path(folder, BASELINE));
-        ParquetTable.writeFile(scope.records(DrawRow.class, draws), outputs, new Path(folder, DRAWS));
-        ParquetTable.writeFile(scope.records(CallRow.class, calls), outputs, new Path(folder, CALLS));
+        TableFile.write(scope.records(StepRow.class, steps), outputs, new Path(folder, BASELINE));
+        TableFile.write(scope.records(DrawRow.class, draws), outputs, new Path(folder, DRAWS));
+        TableFile.write(scope.records(CallRow.class, calls), outputs, new Path(folder, CALLS));
     }
 }

@@ -58,19 +58,19 @@ public record TrialOutcome(
                 .toArray();
         boolean shown = trial.experiment() == Trial.Experiment.EXAMPLE_DAY;
         return new TrialOutcome(
-horizon,
-trial,
-/* flexibility= */ solution.flexibility(),
-/* upperBound= */ solution.upperBound(),
-/* gap= */ solution.gap(),
-/* callSizes= */ solution.callSizes(),
-baselines,
-/* jobs= */ counted,
-/* preemptions= */ solution.preemptions(),
-/* extraHours= */ extraSteps * instance.stepMinutes() / 60,
-jobsByDelay,
-largestRelativeDelay,
-/* scheduledPower= */ shown ? solution.power(instance) : new double[0]);
+                horizon,
+                trial,
+                /* flexibility= */ solution.flexibility(),
+                /* upperBound= */ solution.upperBound(),
+                /* gap= */ solution.gap(),
+                /* callSizes= */ solution.callSizes(),
+                baselines,
+                /* jobs= */ counted,
+                /* preemptions= */ solution.preemptions(),
+                /* extraHours= */ extraSteps * instance.stepMinutes() / 60,
+                jobsByDelay,
+                largestRelativeDelay,
+                /* scheduledPower= */ shown ? solution.power(instance) : new double[0]);
     }
 
     int calls() {

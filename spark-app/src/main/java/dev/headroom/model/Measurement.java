@@ -56,18 +56,18 @@ public record Measurement(
     public Measurement asReported() {
         return sampled
                 ? new Measurement(
-inputPath,
-basis,
-utilization,
-capped,
-/* sampled= */ false,
-memoryShare,
-measuredGpus,
-idleGpus,
-longestIdleSeconds,
-meanWatts,
-peakWatts,
-sampleCoverage)
+                        inputPath,
+                        basis,
+                        utilization,
+                        capped,
+                        /* sampled= */ false,
+                        memoryShare,
+                        measuredGpus,
+                        idleGpus,
+                        longestIdleSeconds,
+                        meanWatts,
+                        peakWatts,
+                        sampleCoverage)
                 : this;
     }
 

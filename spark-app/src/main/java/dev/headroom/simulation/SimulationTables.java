@@ -7,9 +7,8 @@ import dev.headroom.analysis.assessment.AssessSettings;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Text;
-import dev.headroom.distributed.CsvFile;
-import dev.headroom.distributed.ParquetTable;
 import dev.headroom.distributed.Records;
+import dev.headroom.distributed.TableFile;
 import dev.headroom.model.Span;
 import dev.headroom.simulation.engine.ReplayListener;
 import dev.headroom.simulation.policy.Throttle;
@@ -41,12 +40,7 @@ record SimulationTables(ReplayTerms terms, List<Span> calls, double commitment) 
     void write(RunQueue queue, Outputs outputs, Path folder, AssessSettings.TableFormat format) {
         List<Class<? extends Record>> types = List.of(RunRow.class, PauseRow.class, CapRow.class, AnswerRow.class);
         for (int index = 0; index < NAMES.size(); index++) {
-            Records<?> table = rows(queue, types.get(index));
-            Path file = file(folder, NAMES.get(index), format);
-            switch (format) {
-                case CSV -> CsvFile.write(table, outputs, file);
-                case PARQUET -> ParquetTable.writeFile(table, outputs, file);
-            }
+            TableFile.write(rows(queue, types.get(index)), outputs, file(folder, NAMES.get(index), format));
         }
     }
 

@@ -147,7 +147,7 @@ public final class Simulator {
         caveats.baseline(baseline);
         CallExperiment.Outcome answered = rules.commit() == null ? null : answer(rules.commit(), baseline);
         Simulation.Calls calls = answered == null ? null : calls(answered);
-        Simulation.Offer offer = null;
+        Offer offer = null;
         String noOffer = null;
         // A given commitment is tested further only where there are other draws to test it on.
         if (answered == null
@@ -160,12 +160,17 @@ public final class Simulator {
             }
         }
         double meanWaitSeconds = answered == null ? waits.meanSeconds() : answered.meanWaitSeconds();
- return result(outcomes, meanWaitSeconds, calls, offer, noOffer);
+        return result(outcomes, meanWaitSeconds, calls, offer, noOffer);
     }
 
-private Simulation result(List<ScenarioExperiment.Outcome> outcomes, double meanWaitSeconds, Simulation.@Nullable Calls calls, Simulation.@Nullable Offer offer, @Nullable String noOffer) {
-ScenarioExperiment.Outcome baseline = outcomes.get(0);
-List<Simulation.WhatIf> whatIfs = whatIfs(outcomes);
+    private Simulation result(
+            List<ScenarioExperiment.Outcome> outcomes,
+            double meanWaitSeconds,
+            Simulation.@Nullable Calls calls,
+            @Nullable Offer offer,
+            @Nullable String noOffer) {
+        ScenarioExperiment.Outcome baseline = outcomes.get(0);
+        List<Simulation.WhatIf> whatIfs = whatIfs(outcomes);
         Provenance provenance = tables.provenance();
         FlexStudy.Watts watts = cluster.watts() == null
                 ? null
@@ -175,31 +180,31 @@ List<Simulation.WhatIf> whatIfs = whatIfs(outcomes);
                         totals.perHour(Figure.ASSUMED_HOURS),
                         cluster.watts().pue());
         return new Simulation(
-/* formatVersion= */ StudyFormat.SIMULATION_VERSION,
-/* cluster= */ cluster.name(),
-/* sizeUnit= */ cluster.unit(),
-/* unit= */ terms.kilowatts() ? FlexStudy.Unit.KILOWATTS : cluster.unit(),
-/* scheduler= */ terms.scheduler(),
-/* zone= */ Times.zoneName(selection.zone()),
-/* from= */ Instant.ofEpochMilli(period.from()),
-/* to= */ Instant.ofEpochMilli(period.to()),
-/* period= */ outside.period(provenance),
-/* jobs= */ baseline.ran(),
-meanWaitSeconds,
-watts,
-/* cappableShare= */ terms.mayCap() ? totals.perHour(Figure.CAPPABLE_HOURS) : 0,
-calls,
-offer,
-noOffer,
-/* baseline= */ baseline.figures(),
-/* recordedWaits= */ baseline.recorded(),
-whatIfs,
-/* timeline= */ baseline.timeline(),
-/* synthetic= */ provenance.synthetic(),
-/* relativeTimes= */ provenance.relativeTimes(),
-/* assumptions= */ caveats.assumptions(given),
-/* warnings= */ caveats.warnings(provenance, selection, outside),
-/* settings= */ settings.describe("simulate", "flex", "select", "energy"));
+                /* formatVersion= */ StudyFormat.SIMULATION_VERSION,
+                /* cluster= */ cluster.name(),
+                /* sizeUnit= */ cluster.unit(),
+                /* unit= */ terms.kilowatts() ? FlexStudy.Unit.KILOWATTS : cluster.unit(),
+                /* scheduler= */ terms.scheduler(),
+                /* zone= */ Times.zoneName(selection.zone()),
+                /* from= */ Instant.ofEpochMilli(period.from()),
+                /* to= */ Instant.ofEpochMilli(period.to()),
+                /* period= */ outside.period(provenance),
+                /* jobs= */ baseline.ran(),
+                meanWaitSeconds,
+                watts,
+                /* cappableShare= */ terms.mayCap() ? totals.perHour(Figure.CAPPABLE_HOURS) : 0,
+                calls,
+                offer,
+                noOffer,
+                /* baseline= */ baseline.figures(),
+                /* recordedWaits= */ baseline.recorded(),
+                whatIfs,
+                /* timeline= */ baseline.timeline(),
+                /* synthetic= */ provenance.synthetic(),
+                /* relativeTimes= */ provenance.relativeTimes(),
+                /* assumptions= */ caveats.assumptions(given),
+                /* warnings= */ caveats.warnings(provenance, selection, outside),
+                /* settings= */ settings.describe("simulate", "flex", "select", "energy"));
     }
 
     private List<ScenarioExperiment.Outcome> scenarios() {

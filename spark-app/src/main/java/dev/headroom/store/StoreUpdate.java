@@ -1,7 +1,7 @@
 package dev.headroom.store;
 
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
-import dev.headroom.model.Ingestion;
 import dev.headroom.model.InputCounts;
 import java.util.List;
 import java.util.Set;
@@ -13,17 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param tables whose jobs and attempts are only those of the replaced keys, and whose samples cover the dates given
  * @param sampledDates those that got new samples
  * @param replacedKeys the {@linkplain RowKey keys} whose stored rows go; null for all
+ * @param read the counts of what this run was given
+ * @param pass holds the checks of the jobs; the writer adds the tables and runs it
  */
 public record StoreUpdate(
         TraceTables tables,
         Records<JoinNote> notes,
         JoinState state,
         Set<String> sampledDates,
-        @Nullable Set<String> replacedKeys) {
-
-    /** The counts of what this run was given. */
-    List<InputCounts> read() {
-        List<Ingestion> all = tables.provenance().ingestions();
-        return all.get(all.size() - 1).inputs();
-    }
-}
+        @Nullable Set<String> replacedKeys,
+        List<InputCounts> read,
+        Pass pass) {}

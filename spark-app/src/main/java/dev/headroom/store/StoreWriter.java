@@ -6,6 +6,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.ParquetTable;
 import dev.headroom.distributed.ParquetTable.Part;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SampleTable;
 import dev.headroom.distributed.SampleTable.DatedPart;
@@ -79,9 +80,9 @@ public final class StoreWriter implements AutoCloseable {
         return inputs;
     }
 
-    /** Has the samples of a new store written in their next pass. An append writes only some, when it commits. */
-    public void expectSamples(Records<Series> samples) {
-        allSamples = earlier == null ? write(samples) : null;
+    /** Adds the samples of a new store to the pass that joins them. An append writes only some, when it commits. */
+    public void expectSamples(Pass pass, Records<Series> samples) {
+        allSamples = earlier == null ? write(pass, samples) : null;
     }
 
     /** @param joining may write the {@linkplain #expectSamples expected samples}, so its failures are the commit's */
@@ -116,11 +117,12 @@ public final class StoreWriter implements AutoCloseable {
         long recent =
                 dates.isEmpty() ? 0 : LocalDate.parse(Collections.max(dates)).toEpochDay() - RECENT_DAYS;
         Set<String> keys = update.replacedKeys();
-        // All are asked for before any is written, so that a new store's jobs and attempts come from one pass.
+        Pass pass = update.pass();
         Map<String, Supplier<List<Part>>> asked = new LinkedHashMap<>();
         asked.put(
                 Manifest.JOBS,
                 replace(
+                        pass,
                         Manifest.JOBS,
                         Job.class,
                         tables.uncachedJobs(),
@@ -130,23 +132,28 @@ public final class StoreWriter implements AutoCloseable {
         asked.put(
                 Manifest.ATTEMPTS,
                 replace(
+                        pass,
                         Manifest.ATTEMPTS,
                         Attempt.class,
                         tables.attempts(),
                         keys,
                         RawTables.BY_JOB,
                         dates.isEmpty() ? null : attempt -> day(attempt.state(), attempt.endTime()) >= recent));
-        asked.put(Manifest.CAPACITY, write(Manifest.CAPACITY, scope.records(Capacity.class, tables.capacity())));
+        asked.put(Manifest.CAPACITY, write(pass, Manifest.CAPACITY, scope.records(Capacity.class, tables.capacity())));
         StoredInputs.Change read = inputs.change(update.read());
         Set<String> outgrown = read.outgrown();
         asked.put(
                 Manifest.REJECTS,
-                write(Manifest.REJECTS, tables.rejects().filter(reject -> !outgrown.contains(reject.fingerprint()))));
-        asked.put(Manifest.INPUTS, writeInputs(read));
+                write(
+                        pass,
+                        Manifest.REJECTS,
+                        tables.rejects().filter(reject -> !outgrown.contains(reject.fingerprint()))));
+        asked.put(Manifest.INPUTS, writeInputs(pass, read));
         if (!dates.isEmpty()) {
             asked.put(
                     Manifest.JOIN_NOTES,
                     replace(
+                            pass,
                             Manifest.JOIN_NOTES,
                             JoinNote.class,
                             update.notes(),
@@ -155,8 +162,9 @@ public final class StoreWriter implements AutoCloseable {
                             note -> note.kind() == JoinNote.Kind.DOUBTS
                                     || LocalDate.parse(note.key()).toEpochDay() >= recent));
         }
+        pass.run("write jobs");
         Map<String, List<Part>> parts = new HashMap<>();
-        asked.forEach((table, files) -> parts.put(table, scope.describing("write " + table, files)));
+        asked.forEach((table, files) -> parts.put(table, files.get()));
         List<DatedPart> samples = scope.describing("write samples", () -> writeSamples(update));
         parts.put(Manifest.SAMPLES, samples.stream().map(DatedPart::part).toList());
         return new Manifest(
@@ -169,9 +177,10 @@ public final class StoreWriter implements AutoCloseable {
                 checksums(parts));
     }
 
-    private Supplier<List<Part>> writeInputs(StoredInputs.Change change) {
+    private Supplier<List<Part>> writeInputs(Pass pass, StoredInputs.Change change) {
         int generation = commit.generation();
         return replace(
+                pass,
                 Manifest.INPUTS,
                 InputRow.class,
                 scope.records(InputRow.class, change.rows()),
@@ -206,8 +215,8 @@ public final class StoreWriter implements AutoCloseable {
         return state.unfinished() ? Long.MAX_VALUE : end == null ? 0 : end.toEpochMilli() / Series.DAY_MILLIS;
     }
 
-    private Supplier<List<Part>> write(String table, Records<?> records) {
-        return ParquetTable.writeFolderLater(records, root, commit.stems().apply(table));
+    private Supplier<List<Part>> write(Pass pass, String table, Records<?> records) {
+        return ParquetTable.write(pass, records, root, commit.stems().apply(table));
     }
 
     /**
@@ -217,6 +226,7 @@ public final class StoreWriter implements AutoCloseable {
      * @param recent tells the rows that the next append is likely to replace, which get files of their own
      */
     private <T extends Record> Supplier<List<Part>> replace(
+            Pass pass,
             String table,
             Class<T> type,
             Records<T> fresh,
@@ -238,10 +248,10 @@ public final class StoreWriter implements AutoCloseable {
         }
         List<Supplier<List<Part>>> written = new ArrayList<>();
         if (recent == null) {
-            written.add(write(table, rows));
+            written.add(write(pass, table, rows));
         } else {
-            written.add(write(table, rows.filter(row -> !recent.apply(row))));
-            written.add(write(table, rows.filter(recent)));
+            written.add(write(pass, table, rows.filter(row -> !recent.apply(row))));
+            written.add(write(pass, table, rows.filter(recent)));
         }
         return () -> {
             written.forEach(files -> parts.addAll(files.get()));
@@ -261,8 +271,7 @@ public final class StoreWriter implements AutoCloseable {
         if (allSamples != null) {
             parts.addAll(allSamples.get());
         } else if (!dates.isEmpty()) {
-            parts.addAll(write(update.tables().samples().filter(series -> dates.contains(series.date())))
-                    .get());
+            parts.addAll(write(update.tables().samples().filter(series -> dates.contains(series.date()))));
         }
         parts.sort(Comparator.comparing(file -> file.dates().get(0)));
         return parts;
@@ -284,20 +293,26 @@ public final class StoreWriter implements AutoCloseable {
         carried.removeAll(dates);
         if (!carried.isEmpty()) {
             parts.addAll(write(SampleTable.read(scope, root, store.verified(opened), carried)
-                            .group(
-                                    series -> ShuffleKeys.within(
-                                            SampleTable.month(series.date()),
-                                            series.date() + series.key().host()),
-                                    Series.class,
-                                    ofHost -> ofHost))
-                    .get());
+                    .group(
+                            series -> ShuffleKeys.within(
+                                    SampleTable.month(series.date()),
+                                    series.date() + series.key().host()),
+                            Series.class,
+                            ofHost -> ofHost)));
         }
         return parts;
     }
 
-    private Supplier<List<DatedPart>> write(Records<Series> samples) {
+    private List<DatedPart> write(Records<Series> samples) {
+        Pass pass = new Pass(scope);
+        Supplier<List<DatedPart>> files = write(pass, samples);
+        pass.run("files");
+        return files.get();
+    }
+
+    private Supplier<List<DatedPart>> write(Pass pass, Records<Series> samples) {
         TaskFunction<String, String> stems = commit.stems();
-        return SampleTable.writeLater(samples, root, month -> stems.apply(Manifest.sampleFolder(month)));
+        return SampleTable.write(pass, samples, root, month -> stems.apply(Manifest.sampleFolder(month)));
     }
 
     @Override

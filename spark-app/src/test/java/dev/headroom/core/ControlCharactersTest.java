@@ -3,8 +3,8 @@ package dev.headroom.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.SparkTest;
-import dev.headroom.distributed.CsvFile;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.distributed.TableFile;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ class ControlCharactersTest extends SparkTest {
     void aCsvHasNone() throws IOException {
         try (SparkScope scope = new SparkScope(spark());
                 Outputs outputs = new Outputs(scope.storage())) {
-            CsvFile.write(
+            TableFile.write(
                     scope.records(Named.class, List.of(new Named(NAME + "\n"))),
                     outputs,
                     scope.storage().path(folder.resolve("out.csv").toString()));

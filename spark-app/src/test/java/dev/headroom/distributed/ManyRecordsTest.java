@@ -58,14 +58,13 @@ class ManyRecordsTest extends SparkTest {
         SparkScope scope = new SparkScope(spark());
         List<Deep> rows = deepRows();
         org.apache.hadoop.fs.Path root = scope.storage().path(folder.toString());
-        ParquetTable.Part own = ParquetTable.writeFolderLater(
+        ParquetTable.Part own = RecordsTest.write(
                         new Records<>(
                                 scope,
                                 Deep.class,
                                 scope.records(Deep.class, rows).rdd().coalesce(1)),
                         root,
                         "own")
-                .get()
                 .get(0);
         long written = own.rows();
         Dataset<Row> read = spark().read().parquet(folder.resolve(own.path()).toString());

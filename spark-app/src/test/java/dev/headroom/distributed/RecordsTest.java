@@ -54,8 +54,7 @@ class RecordsTest extends SparkTest {
         org.apache.hadoop.fs.Path table =
                 scope.storage().path(folder.resolve("odd [name]").toString());
 
-        List<ParquetTable.Part> parts =
-                ParquetTable.writeFolderLater(shuffled, table, "wholes/").get();
+        List<ParquetTable.Part> parts = write(shuffled, table, "wholes/");
 
         assertDatasetEquals(
                 DataFrames.of(shuffled),
@@ -140,9 +139,7 @@ class RecordsTest extends SparkTest {
     void aLaterReleaseCanAddAndReorderColumns() throws IOException {
         SparkScope scope = new SparkScope(spark());
         org.apache.hadoop.fs.Path root = scope.storage().path(folder.toString());
-        List<ParquetTable.Part> parts = ParquetTable.writeFolderLater(
-                        scope.records(Part.class, List.of(new Part("a", 2.0))), root, "parts/")
-                .get();
+        List<ParquetTable.Part> parts = write(scope.records(Part.class, List.of(new Part("a", 2.0))), root, "parts/");
 
         assertThat(ParquetTable.read(scope, LaterPart.class, root, parts).collect())
                 .containsExactly(new LaterPart(null, 2.0, "a"));
@@ -161,7 +158,7 @@ class RecordsTest extends SparkTest {
     void csvKeepsFormulasAsText() throws IOException {
         SparkScope scope = new SparkScope(spark());
         try (Outputs outputs = new Outputs(scope.storage())) {
-            CsvFile.write(
+            TableFile.write(
                     scope.records(Part.class, List.of(new Part("=cmd|' /c calc'!A0", -1.5), new Part("a,\"b\"", null))),
                     outputs,
                     scope.storage().path(folder.resolve("out.csv").toString()));
@@ -170,5 +167,12 @@ class RecordsTest extends SparkTest {
 
         assertThat(Files.readAllLines(folder.resolve("out.csv")))
                 .containsExactly("name,weight", "'=cmd|' /c calc'!A0,-1.5", "\"a,\"\"b\"\"\",");
+    }
+
+    static List<ParquetTable.Part> write(Records<?> records, org.apache.hadoop.fs.Path root, String stem) {
+        Pass pass = new Pass(records.scope());
+        Supplier<List<ParquetTable.Part>> parts = ParquetTable.write(pass, records, root, stem);
+        pass.run("write");
+        return parts.get();
     }
 }

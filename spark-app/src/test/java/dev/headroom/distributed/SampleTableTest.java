@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -70,10 +71,12 @@ class SampleTableTest extends SparkTest {
         Path root = scope.storage().path(folder.resolve("odd [name] {1}*").toString());
         List<Series> series = series();
         Records<Series> records = scope.records(Series.class, series);
+        Pass pass = new Pass(scope);
+        Supplier<List<SampleTable.DatedPart>> written =
+                SampleTable.write(pass, records, root, month -> "month=" + month + "/part-");
+        pass.run("write");
         List<ParquetTable.Part> parts =
-                SampleTable.writeLater(records, root, month -> "month=" + month + "/part-").get().stream()
-                        .map(SampleTable.DatedPart::part)
-                        .toList();
+                written.get().stream().map(SampleTable.DatedPart::part).toList();
 
         assertThat(
                         SampleTable.read(scope, root, parts, Set.of("2026-03-02", "2026-03-03", "2026-03-04"))

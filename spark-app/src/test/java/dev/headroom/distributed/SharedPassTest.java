@@ -1,13 +1,18 @@
 package dev.headroom.distributed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.SparkTest;
+import dev.headroom.core.Outputs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.util.LongAccumulator;
@@ -56,18 +61,16 @@ class SharedPassTest extends SparkTest {
         });
         Path root = scope.storage().path(folder.toString());
 
-        Supplier<Total> plain = items.summarizeLater(Total::new);
+        Pass pass = new Pass(scope);
+        Supplier<Total> plain = pass.summarize(items, Total::new);
         Supplier<List<ParquetTable.Part>> small =
-                ParquetTable.writeFolderLater(doubled.filter(item -> item.size() < 4), root, "small");
-        List<Item> byName = doubled.summarizeBy(
-                        String.class,
-                        Item::name,
-                        Total::new,
-                        Item.class,
-                        (name, total) -> List.of(new Item(name, total.size)))
-                .collect();
+                ParquetTable.write(pass, doubled.filter(item -> item.size() < 4), root, "small");
+        KeyedSummaries<String, Total> byName = pass.summarizeBy(doubled, String.class, Item::name, Total::new);
+        KeyedSummaries<String, Total> underOneName = pass.summarizeBy(items, String.class, item -> "n0", Total::new);
+        pass.run("test");
 
-        assertThat(byName)
+        assertThat(totals(underOneName)).containsExactly(new Item("n0", TOTAL));
+        assertThat(totals(byName))
                 .containsExactlyInAnyOrder(new Item("n0", TOTAL - COUNT / 2), new Item("n1", TOTAL + COUNT / 2));
         assertThat(plain.get().size).isEqualTo(TOTAL);
         assertThat(ParquetTable.read(scope, Item.class, root, small.get()).collect())
@@ -77,18 +80,44 @@ class SharedPassTest extends SparkTest {
     }
 
     @Test
-    void aPassThatIsRunTwiceOrOnlyInPartCountsEachRecordOnce() {
+    void aPassCountsEachRecordOnceAndGivesNoPartialResult() {
         Records<Item> items = items(new SparkScope(spark()), sc().longAccumulator());
+        Pass pass = new Pass(items.scope());
+        Supplier<Total> total = pass.summarize(items, Total::new);
+        JavaRDD<Long> sizes = pass.runWithin(items).map(Item::size);
 
-        Supplier<Total> twice = items.summarizeLater(Total::new);
-        JavaRDD<Item> repeated = items.serving();
-        repeated.count();
-        repeated.count();
-        Supplier<Total> inPart = items.summarizeLater(Total::new);
-        items.serving().map(Item::size).take(COUNT / 2);
+        sizes.take(COUNT / 2);
+        assertThatThrownBy(total::get).hasMessageContaining("every partition");
+        sizes.count();
+        sizes.count();
 
-        assertThat(twice.get().size).isEqualTo(TOTAL);
-        assertThat(inPart.get().size).isEqualTo(TOTAL);
+        assertThat(total.get().size).isEqualTo(TOTAL);
+        assertThatThrownBy(() -> pass.summarize(items, Total::new)).hasMessageContaining("already started");
+    }
+
+    @Test
+    void aCsvFileHasOneHeaderAndThePartitionsInOrder() throws IOException {
+        Records<Item> items = items(new SparkScope(spark()), sc().longAccumulator());
+        try (Outputs outputs = new Outputs(items.scope().storage())) {
+            TableFile.write(
+                    items,
+                    outputs,
+                    items.scope().storage().path(folder.resolve("items.csv").toString()));
+            outputs.commit();
+        }
+
+        assertThat(Files.readAllLines(folder.resolve("items.csv")))
+                .containsExactlyElementsOf(Stream.concat(
+                                Stream.of("name,size"),
+                                IntStream.range(0, COUNT).mapToObj(i -> "n" + i % 2 + "," + i))
+                        .toList());
+        assertThat(folder.toFile().list()).containsExactly("items.csv");
+    }
+
+    private static List<Item> totals(KeyedSummaries<String, Total> summaries) {
+        return summaries
+                .flatMap(Item.class, (name, total) -> List.of(new Item(name, total.size)))
+                .collect();
     }
 
     @Test

@@ -1,9 +1,8 @@
 package dev.headroom.model;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
-
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The expected values are those that release d68f50f gives. */
@@ -12,7 +11,32 @@ class PseudonymsTest {
 
     @Test
     void resultsKeepTheReleasedPseudonyms() {
-        Job job = new Job("default", "17", 0, null, "alice", "physics", null, "tränen", null, null, List.of(), JobState.UNKNOWN, false, 0, null, null, null, null, 0, null, 0, 0, null, null, List.of());
+        Job job = new Job(
+                "default",
+                "17",
+                0,
+                null,
+                "alice",
+                "physics",
+                null,
+                "tränen",
+                null,
+                null,
+                List.of(),
+                JobState.UNKNOWN,
+                false,
+                0,
+                null,
+                null,
+                null,
+                null,
+                0,
+                null,
+                0,
+                0,
+                null,
+                null,
+                List.of());
         assertThat(names.apply(job))
                 .extracting(Job::jobId, Job::user, Job::account, Job::jobName)
                 .containsExactly("job-b7vfkwvhfc", "user-89j40ovpzg", "account-mkd6el98a7", "app-fb5m085163");

@@ -40,47 +40,49 @@ public record Assessor(Evidence evidence, Site site, SchedulerKind scheduler, As
                 site.equals(Site.UNKNOWN) ? Map.of() : Json.mapper().convertValue(site, new TypeReference<>() {});
         List<Action> actions = new Atlas(grader).actions();
         List<String> warnings = warnings(scores, grader.year(), study, replay);
-ClusterProfile profile = profile(MissingEvidence.of(grader, scores));
-Function<String, Assessment> withHash = sha256 -> new Assessment(
-/* formatVersion= */ FORMAT_VERSION,
-sha256,
-/* inputSha256= */ evidence.inputSha256(),
-/* synthetic= */ evidence.ace().synthetic(),
-pseudonymised,
-warnings,
-profile,
-scores,
-actions,
-/* recoverable= */ Atlas.recoverable(actions),
-/* ace= */ evidence.ace(),
-/* usage= */ evidence.usage(),
-/* energy= */ energy(),
-/* flexibility= */ study == null ? null : study.result(),
-/* simulation= */ replay == null ? null : replay.result(),
-/* site= */ facts,
-/* settings= */ settings.recorded());
-return withHash.apply(DigestUtils.sha256Hex(withHash.apply("").toJson()));
+        ClusterProfile profile = profile(MissingEvidence.of(grader, scores));
+        Function<String, Assessment> withHash = sha256 -> new Assessment(
+                /* formatVersion= */ FORMAT_VERSION,
+                sha256,
+                /* inputSha256= */ evidence.inputSha256(),
+                /* synthetic= */ evidence.ace().synthetic(),
+                pseudonymised,
+                warnings,
+                profile,
+                scores,
+                actions,
+                /* recoverable= */ Atlas.recoverable(actions),
+                /* ace= */ evidence.ace(),
+                /* usage= */ evidence.usage(),
+                /* energy= */ energy(),
+                /* flexibility= */ study == null ? null : study.result(),
+                /* simulation= */ replay == null ? null : replay.result(),
+                /* site= */ facts,
+                /* settings= */ settings.recorded());
+        return withHash.apply(DigestUtils.sha256Hex(withHash.apply("").toJson()));
     }
 
     private ClusterProfile profile(List<ClusterProfile.Gap> gaps) {
         Span period = evidence.period();
         return new ClusterProfile(
-/* name= */ site.name(),
-/* scheduler= */ scheduler == SchedulerKind.OTHER ? null : Text.label(scheduler),
-/* sources= */ evidence.ace().sources(),
-/* clusters= */ evidence.clusters().stream().limit(CLUSTERS_NAMED).toList(),
-/* from= */ period == null ? null : Instant.ofEpochMilli(period.from()),
-/* to= */ period == null ? null : Instant.ofEpochMilli(period.to()),
-/* zone= */ Times.zoneName(evidence.zone()),
-/* calendar= */ evidence.calendar(),
-/* startsRecorded= */ evidence.startsRecorded(),
-/* currency= */ site.prices().currency(),
-/* gpuModels= */ evidence.gpuModels(),
-/* partialGpuJobs= */ evidence.partialGpuJobs(),
-/* jobSizes= */ evidence.ace().coverageBySize(),
-/* telemetry= */ evidence.telemetry(),
-/* inputPath= */ evidence.ace().inputPath(),
-gaps);
+                /* name= */ site.name(),
+                /* scheduler= */ scheduler == SchedulerKind.OTHER ? null : Text.label(scheduler),
+                /* sources= */ evidence.ace().sources(),
+                /* clusters= */ evidence.clusters().stream()
+                        .limit(CLUSTERS_NAMED)
+                        .toList(),
+                /* from= */ period == null ? null : Instant.ofEpochMilli(period.from()),
+                /* to= */ period == null ? null : Instant.ofEpochMilli(period.to()),
+                /* zone= */ Times.zoneName(evidence.zone()),
+                /* calendar= */ evidence.calendar(),
+                /* startsRecorded= */ evidence.startsRecorded(),
+                /* currency= */ site.prices().currency(),
+                /* gpuModels= */ evidence.gpuModels(),
+                /* partialGpuJobs= */ evidence.partialGpuJobs(),
+                /* jobSizes= */ evidence.ace().coverageBySize(),
+                /* telemetry= */ evidence.telemetry(),
+                /* inputPath= */ evidence.ace().inputPath(),
+                gaps);
     }
 
     private Assessment.Energy energy() {

@@ -9,6 +9,8 @@ import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Sums;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
@@ -25,6 +27,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,8 +97,8 @@ public record Chargeback(
     }
 
     /** {@code basis} is that of the report's headline. */
-    public static Records<Chargeback> of(
-            Records<Job> jobs, Provenance provenance, @Nullable Basis basis, Settings settings, Site site) {
+    public static Supplier<Records<Chargeback>> of(
+            Pass pass, Records<Job> jobs, Provenance provenance, @Nullable Basis basis, Settings settings, Site site) {
         Scorer scorer = new Scorer(AceSettings.of(settings), JobSelection.of(settings, provenance), basis, Set.of());
         PowerModel model = new PowerModel(settings);
         boolean dated = !provenance.relativeTimes();
@@ -104,38 +107,43 @@ public record Chargeback(
         Double perGpuHour = site.prices().perGpuHour();
         Double perKwh = site.prices().perKwh();
         String currency = site.prices().currency();
-        List<Chargeback> rows = jobs.filter(
+        Records<Charge> charges = jobs.filter(
                         job -> job.gpuJob() && scorer.selection().matches(job))
-                .flatMap(Charge.class, job -> charges(job, scorer, model, dated))
-                .summarizeBy(Payer.class, Charge::payer, Totals::new, Chargeback.class, (payer, totals) -> {
-                    EnergyUse energy = totals.energy.figures("", pue);
-                    double held = totals.hours.of(Totals.Hours.HELD);
-                    Double used = totals.hours.ifAny(Totals.Hours.SCORED, Totals.Hours.USED);
-                    Double gpuCost = Numbers.product(held, perGpuHour);
-                    Double energyCost = Numbers.product(pue == null ? energy.kwh() : energy.facilityKwh(), perKwh);
-                    double unpowered = energy.gpuHours() - energy.gpuHoursMeasured() - energy.gpuHoursModelled();
-                    return List.of(new Chargeback(
-                            FORMAT_VERSION,
-                            payer.month(),
-                            payer.account(),
-                            payer.user(),
-                            held,
-                            used,
-                            totals.hours.of(Totals.Hours.UNMEASURED),
-                            used == null ? null : scorer.basis(),
-                            energy.kwh(),
-                            energy.facilityKwh(),
-                            energy.origin(),
-                            Math.max(0, Numbers.tidy(unpowered)),
-                            gpuCost,
-                            energyCost,
-                            Site.sumOfKnown(Stream.of(gpuCost, energyCost)),
-                            currency,
-                            synthetic));
-                })
-                .collect();
-        return jobs.scope()
-                .records(Chargeback.class, rows.stream().sorted(IN_ORDER).toList());
+                .flatMap(Charge.class, job -> charges(job, scorer, model, dated));
+        KeyedSummaries<Payer, Totals> byPayer = pass.summarizeBy(charges, Payer.class, Charge::payer, Totals::new);
+        return () -> inOrder(byPayer.flatMap(Chargeback.class, (payer, totals) -> {
+            EnergyUse energy = totals.energy.figures("", pue);
+            double held = totals.hours.of(Totals.Hours.HELD);
+            Double used = totals.hours.ifAny(Totals.Hours.SCORED, Totals.Hours.USED);
+            Double gpuCost = Numbers.product(held, perGpuHour);
+            Double energyCost = Numbers.product(pue == null ? energy.kwh() : energy.facilityKwh(), perKwh);
+            double unpowered = energy.gpuHours() - energy.gpuHoursMeasured() - energy.gpuHoursModelled();
+            return List.of(new Chargeback(
+                    FORMAT_VERSION,
+                    payer.month(),
+                    payer.account(),
+                    payer.user(),
+                    held,
+                    used,
+                    totals.hours.of(Totals.Hours.UNMEASURED),
+                    used == null ? null : scorer.basis(),
+                    energy.kwh(),
+                    energy.facilityKwh(),
+                    energy.origin(),
+                    Math.max(0, Numbers.tidy(unpowered)),
+                    gpuCost,
+                    energyCost,
+                    Site.sumOfKnown(Stream.of(gpuCost, energyCost)),
+                    currency,
+                    synthetic));
+        }));
+    }
+
+    private static Records<Chargeback> inOrder(Records<Chargeback> rows) {
+        return rows.scope()
+                .records(
+                        Chargeback.class,
+                        rows.collect().stream().sorted(IN_ORDER).toList());
     }
 
     private static List<Charge> charges(Job job, Scorer scorer, PowerModel model, boolean dated) {

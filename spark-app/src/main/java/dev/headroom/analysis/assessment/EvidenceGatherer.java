@@ -12,6 +12,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Wording;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.ingest.join.RecordChecks;
 import dev.headroom.model.Capacity;
@@ -26,28 +27,31 @@ import dev.headroom.result.ClusterProfile;
 import dev.headroom.result.EnergyUse;
 import dev.headroom.result.JobScore;
 import dev.headroom.store.CoveredPeriod;
+import dev.headroom.store.Store;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/** Runs the Spark passes of an assessment. */
+/** Gathers what the job records say for an assessment. */
 public final class EvidenceGatherer {
     private final TraceTables tables;
     private final AssessSettings settings;
     private final Ace ace;
-    private final AceResult result;
+    private final Records<Job> all;
+    private final Set<String> namespaces;
+    private final SchedulerKind scheduler;
     private final Records<Job> jobs;
     private final Meter meter;
 
     public EvidenceGatherer(TraceTables tables, Settings settings, Optional<Pseudonyms> pseudonyms, Site site) {
         this.tables = tables;
         this.settings = AssessSettings.of(settings);
-        Records<Job> all = pseudonyms
-                .map(names -> tables.jobs().map(Job.class, names::apply).cache())
-                .orElseGet(tables::jobs);
+        Records<Job> read = tables instanceof Store ? tables.uncachedJobs() : tables.jobs();
+        all = pseudonyms.map(names -> read.map(Job.class, names::apply).cache()).orElse(read);
         Provenance provenance = Redaction.of(tables.provenance(), pseudonyms.isPresent());
         double installed =
                 site.hardware().gpus().stream().mapToDouble(Site.Gpus::count).sum();
@@ -57,10 +61,8 @@ public final class EvidenceGatherer {
                     Wording.COMMAND_LINE.of(RecordChecks.againstSite(all.filter(selection::touches), installed)));
         }
         ace = new Ace(all, provenance, settings);
-        result = ace.result();
-        if (result.gpuHoursAllocated() == 0) {
-            throw new InputException("there is nothing to assess: none of the selected jobs ran on a GPU");
-        }
+        namespaces = Set.copyOf(site.quotas().keySet());
+        scheduler = SchedulerKind.of(site, provenance.sources(), ace.inputPath());
         jobs = ace.jobs();
         meter = new Meter(
                 this.settings.power(), ace.scorer().selection(), site.cooling().pue());
@@ -74,67 +76,96 @@ public final class EvidenceGatherer {
         return ace.scores();
     }
 
-    /** The headline's figures, which say where the jobs come from. */
-    public AceResult ace() {
-        return result;
+    public Supplier<Records<Chargeback>> chargeback(Pass pass, Settings asked, Site site) {
+        return Chargeback.of(pass, all, tables.provenance(), ace.scorer().basis(), asked, site);
     }
 
-    /** {@code namespaces} are the accounts that have a quota. */
-    public Evidence gather(boolean kubernetes, Set<String> namespaces) {
+    public SchedulerKind scheduler() {
+        return scheduler;
+    }
+
+    /** Adds all of the assessment's summaries to one pass. A new summary belongs in this list. */
+    public Supplier<Evidence> gather(Pass pass) {
+        // Tasks capture these locals, and not the gatherer.
         Scorer scorer = ace.scorer();
         Meter metering = meter;
-        JobStatistics totals = jobs.summarize(() -> new JobStatistics(scorer));
         CoveredPeriod period = ace.period();
-        Optional<Timeline> timeline =
-                period.span().map(any -> jobs.summarize(() -> new Timeline(metering, scorer.basis(), period)));
-        EnergyUse energy = meter.total(jobs);
-        boolean capped = energy.kwh() != null
+        Set<String> limited = namespaces;
+        int rows = settings.rows();
+
+        Supplier<AceResult> headline = ace.result(pass);
+        Supplier<JobStatistics> statistics = pass.summarize(ace.scored(), () -> new JobStatistics(scorer, rows));
+        Optional<Supplier<Timeline>> load =
+                period.span().map(any -> pass.summarize(jobs, () -> new Timeline(metering, scorer.basis(), period)));
+        Supplier<EnergyUse> totalEnergy = meter.total(pass, jobs);
+        Supplier<List<EnergyUse>> applications = meter.byApplication(pass, jobs, rows);
+        Supplier<List<HeldGpus>> byModel =
+                HeldGpus.of(pass, jobs, meter.selection(), job -> Optional.of(requireNonNullElse(job.gpuModel(), "")));
+        Supplier<List<HeldGpus>> byNamespace = limited.isEmpty()
+                ? List::of
+                : HeldGpus.of(
+                        pass,
+                        jobs,
+                        period.selection(),
+                        job -> Optional.ofNullable(job.account()).filter(limited::contains));
+        FindingRanker ranker = new FindingRanker(
+                pass, ace.scored(), new Remedies(scorer, meter, scheduler == SchedulerKind.KUBERNETES, limited));
+
+        return () -> {
+            AceResult result = headline.get();
+            if (result.gpuHoursAllocated() == 0) {
+                throw new InputException("there is nothing to assess: none of the selected jobs ran on a GPU");
+            }
+            JobStatistics totals = statistics.get();
+            Optional<Timeline> timeline = load.map(Supplier::get);
+            EnergyUse energy = totalEnergy.get();
+            double gapHours = period.gaps().stream().mapToDouble(Span::hours).sum();
+            return new Evidence(
+                    totals.digest.hex("input"),
+                    result,
+                    period.span().orElse(null),
+                    period.span().map(span -> span.hours() - gapHours).orElse(0.0),
+                    scorer.selection().zone(),
+                    !tables.provenance().relativeTimes(),
+                    totals.startsRecorded,
+                    List.copyOf(totals.clusters),
+                    models(byModel.get()),
+                    totals.partialGpuJobs,
+                    totals.telemetry(result.gpuHoursAllocated()),
+                    totals.waits.queue(),
+                    byNamespace.get(),
+                    usage(totals, timeline),
+                    energy,
+                    applications.get(),
+                    timeline.filter(any -> supportsCap(energy, totals))
+                            .map(known -> known.cap(settings.capPercentile()))
+                            .orElse(null),
+                    ranker.findings(settings, result.gpuHoursAllocated()));
+        };
+    }
+
+    /** A power cap needs recorded starts, and the power of nearly all GPU-hours. */
+    private boolean supportsCap(EnergyUse energy, JobStatistics totals) {
+        return energy.kwh() != null
                 && totals.startsRecorded
                 && !Numbers.below(
                         (energy.gpuHoursMeasured() + energy.gpuHoursModelled()) / energy.gpuHours(),
                         settings.capCoverage());
-        double gapHours = period.gaps().stream().mapToDouble(Span::hours).sum();
-        List<Capacity> capacity = tables.capacity();
-        Set<String> limited = Set.copyOf(namespaces);
-        return new Evidence(
-                totals.digest.hex("input"),
-                result,
-                period.span().orElse(null),
-                period.span().map(span -> span.hours() - gapHours).orElse(0.0),
-                scorer.selection().zone(),
-                !tables.provenance().relativeTimes(),
-                totals.startsRecorded,
-                List.copyOf(totals.clusters),
-                models(),
-                totals.partialGpuJobs,
-                totals.telemetry(result.gpuHoursAllocated()),
-                totals.waits.queue(),
-                limited.isEmpty()
-                        ? List.of()
-                        : HeldGpus.of(
-                                jobs,
-                                period.selection(),
-                                job -> Optional.ofNullable(job.account()).filter(limited::contains)),
-                new Assessment.Usage(
-                        totals.utilization.bins(),
-                        totals.waits.histogram.bins(),
-                        totals.waits.bySize(),
-                        timeline.map(load -> load.intervals(time -> installed(capacity, totals.clusters, time)))
-                                .orElse(List.of()),
-                        ace.scores()
-                                .filter(score -> score.advisedGpus() != null)
-                                .first(settings.rows(), Scorer::mostSavingFirst)),
-                energy,
-                meter.byApplication(jobs, settings.rows()),
-                timeline.filter(any -> capped)
-                        .map(load -> load.cap(settings.capPercentile()))
-                        .orElse(null),
-                FindingRanker.of(
-                        jobs, new Remedies(scorer, meter, kubernetes, limited), settings, result.gpuHoursAllocated()));
     }
 
-    private List<ClusterProfile.Model> models() {
-        return HeldGpus.of(jobs, meter.selection(), job -> Optional.of(requireNonNullElse(job.gpuModel(), ""))).stream()
+    private Assessment.Usage usage(JobStatistics totals, Optional<Timeline> timeline) {
+        List<Capacity> capacity = tables.capacity();
+        return new Assessment.Usage(
+                totals.utilization.bins(),
+                totals.waits.histogram.bins(),
+                totals.waits.bySize(),
+                timeline.map(load -> load.intervals(time -> installed(capacity, totals.clusters, time)))
+                        .orElse(List.of()),
+                totals.largestSavings.toList());
+    }
+
+    private List<ClusterProfile.Model> models(List<HeldGpus> byModel) {
+        return byModel.stream()
                 .limit(AssessSettings.MOST_ROWS)
                 .map(held -> {
                     String name = held.name().isEmpty() ? null : held.name();

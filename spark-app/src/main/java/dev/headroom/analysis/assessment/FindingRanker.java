@@ -3,12 +3,14 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.efficiency.ScoredJob;
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.TopList;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
-import dev.headroom.model.Job;
 import dev.headroom.result.Action;
 import dev.headroom.result.JobScore;
 import java.util.Comparator;
@@ -24,19 +26,26 @@ final class FindingRanker {
     /** The changes that recover unused time. */
     static final Set<Action.Kind> ON_UTILIZATION = EnumSet.range(Action.Kind.RELEASE_IDLE, Action.Kind.FEED_GPUS);
 
-    private FindingRanker() {}
+    private final KeyedSummaries<Finding.Subject, SubjectTotals> bySubject;
 
-    static List<Finding> of(Records<Job> jobs, Remedies remedies, AssessSettings settings, double gpuHoursAllocated) {
+    /** Adds the sums by subject to a pass. */
+    FindingRanker(Pass pass, Records<ScoredJob> jobs, Remedies remedies) {
+        bySubject = pass.summarizeBy(
+                jobs.map(Remedies.Tried.class, remedies::tryOn),
+                Finding.Subject.class,
+                tried -> Finding.Subject.of(tried.job()),
+                SubjectTotals::new);
+    }
+
+    /** Returns the leading findings, once the pass has run. */
+    List<Finding> findings(AssessSettings settings, double gpuHoursAllocated) {
         double least = settings.floor().leastGpuHours(gpuHoursAllocated);
         double doubt = settings.upperBoundWeight();
         LimitTotals.Rule rule = settings.limitRule();
         int wasters = settings.ace().top();
         int others = settings.subjects();
-        return jobs.map(Remedies.Tried.class, remedies::tryOn)
-                .summarizeBy(
-                        Finding.Subject.class,
-                        tried -> Finding.Subject.of(tried.job()),
-                        SubjectTotals::new,
+        return bySubject
+                .flatMap(
                         Finding.class,
                         (subject, totals) -> totals.best(subject, rule, least, doubt).stream()
                                 .toList())

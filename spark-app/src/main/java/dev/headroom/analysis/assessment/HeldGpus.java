@@ -3,6 +3,8 @@ package dev.headroom.analysis.assessment;
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
 import dev.headroom.distributed.JavaSerialization;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.distributed.TaskFunction;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,19 +98,17 @@ public record HeldGpus(
     }
 
     /** The largest first. {@code group} is empty for a job that belongs to none. */
-    static List<HeldGpus> of(Records<Job> jobs, JobSelection selection, TaskFunction<Job, Optional<String>> group) {
-        return jobs
-                .flatMap(
-                        Change.class,
-                        job -> group.apply(job)
-                                .map(name -> changes(name, job, selection))
-                                .orElse(List.of()))
-                .summarizeBy(
-                        GroupDay.class,
-                        Change::day,
-                        DayChanges::new,
-                        Swing.class,
-                        (day, changes) -> List.of(changes.swing(day)))
+    static Supplier<List<HeldGpus>> of(
+            Pass pass, Records<Job> jobs, JobSelection selection, TaskFunction<Job, Optional<String>> group) {
+        Records<Change> all = jobs.flatMap(
+                Change.class,
+                job -> group.apply(job)
+                        .map(name -> changes(name, job, selection))
+                        .orElse(List.of()));
+        KeyedSummaries<GroupDay, DayChanges> byDay =
+                pass.summarizeBy(all, GroupDay.class, Change::day, DayChanges::new);
+        return () -> byDay
+                .flatMap(Swing.class, (day, changes) -> List.of(changes.swing(day)))
                 .group(swing -> swing.day.name, HeldGpus.class, days -> List.of(of(days)))
                 .collect()
                 .stream()

@@ -1,8 +1,10 @@
 package dev.headroom.analysis.assessment;
 
+import dev.headroom.analysis.efficiency.ScoredJob;
 import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
+import dev.headroom.core.TopList;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
 import dev.headroom.model.Measurement;
@@ -19,8 +21,8 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** One pass over the selected jobs for everything that needs no shuffle. */
-final class JobStatistics implements Summary<Job, JobStatistics> {
+/** The figures of the selected jobs that need no shuffle. */
+final class JobStatistics implements Summary<ScoredJob, JobStatistics> {
     private static final long serialVersionUID = 1L;
 
     private record Source(InputPath path, Basis basis) implements Serializable {}
@@ -31,24 +33,28 @@ final class JobStatistics implements Summary<Job, JobStatistics> {
             IntStream.range(0, 10).mapToDouble(tenth -> tenth / 10.0).toArray());
     final TreeSet<String> clusters = new TreeSet<>();
 
+    final TopList<JobScore> largestSavings;
     long partialGpuJobs;
     boolean startsRecorded = true;
 
     private final Map<Source, ExactSum> hoursBySource = new HashMap<>();
     private final transient Scorer scorer;
 
-    JobStatistics(Scorer scorer) {
+    JobStatistics(Scorer scorer, int rows) {
         this.scorer = scorer;
+        largestSavings = new TopList<>(rows, Scorer::mostSavingFirst);
     }
 
     @Override
-    public void add(Job job) {
+    public void add(ScoredJob scored) {
+        Job job = scored.job();
         digest.add(job);
         clusters.add(job.cluster());
-        JobScore score = scorer.score(job);
+        JobScore score = scored.score();
         if (score.utilization() != null && score.basis() != Basis.ASSUMED) {
             utilization.add(score.utilization(), score.counted(), score.gpuHoursRequested());
         }
+        largestSavings.add(score.advisedGpus() == null ? null : score);
         if (score.counted()) {
             waits.add(job);
             partialGpuJobs += job.runs().stream().anyMatch(run -> Numbers.tidy(run.gpus()) % 1 != 0) ? 1 : 0;
@@ -72,6 +78,7 @@ final class JobStatistics implements Summary<Job, JobStatistics> {
     public void merge(JobStatistics other) {
         digest.merge(other.digest);
         waits.merge(other.waits);
+        largestSavings.merge(other.largestSavings);
         utilization.merge(other.utilization);
         clusters.addAll(other.clusters);
         partialGpuJobs += other.partialGpuJobs;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.efficiency.Rightsizing;
+import dev.headroom.analysis.efficiency.ScoredJob;
 import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.analysis.efficiency.UsePattern;
 import dev.headroom.analysis.energy.Meter;
@@ -55,9 +56,10 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
         return scorer.rules().rightsizing();
     }
 
-    Tried tryOn(Job job) {
-        Scored before = scored(job);
-        JobScore score = requireNonNull(before.score);
+    Tried tryOn(ScoredJob real) {
+        Job job = real.job();
+        JobScore score = real.score();
+        Scored before = scored(job, score);
         List<Trial> trials = new ArrayList<>();
         if (score.counted() && job.ran()) {
             if (job.state().failure()) {
@@ -187,7 +189,10 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
     }
 
     private Scored scored(Job job) {
-        return new Scored(
-                scorer.score(job), meter.of(job).kwh(), job.account() != null && namespaces.contains(job.account()));
+        return scored(job, scorer.score(job));
+    }
+
+    private Scored scored(Job job, JobScore score) {
+        return new Scored(score, meter.of(job).kwh(), job.account() != null && namespaces.contains(job.account()));
     }
 }

@@ -45,16 +45,16 @@ record ShownStudy<R extends Result>(R result, List<String> doubts) {
                 .map(warning -> Redaction.warning(warning, hideNames))
                 .toList();
         FlexResult shown = new FlexResult(
-/* formatVersion= */ whole.formatVersion(),
-/* singleCall= */ own.get(0).singleCall(),
-/* multiCall= */ own.get(0).multiCall(),
-/* studies= */ own,
-/* synthetic= */ whole.synthetic(),
-/* relativeTimes= */ whole.relativeTimes(),
-/* assumptions= */ whole.assumptions(),
-warnings,
-/* settings= */ Map.of(),
-/* period= */ whole.period());
+                /* formatVersion= */ whole.formatVersion(),
+                /* singleCall= */ own.get(0).singleCall(),
+                /* multiCall= */ own.get(0).multiCall(),
+                /* studies= */ own,
+                /* synthetic= */ whole.synthetic(),
+                /* relativeTimes= */ whole.relativeTimes(),
+                /* assumptions= */ whole.assumptions(),
+                warnings,
+                /* settings= */ Map.of(),
+                /* period= */ whole.period());
         return new ShownStudy<>(shown, STUDY.doubts(own.get(0).cluster(), whole.settings(), evidence));
     }
 
@@ -68,31 +68,31 @@ warnings,
                 .map(warning -> Redaction.warning(warning, hideNames))
                 .toList();
         Simulation shown = new Simulation(
-/* formatVersion= */ whole.formatVersion(),
-/* cluster= */ whole.cluster(),
-/* sizeUnit= */ whole.sizeUnit(),
-/* unit= */ whole.unit(),
-/* scheduler= */ whole.scheduler(),
-/* zone= */ whole.zone(),
-/* from= */ whole.from(),
-/* to= */ whole.to(),
-/* period= */ whole.period(),
-/* jobs= */ whole.jobs(),
-/* meanWaitSeconds= */ whole.meanWaitSeconds(),
-/* watts= */ whole.watts(),
-/* cappableShare= */ whole.cappableShare(),
-/* calls= */ whole.calls(),
-/* offer= */ whole.offer(),
-/* noOffer= */ whole.noOffer(),
-/* baseline= */ whole.baseline(),
-/* recordedWaits= */ whole.recordedWaits(),
-/* whatIfs= */ List.of(),
-/* timeline= */ List.of(),
-/* synthetic= */ whole.synthetic(),
-/* relativeTimes= */ whole.relativeTimes(),
-/* assumptions= */ whole.assumptions(),
-warnings,
-/* settings= */ Map.of());
+                /* formatVersion= */ whole.formatVersion(),
+                /* cluster= */ whole.cluster(),
+                /* sizeUnit= */ whole.sizeUnit(),
+                /* unit= */ whole.unit(),
+                /* scheduler= */ whole.scheduler(),
+                /* zone= */ whole.zone(),
+                /* from= */ whole.from(),
+                /* to= */ whole.to(),
+                /* period= */ whole.period(),
+                /* jobs= */ whole.jobs(),
+                /* meanWaitSeconds= */ whole.meanWaitSeconds(),
+                /* watts= */ whole.watts(),
+                /* cappableShare= */ whole.cappableShare(),
+                /* calls= */ whole.calls(),
+                /* offer= */ whole.offer(),
+                /* noOffer= */ whole.noOffer(),
+                /* baseline= */ whole.baseline(),
+                /* recordedWaits= */ whole.recordedWaits(),
+                /* whatIfs= */ List.of(),
+                /* timeline= */ List.of(),
+                /* synthetic= */ whole.synthetic(),
+                /* relativeTimes= */ whole.relativeTimes(),
+                /* assumptions= */ whole.assumptions(),
+                warnings,
+                /* settings= */ Map.of());
         return new ShownStudy<>(shown, SIMULATION.doubts(whole.cluster(), whole.settings(), evidence));
     }
 

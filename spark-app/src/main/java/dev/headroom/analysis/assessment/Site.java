@@ -100,18 +100,18 @@ public record Site(
     }
 
     Site withCooling(Cooling cooling) {
- return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
-}
+        return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+    }
 
     Site withHardware(Hardware hardware) {
- return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
-}
+        return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+    }
 
     Site withCarbon(Carbon carbon) {
- return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
-}
+        return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+    }
 
     Site withQuotas(Map<String, Double> quotas) {
- return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
-}
+        return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
+    }
 }

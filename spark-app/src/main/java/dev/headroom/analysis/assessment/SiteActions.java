@@ -68,14 +68,14 @@ final class SiteActions {
 
     private Optional<Action> carbon() {
         Site.Carbon traced = new Site.Carbon(
-/* method= */ GRID_AVERAGE,
-site.carbon().recsSameYear(),
-site.carbon().ppaDocumented(),
-/* renewablesClaimed= */ false,
-/* claimedKg= */ null,
-site.carbon().annualMwh(),
-site.carbon().gridRegion(),
-site.carbon().gridKgPerMwh());
+                /* method= */ GRID_AVERAGE,
+                site.carbon().recsSameYear(),
+                site.carbon().ppaDocumented(),
+                /* renewablesClaimed= */ false,
+                /* claimedKg= */ null,
+                site.carbon().annualMwh(),
+                site.carbon().gridRegion(),
+                site.carbon().gridKgPerMwh());
         Grader changed = grader.with(site.withCarbon(traced));
         Scorecard.Flux flux = before.flux();
         if (flux == null || requireNonNull(changed.score().flux()).score() <= flux.score()) {
@@ -108,7 +108,8 @@ site.carbon().gridKgPerMwh());
             return Optional.empty();
         }
         Site.Cooling now = site.cooling();
-        Grader changed = grader.with(site.withCooling(new Site.Cooling(now.type(), now.built(), now.climateZone(), target, now.facilityMwh())));
+        Grader changed = grader.with(site.withCooling(
+                new Site.Cooling(now.type(), now.built(), now.climateZone(), target, now.facilityMwh())));
         return Optional.of(new Action(
                 Action.Kind.COOLING,
                 SETTING,

@@ -155,20 +155,22 @@ public final class Comparer {
         boolean synthetic = input.tables.provenance().synthetic()
                 || (baseline != null && baseline.tables.provenance().synthetic());
         return new Comparison(
-/* formatVersion= */ FORMAT_VERSION,
-/* by= */ Text.label(by),
-/* metric= */ Text.label(limit.metric()),
-/* limit= */ limit.rise(),
-/* exceeded= */ exceeded > 0 || (whole != null && whole.exceeded()),
-synthetic,
-/* warnings= */ List.copyOf(warnings),
-groups,
-/* overall= */ whole,
-/* applications= */ changes.stream().limit(exceeded + rules.rows()).toList(),
-/* applicationsCompared= */ changes.size(),
-/* settings= */ used,
-/* period= */ periodsByStore.get(ComparisonLabeller.AFTER),
-/* baselinePeriod= */ periodsByStore.get(ComparisonLabeller.BEFORE));
+                /* formatVersion= */ FORMAT_VERSION,
+                /* by= */ Text.label(by),
+                /* metric= */ Text.label(limit.metric()),
+                /* limit= */ limit.rise(),
+                /* exceeded= */ exceeded > 0 || (whole != null && whole.exceeded()),
+                synthetic,
+                /* warnings= */ List.copyOf(warnings),
+                groups,
+                /* overall= */ whole,
+                /* applications= */ changes.stream()
+                        .limit(exceeded + rules.rows())
+                        .toList(),
+                /* applicationsCompared= */ changes.size(),
+                /* settings= */ used,
+                /* period= */ periodsByStore.get(ComparisonLabeller.AFTER),
+                /* baselinePeriod= */ periodsByStore.get(ComparisonLabeller.BEFORE));
     }
 
     private static boolean differ(Pair pair, Function<Comparison.Group, @Nullable Object> kind) {

@@ -9,6 +9,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Sums;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
@@ -18,6 +19,7 @@ import dev.headroom.model.Run;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
+import dev.headroom.result.InputPath;
 import dev.headroom.result.JobReport;
 import dev.headroom.result.JobScore;
 import dev.headroom.store.CoveredPeriod;
@@ -49,17 +51,22 @@ public final class Ace {
         rules = AceSettings.of(settings);
         JobSelection selection = JobSelection.of(settings, provenance);
         SelectionCheck.check(allJobs, selection);
-        Supplier<BasisTotals> surveyed = allJobs.summarizeLater(() -> new BasisTotals(selection));
         jobs = allJobs.filter(job -> job.gpuJob() && selection.touches(job));
-        NameGroups byMean = NameGroups.of(jobs, new Scorer(rules, selection, Basis.MEAN, Set.of()));
+        Pass first = new Pass(jobs.scope());
+        Supplier<BasisTotals> surveyed = first.summarize(allJobs, () -> new BasisTotals(selection));
+        Supplier<NameGroups> byMean = NameGroups.of(first, jobs, new Scorer(rules, selection, Basis.MEAN, Set.of()));
+        first.run("basis and job names");
         survey = surveyed.get();
         survey.refuseWindowWithoutTimes();
         period = survey.activity.period();
         Basis basis = basis(survey, rules);
         if (basis == Basis.PEAK && survey.named) {
-            names = NameGroups.of(jobs, new Scorer(rules, selection, basis, Set.of()));
+            Pass again = new Pass(jobs.scope());
+            Supplier<NameGroups> byPeak = NameGroups.of(again, jobs, new Scorer(rules, selection, basis, Set.of()));
+            again.run("job names by peak");
+            names = byPeak.get();
         } else {
-            names = basis == Basis.MEAN ? byMean : new NameGroups();
+            names = basis == Basis.MEAN && survey.named ? byMean.get() : new NameGroups();
         }
         Scorer settled = new Scorer(rules, selection, basis, names.runningWell);
         scorer = settled;
@@ -87,6 +94,16 @@ public final class Ace {
     /** Tasks can capture it. */
     public Scorer scorer() {
         return scorer;
+    }
+
+    /** Returns the input path that measures the most hours on the headline's basis. */
+    public @Nullable InputPath inputPath() {
+        return survey.mainPath(scorer.basis());
+    }
+
+    /** Returns the selected jobs with their scores. A pass computes each score once for all its summaries. */
+    public Records<ScoredJob> scored() {
+        return scored;
     }
 
     public Records<JobScore> scores() {
@@ -127,11 +144,22 @@ public final class Ace {
     }
 
     public AceResult result() {
+        Pass pass = new Pass(jobs.scope());
+        Supplier<AceResult> result = result(pass);
+        pass.run("scores and breakdowns");
+        return result.get();
+    }
+
+    /** Adds the result's summaries to a pass. */
+    public Supplier<AceResult> result(Pass pass) {
         Scorer scoring = scorer;
         CoveredPeriod covered = period;
-        Supplier<AceTotals> summed = scored.summarizeLater(() -> new AceTotals(scoring, covered));
-        Breakdowns breakdowns = new Breakdowns(scored, scorer, !provenance.relativeTimes());
-        AceTotals totals = summed.get();
+        Supplier<AceTotals> totals = pass.summarize(scored, () -> new AceTotals(scoring, covered));
+        Supplier<Breakdowns> breakdowns = Breakdowns.of(pass, scored, scorer, !provenance.relativeTimes());
+        return () -> result(totals.get(), breakdowns.get());
+    }
+
+    private AceResult result(AceTotals totals, Breakdowns breakdowns) {
         GroupFigures all = totals.all.figures("all");
         double analyzed = (double) all.jobsAnalyzed();
         // Jobs are flagged on evidence only, and an outcome is counted only where states are recorded.
@@ -140,54 +168,54 @@ public final class Ace {
         Sums<Figure> sums = totals.sums;
         List<AceResult.BasisSummary> otherBases = otherBases(totals);
         return new AceResult(
-/* formatVersion= */ Scorer.FORMAT_VERSION,
-/* gpuEfficiencyScore= */ all.gpuEfficiencyScore(),
-/* avgJobGpuUtilization= */ all.gpuEfficiencyScore(),
-/* gpuEfficiencyRate= */ all.gpuEfficiencyRate(),
-/* scoreBand= */ rules.band(all.gpuEfficiencyScore()),
-/* jobsSubmitted= */ all.jobsSubmitted(),
-/* jobsAnalyzed= */ all.jobsAnalyzed(),
-/* jobsUnmeasured= */ sums.count(Figure.RAN) - all.jobsAnalyzed(),
-/* gpuHoursRequested= */ all.gpuHoursRequested(),
-/* gpuHoursUsed= */ all.gpuHoursUsed(),
-/* gpuHoursAllocated= */ all.gpuHoursAllocated(),
-/* measurementCoverage= */ all.measurementCoverage(),
-/* flaggedJobsCount= */ all.flaggedJobsCount(),
-/* flaggedJobsPct= */ Numbers.ratio((double) all.flaggedJobsCount(), judged),
-/* nearZeroJobsPct= */ Numbers.ratio(sums.of(Figure.NEAR_ZERO), judged),
-/* shortJobsPct= */ Numbers.ratio(sums.of(Figure.SHORT), analyzed),
-/* jobsFlaggedForRightsizing= */ sums.count(Figure.FLAGGED_AND_ADVISED),
-/* overRequestRatio= */ sums.ratio(Figure.GPUS_REQUESTED, Figure.GPUS_USED),
-/* jobFailureRate= */ Numbers.ratio(sums.of(Figure.FAILED), withState),
-/* nodeFailRate= */ Numbers.ratio(sums.of(Figure.NODE_FAILED), withState),
-/* jobCancelRate= */ Numbers.ratio(sums.of(Figure.CANCELLED), withState),
-/* jobTimeoutRate= */ Numbers.ratio(sums.of(Figure.TIMED_OUT), withState),
-/* earlyFailRate= */ Numbers.ratio(sums.of(Figure.FAILED_EARLY), withState),
-/* walltimeEfficiencyRate= */ sums.ratio(Figure.LIMIT_SHARE, Figure.LIMITED),
-/* walltimeOverrequestPct= */ sums.ratio(Figure.PADDED, Figure.LIMITED),
-/* gpuMemoryCapacityPct= */ sums.ratio(Figure.MEMORY_SHARE, Figure.MEMORY_KNOWN),
-/* jobGroupsTotal= */ names.names == 0 ? null : names.repeated,
-/* chronicUnderutilGroups= */ names.names == 0 ? null : names.chronic,
-/* computeHoursPerJob= */ Numbers.ratio(all.gpuHoursAllocated(), sums.of(Figure.RAN)),
-/* utilizationBasis= */ scorer.basis(),
-/* inputPath= */ totals.mainPath(),
-/* rowsRejected= */ provenance.rowsRejected(),
-/* samplesDropped= */ provenance.samplesDropped(),
-/* warnings= */ new AceWarnings(provenance, survey, scorer).of(all, totals, otherBases),
-/* synthetic= */ provenance.synthetic(),
-/* sources= */ provenance.sources(),
-/* threshold= */ rules.threshold(),
-/* attemptsCapped= */ sums.count(Figure.CAPPED),
-/* sampleCoverage= */ sums.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS),
-/* waste= */ waste(totals, judged > 0),
-otherBases,
-/* coverageBySize= */ breakdowns.bySize(),
-/* topRightsizing= */ totals.largestSavings.toList(),
-/* topWasters= */ breakdowns.topWasters(),
-/* breakdowns= */ breakdowns.tables(),
-/* settings= */ settingsUsed(),
-/* period= */ totals.outside.period(provenance),
-/* reconciliation= */ provenance.reconciliation());
+                /* formatVersion= */ Scorer.FORMAT_VERSION,
+                /* gpuEfficiencyScore= */ all.gpuEfficiencyScore(),
+                /* avgJobGpuUtilization= */ all.gpuEfficiencyScore(),
+                /* gpuEfficiencyRate= */ all.gpuEfficiencyRate(),
+                /* scoreBand= */ rules.band(all.gpuEfficiencyScore()),
+                /* jobsSubmitted= */ all.jobsSubmitted(),
+                /* jobsAnalyzed= */ all.jobsAnalyzed(),
+                /* jobsUnmeasured= */ sums.count(Figure.RAN) - all.jobsAnalyzed(),
+                /* gpuHoursRequested= */ all.gpuHoursRequested(),
+                /* gpuHoursUsed= */ all.gpuHoursUsed(),
+                /* gpuHoursAllocated= */ all.gpuHoursAllocated(),
+                /* measurementCoverage= */ all.measurementCoverage(),
+                /* flaggedJobsCount= */ all.flaggedJobsCount(),
+                /* flaggedJobsPct= */ Numbers.ratio((double) all.flaggedJobsCount(), judged),
+                /* nearZeroJobsPct= */ Numbers.ratio(sums.of(Figure.NEAR_ZERO), judged),
+                /* shortJobsPct= */ Numbers.ratio(sums.of(Figure.SHORT), analyzed),
+                /* jobsFlaggedForRightsizing= */ sums.count(Figure.FLAGGED_AND_ADVISED),
+                /* overRequestRatio= */ sums.ratio(Figure.GPUS_REQUESTED, Figure.GPUS_USED),
+                /* jobFailureRate= */ Numbers.ratio(sums.of(Figure.FAILED), withState),
+                /* nodeFailRate= */ Numbers.ratio(sums.of(Figure.NODE_FAILED), withState),
+                /* jobCancelRate= */ Numbers.ratio(sums.of(Figure.CANCELLED), withState),
+                /* jobTimeoutRate= */ Numbers.ratio(sums.of(Figure.TIMED_OUT), withState),
+                /* earlyFailRate= */ Numbers.ratio(sums.of(Figure.FAILED_EARLY), withState),
+                /* walltimeEfficiencyRate= */ sums.ratio(Figure.LIMIT_SHARE, Figure.LIMITED),
+                /* walltimeOverrequestPct= */ sums.ratio(Figure.PADDED, Figure.LIMITED),
+                /* gpuMemoryCapacityPct= */ sums.ratio(Figure.MEMORY_SHARE, Figure.MEMORY_KNOWN),
+                /* jobGroupsTotal= */ names.names == 0 ? null : names.repeated,
+                /* chronicUnderutilGroups= */ names.names == 0 ? null : names.chronic,
+                /* computeHoursPerJob= */ Numbers.ratio(all.gpuHoursAllocated(), sums.of(Figure.RAN)),
+                /* utilizationBasis= */ scorer.basis(),
+                /* inputPath= */ inputPath(),
+                /* rowsRejected= */ provenance.rowsRejected(),
+                /* samplesDropped= */ provenance.samplesDropped(),
+                /* warnings= */ new AceWarnings(provenance, survey, scorer).of(all, totals, otherBases),
+                /* synthetic= */ provenance.synthetic(),
+                /* sources= */ provenance.sources(),
+                /* threshold= */ rules.threshold(),
+                /* attemptsCapped= */ sums.count(Figure.CAPPED),
+                /* sampleCoverage= */ sums.ratio(Figure.PRESENT_HOURS, Figure.SAMPLED_HOURS),
+                /* waste= */ waste(totals, judged > 0),
+                otherBases,
+                /* coverageBySize= */ breakdowns.bySize(),
+                /* topRightsizing= */ totals.largestSavings.toList(),
+                /* topWasters= */ breakdowns.topWasters(),
+                /* breakdowns= */ breakdowns.tables(),
+                /* settings= */ settingsUsed(),
+                /* period= */ totals.outside.period(provenance),
+                /* reconciliation= */ provenance.reconciliation());
     }
 
     private Map<String, Object> settingsUsed() {

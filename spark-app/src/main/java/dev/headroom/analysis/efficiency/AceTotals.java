@@ -2,7 +2,6 @@ package dev.headroom.analysis.efficiency;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Sums;
 import dev.headroom.core.TopList;
@@ -11,11 +10,9 @@ import dev.headroom.model.Job;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Run;
 import dev.headroom.result.Basis;
-import dev.headroom.result.InputPath;
 import dev.headroom.result.JobScore;
 import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.OutsideTotals;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +52,6 @@ final class AceTotals implements Summary<ScoredJob, AceTotals> {
 
     final GroupTotals all = new GroupTotals();
     final Map<Basis, GroupTotals> otherBases = new EnumMap<>(Basis.class);
-    private final Map<InputPath, ExactSum> hoursByPath = new EnumMap<>(InputPath.class);
 
     final TopList<JobScore> largestSavings;
     final OutsideTotals outside;
@@ -91,8 +87,6 @@ final class AceTotals implements Summary<ScoredJob, AceTotals> {
         outside.add(job);
         if (use == null) {
             addOtherBasis(job);
-        } else if (use.inputPath() != null) {
-            hoursByPath.computeIfAbsent(use.inputPath(), path -> new ExactSum()).add(use.hoursRequested());
         }
         if (score.counted()) {
             addOutcome(job);
@@ -162,23 +156,13 @@ final class AceTotals implements Summary<ScoredJob, AceTotals> {
         }
     }
 
-    /** The one that measures the most hours. */
-    @Nullable
-    InputPath mainPath() {
-        return hoursByPath.entrySet().stream()
-                .max(Comparator.comparingDouble(path -> path.getValue().value()))
-                .map(Map.Entry::getKey)
-                .orElse(null);
-    }
-
     @Override
     public void merge(AceTotals other) {
         largestSavings.merge(other.largestSavings);
         all.merge(other.all);
         outside.merge(other.outside);
         other.otherBases.forEach((basis, totals) -> otherBases.merge(basis, totals, GroupTotals::merge));
-        other.hoursByPath.forEach((path, hours) ->
-                hoursByPath.computeIfAbsent(path, any -> new ExactSum()).add(hours));
+
         longestIdleSeconds = Numbers.max(longestIdleSeconds, other.longestIdleSeconds);
         sums.merge(other.sums);
     }

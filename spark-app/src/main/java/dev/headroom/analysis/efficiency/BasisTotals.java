@@ -6,7 +6,13 @@ import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Run;
+import dev.headroom.result.Basis;
+import dev.headroom.result.InputPath;
 import dev.headroom.store.CoveredPeriod;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The first pass over the jobs: what the selection finds, and how many hours each basis measures. */
 final class BasisTotals implements Summary<Job, BasisTotals> {
@@ -20,6 +26,7 @@ final class BasisTotals implements Summary<Job, BasisTotals> {
     long withoutStart;
     boolean named;
     private final JobSelection selection;
+    private final Map<Basis, Map<InputPath, ExactSum>> hoursByPath = new EnumMap<>(Basis.class);
 
     BasisTotals(JobSelection selection) {
         this.selection = selection;
@@ -44,6 +51,31 @@ final class BasisTotals implements Summary<Job, BasisTotals> {
             meanHours.add(run.mean() == null ? 0 : hours);
             peakHours.add(run.peak() == null ? 0 : hours);
         }
+        if (selection.touches(job)) {
+            addPath(JobUse.measured(job, Basis.MEAN, selection));
+            addPath(JobUse.measured(job, Basis.PEAK, selection));
+        }
+    }
+
+    private void addPath(@Nullable JobUse use) {
+        if (use != null && use.inputPath() != null) {
+            hours(use.basis(), use.inputPath()).add(use.hoursRequested());
+        }
+    }
+
+    private ExactSum hours(Basis basis, InputPath path) {
+        return hoursByPath
+                .computeIfAbsent(basis, any -> new EnumMap<>(InputPath.class))
+                .computeIfAbsent(path, any -> new ExactSum());
+    }
+
+    /** Returns the input path that measures the most hours on a basis. */
+    @Nullable
+    InputPath mainPath(@Nullable Basis basis) {
+        return hoursByPath.getOrDefault(basis, Map.of()).entrySet().stream()
+                .max(Comparator.comparingDouble(path -> path.getValue().value()))
+                .map(Map.Entry::getKey)
+                .orElse(null);
     }
 
     @Override
@@ -51,6 +83,8 @@ final class BasisTotals implements Summary<Job, BasisTotals> {
         activity.merge(other.activity);
         meanHours.add(other.meanHours);
         peakHours.add(other.peakHours);
+        other.hoursByPath.forEach((basis, paths) ->
+                paths.forEach((path, sum) -> hours(basis, path).add(sum)));
         gpuJobs += other.gpuJobs;
         named |= other.named;
         withoutTimes += other.withoutTimes;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.core.TopList;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
@@ -26,6 +28,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -91,24 +94,28 @@ final class Breakdowns {
     private final int top;
     private final int rows;
 
-    /** {@code calendar} is false where times count from an arbitrary origin, so that months mean nothing. */
-    Breakdowns(Records<ScoredJob> jobs, Scorer scorer, boolean calendar) {
-        top = scorer.rules().top();
-        rows = scorer.rules().breakdownRows();
+    private Breakdowns(KeyedSummaries<Group, Members> groups, AceSettings rules) {
+        top = rules.top();
+        rows = rules.breakdownRows();
         int kept = Math.max(top, rows);
-        Records<Line> all = jobs.flatMap(Membership.class, job -> memberships(job, scorer, calendar))
-                .summarizeBy(
-                        Group.class,
-                        Membership::group,
-                        Members::new,
-                        Line.class,
-                        (group, members) ->
-                                List.of(new Line(group.dimension(), members.totals.figures(group.label()))));
+        Records<Line> all = groups.flatMap(
+                Line.class,
+                (group, members) -> List.of(new Line(group.dimension(), members.totals.figures(group.label()))));
         Records<Line> leading = new Records<>(
-                jobs.scope(),
+                all.scope(),
                 Line.class,
                 all.rdd().mapPartitions(some -> leaders(some, kept).iterator()));
-        lines = jobs.scope().describing("scores and breakdowns", leading::collect);
+        lines = all.scope().describing("breakdowns", leading::collect);
+    }
+
+    /** {@code calendar} is false where times count from an arbitrary origin, so that months mean nothing. */
+    static Supplier<Breakdowns> of(Pass pass, Records<ScoredJob> jobs, Scorer scorer, boolean calendar) {
+        KeyedSummaries<Group, Members> groups = pass.summarizeBy(
+                jobs.flatMap(Membership.class, job -> memberships(job, scorer, calendar)),
+                Group.class,
+                Membership::group,
+                Members::new);
+        return () -> new Breakdowns(groups, scorer.rules());
     }
 
     private static List<Membership> memberships(ScoredJob scored, Scorer scorer, boolean calendar) {

@@ -3,12 +3,15 @@ package dev.headroom.analysis.efficiency;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** What the job names that ran twice or more usually achieve. */
 final class NameGroups implements Summary<NameGroups.Group, NameGroups> {
@@ -69,20 +72,16 @@ final class NameGroups implements Summary<NameGroups.Group, NameGroups> {
         }
     }
 
-    static NameGroups of(Records<Job> jobs, Scorer scorer) {
+    static Supplier<NameGroups> of(Pass pass, Records<Job> jobs, Scorer scorer) {
         AceSettings rules = scorer.rules();
-        return jobs.flatMap(Use.class, job -> {
-                    JobUse use = job.jobName() == null || !scorer.selection().counts(job)
-                            ? null
-                            : scorer.use(job, scorer.basis());
-                    return use == null ? List.of() : List.of(new Use(requireNonNull(job.jobName()), use.utilization()));
-                })
-                .summarizeBy(
-                        String.class,
-                        Use::name,
-                        () -> new Runs(rules.threshold()),
-                        Group.class,
-                        (name, runs) -> List.of(runs.group(name, rules.groupPercentile())))
+        Records<Use> uses = jobs.flatMap(Use.class, job -> {
+            JobUse use =
+                    job.jobName() == null || !scorer.selection().counts(job) ? null : scorer.use(job, scorer.basis());
+            return use == null ? List.of() : List.of(new Use(requireNonNull(job.jobName()), use.utilization()));
+        });
+        KeyedSummaries<String, Runs> byName =
+                pass.summarizeBy(uses, String.class, Use::name, () -> new Runs(rules.threshold()));
+        return () -> byName.flatMap(Group.class, (name, runs) -> List.of(runs.group(name, rules.groupPercentile())))
                 .summarize(NameGroups::new);
     }
 

@@ -5,7 +5,7 @@ import dev.headroom.result.JobScore;
 import org.jspecify.annotations.Nullable;
 
 /** A job with its use on the headline's basis, scored once for all the figures of a pass. */
-record ScoredJob(Job job, @Nullable JobUse use, JobScore score) {
+public record ScoredJob(Job job, @Nullable JobUse use, JobScore score) {
     static ScoredJob of(Job job, Scorer scorer) {
         JobUse use = scorer.use(job, scorer.basis());
         return new ScoredJob(job, use, scorer.score(job, use));

@@ -3,6 +3,8 @@ package dev.headroom.analysis.energy;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
@@ -10,6 +12,7 @@ import dev.headroom.result.EnergyUse;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,22 +38,20 @@ public record Meter(
         return jobs.filter(Job::ran).map(JobEnergy.class, job -> JobEnergy.of(job, of(job)));
     }
 
-    public EnergyUse total(Records<Job> jobs) {
-        return jobs.map(EnergyTotals.Part.class, this::part)
-                .summarize(EnergyTotals::new)
-                .figures("all", pue);
+    public Supplier<EnergyUse> total(Pass pass, Records<Job> jobs) {
+        Supplier<EnergyTotals> totals =
+                pass.summarize(jobs.map(EnergyTotals.Part.class, this::part), EnergyTotals::new);
+        return () -> totals.get().figures("all", pue);
     }
 
     /** The job names with the most energy, then those with the most hours. */
-    public List<EnergyUse> byApplication(Records<Job> jobs, int count) {
-        return jobs.filter(job -> job.ran() && job.jobName() != null)
-                .map(EnergyTotals.Part.class, this::part)
-                .summarizeBy(
-                        String.class,
-                        part -> requireNonNull(part.job().jobName()),
-                        EnergyTotals::new,
-                        EnergyUse.class,
-                        (name, totals) -> List.of(totals.figures(name, pue)))
+    public Supplier<List<EnergyUse>> byApplication(Pass pass, Records<Job> jobs, int count) {
+        KeyedSummaries<String, EnergyTotals> byName = pass.summarizeBy(
+                jobs.filter(job -> job.ran() && job.jobName() != null).map(EnergyTotals.Part.class, this::part),
+                String.class,
+                part -> requireNonNull(part.job().jobName()),
+                EnergyTotals::new);
+        return () -> byName.flatMap(EnergyUse.class, (name, totals) -> List.of(totals.figures(name, pue)))
                 .first(count, (first, second) -> MOST_ENERGY_FIRST.compare(first, second));
     }
 

@@ -3,6 +3,7 @@ package dev.headroom.ingest.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.ingest.join.HostReport.Finding;
@@ -44,13 +45,13 @@ final class DayJoin {
         return arrivals.flatMap(Series.class, Arrival::merged);
     }
 
-    /** Their pass also serves whatever waits for the samples. */
-    Records<DayRow> rows(JoinSettings settings) {
+    /** Computing the rows also runs the pass. */
+    Records<DayRow> rows(JoinSettings settings, Pass pass) {
 
         return new Records<>(
                 arrivals.scope(),
                 DayRow.class,
-                arrivals.serving()
+                pass.runWithin(arrivals)
                         .mapPartitions(inOrder -> new Hosts(inOrder, settings))
                         .flatMap(List::iterator));
     }

@@ -1,5 +1,6 @@
 package dev.headroom.ingest.join;
 
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Series;
@@ -9,7 +10,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ record JoinedDays(
      * Joins some dates, given all their samples and the records of all jobs that ran on them.
      *
      * @param kept the notes of the other dates; null if there are none
-     * @param sharer gets the samples before the pass that joins them, so that it can share it
+     * @param sharer may add work on the samples to the pass that joins them
      */
     static JoinedDays of(
             Set<String> dates,
@@ -39,7 +40,7 @@ record JoinedDays(
             Records<Attempt> records,
             JoinSettings settings,
             @Nullable Records<JoinNote> kept,
-            Consumer<Records<Series>> sharer) {
+            BiConsumer<Pass, Records<Series>> sharer) {
         Records<JoinNote> fresh = records.scope().records(JoinNote.class, List.of());
         Records<Series> merged = samples;
         if (!dates.isEmpty()) {
@@ -47,8 +48,9 @@ record JoinedDays(
             DayJoin join = new DayJoin(
                     samples, records.group(RawTables.BY_JOB, TelemetryClaim.class, found -> claims(found, days)));
             merged = join.samples();
-            sharer.accept(merged);
-            fresh = JoinNotes.of(join.rows(settings)).cache();
+            Pass pass = new Pass(samples.scope());
+            sharer.accept(pass, merged);
+            fresh = JoinNotes.of(join.rows(settings, pass)).cache();
         }
         Records<JoinNote> notes = kept == null ? fresh : kept.union(fresh);
         Records<DayRow> reports = JoinNotes.unpacked(notes, JoinNote.Kind.HOST_REPORTS, DayRow.class);

@@ -9,12 +9,14 @@ import dev.headroom.core.Warning;
 import dev.headroom.core.WarningTally;
 import dev.headroom.core.Wording;
 import dev.headroom.distributed.CoGroups;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Capacity;
+import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Provenance;
@@ -32,7 +34,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -101,10 +103,10 @@ public final class JoinedTables implements TraceTables {
             Records<Job> others) {}
 
     public JoinedTables(RawTables extract, Settings given) {
-        this(extract, given, samples -> {});
+        this(extract, given, (pass, samples) -> {});
     }
 
-    JoinedTables(RawTables extract, Settings given, Consumer<Records<Series>> sharer) {
+    JoinedTables(RawTables extract, Settings given, BiConsumer<Pass, Records<Series>> sharer) {
         this(
                 extract,
                 JoinSettings.of(given),
@@ -174,10 +176,12 @@ public final class JoinedTables implements TraceTables {
     }
 
     StoreUpdate asUpdate(String version, Set<String> sampledDates, @Nullable Set<String> replacedKeys) {
-        // Asked for now, so that the checks share the pass that writes a new store's jobs.
-        recordWarnings = recordWarnings(uncachedJobs);
+        Pass pass = new Pass(jobs.scope());
+        recordWarnings = recordWarnings(pass, uncachedJobs);
         JoinState state = new JoinState(version, measurer.accounted(), measurer.usualStepMillis());
-        return new StoreUpdate(this, days.fresh().union(doubted), state, sampledDates, replacedKeys);
+        List<InputCounts> read =
+                extract.ingestions().get(extract.ingestions().size() - 1).inputs();
+        return new StoreUpdate(this, days.fresh().union(doubted), state, sampledDates, replacedKeys, read, pass);
     }
 
     /** Refuses telemetry from which no job can come. A store may take it, since its job records can follow. */
@@ -214,13 +218,19 @@ public final class JoinedTables implements TraceTables {
         }
         Provenance read = new Provenance(extract.ingestions(), List.of());
         JoinDiagnosis.aboutUnread(read.seriesPassedOver()).ifPresent(warnings::add);
-        warnings.addAll((recordWarnings == null ? recordWarnings(jobs) : recordWarnings).get());
+        if (recordWarnings == null) {
+            Pass pass = new Pass(jobs.scope());
+            Supplier<List<Warning>> found = recordWarnings(pass, jobs);
+            pass.run("record checks");
+            recordWarnings = found;
+        }
+        warnings.addAll(recordWarnings.get());
         return new Provenance(extract.ingestions(), Wording.COMMAND_LINE.of(warnings), reconciliation);
     }
 
-    private Supplier<List<Warning>> recordWarnings(Records<Job> inScope) {
-        return RecordChecks.warningsLater(
-                inScope.union(scope.others()), capacity(), new Provenance(extract.ingestions(), List.of()));
+    private Supplier<List<Warning>> recordWarnings(Pass pass, Records<Job> inScope) {
+        return RecordChecks.warnings(
+                pass, inScope.union(scope.others()), capacity(), new Provenance(extract.ingestions(), List.of()));
     }
 
     private static List<Warning> unmatched(Records<JoinNote> notes, AttemptMeasurer measurer) {

@@ -7,6 +7,7 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Warning;
 import dev.headroom.core.WarningTally;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Capacity;
@@ -59,15 +60,15 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         sizedClusters.forEach(cluster -> loadChanges.put(cluster, new HashMap<>()));
     }
 
-    static Supplier<List<Warning>> warningsLater(Records<Job> jobs, List<Capacity> capacity, Provenance read) {
+    static Supplier<List<Warning>> warnings(Pass pass, Records<Job> jobs, List<Capacity> capacity, Provenance read) {
         List<Capacity> sizes = capacity.stream()
                 .filter(size -> size.unit() == Capacity.Unit.GPUS)
                 .toList();
         List<String> sized = sizes.stream().map(Capacity::cluster).distinct().toList();
-        Supplier<RecordChecks> checks = jobs.summarizeLater(() -> new RecordChecks(sized));
+        Supplier<RecordChecks> checks = pass.summarize(jobs, () -> new RecordChecks(sized));
         JobSelection all = JobSelection.of(Settings.defaults(), ZoneOffset.UTC);
-        Supplier<CoveredPeriod.Finder> activity = jobs.summarizeLater(() -> new CoveredPeriod.Finder(all));
-        return () -> warnings(jobs.scope().describing("record checks", checks), activity.get(), jobs, sizes, read);
+        Supplier<CoveredPeriod.Finder> activity = pass.summarize(jobs, () -> new CoveredPeriod.Finder(all));
+        return () -> warnings(checks.get(), activity.get(), jobs, sizes, read);
     }
 
     private static List<Warning> warnings(

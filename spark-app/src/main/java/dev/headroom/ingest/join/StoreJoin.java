@@ -124,7 +124,7 @@ public final class StoreJoin {
                 dates.isEmpty() ? added.attempts() : records(store, present, added),
                 settings,
                 all.sampleDates().isEmpty() ? null : stored.filter(note -> !dates.contains(note.key())),
-                samples -> {});
+                (pass, samples) -> {});
         if (!dates.isEmpty()) {
             keys.addAll(jobsWithChangedUse(stored.filter(note -> dates.contains(note.key())), days.fresh()));
         }
@@ -206,7 +206,7 @@ public final class StoreJoin {
             measurer = new AttemptMeasurer(state.accounted(), settings.idleUtilization(), state.usualStepMillis());
         } else {
             JoinedDays days =
-                    JoinedDays.of(store.sampleDates(), store.samples(), records, settings, null, samples -> {});
+                    JoinedDays.of(store.sampleDates(), store.samples(), records, settings, null, (pass, samples) -> {});
             notes = days.notes();
             measurer = new AttemptMeasurer(
                     JoinedTables.isAccounted(records, days), settings.idleUtilization(), days.usualStepMillis());

@@ -55,15 +55,15 @@ final class AlternativeFilters implements Summary<AlternativeFilters.Measured, A
         ValidationResult.Filter figures(String name) {
             double jobs = (double) use.figures().jobsAnalyzed();
             return new ValidationResult.Filter(
-/* filter= */ name,
-use.figures().jobsAnalyzed(),
-use.figures().gpuEfficiencyScore(),
-use.figures().gpuEfficiencyRate(),
-use.figures().gpuHoursRequested(),
-use.figures().gpuHoursUsed(),
-/* medianUtilization= */ jobs == 0 ? null : spread.percentile(0.5) / PARTS,
-/* zeroJobsPct= */ Numbers.ratio((double) atZero, jobs),
-/* underMinuteJobsPct= */ Numbers.ratio((double) underMinute, jobs));
+                    /* filter= */ name,
+                    use.figures().jobsAnalyzed(),
+                    use.figures().gpuEfficiencyScore(),
+                    use.figures().gpuEfficiencyRate(),
+                    use.figures().gpuHoursRequested(),
+                    use.figures().gpuHoursUsed(),
+                    /* medianUtilization= */ jobs == 0 ? null : spread.percentile(0.5) / PARTS,
+                    /* zeroJobsPct= */ Numbers.ratio((double) atZero, jobs),
+                    /* underMinuteJobsPct= */ Numbers.ratio((double) underMinute, jobs));
         }
     }
 

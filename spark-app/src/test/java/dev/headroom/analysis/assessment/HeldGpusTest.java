@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.join.JoinedTables;
 import dev.headroom.model.Attempt;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class HeldGpusTest extends SparkTest {
@@ -57,10 +59,15 @@ class HeldGpusTest extends SparkTest {
                 List.of(),
                 List.of());
 
-        assertThat(HeldGpus.of(
-                        new JoinedTables(raw, Settings.defaults()).jobs(),
-                        JobSelection.of(Settings.defaults(), ZoneOffset.UTC),
-                        job -> Optional.of(job.cluster())))
+        Pass pass = new Pass(scope);
+        Supplier<List<HeldGpus>> held = HeldGpus.of(
+                pass,
+                new JoinedTables(raw, Settings.defaults()).jobs(),
+                JobSelection.of(Settings.defaults(), ZoneOffset.UTC),
+                job -> Optional.of(job.cluster()));
+        pass.run("test");
+
+        assertThat(held.get())
                 .containsExactly(
                         new HeldGpus(
                                 "timed",

@@ -45,19 +45,19 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
         double leftOut = workHours(
                 partials.stream().filter(partial -> partial.attemptId() == null).toList());
         boolean lacksGpus = false;
-        boolean blurred = false;
+        boolean suspensionUnknown = false;
         for (Measured one : measure(records, partials)) {
             attempts.add(one.attempt());
             leftOut -= one.inferredHours();
             if (!one.uses().isEmpty() && !one.attempt().inferred()) {
                 lacksGpus |= one.uses().get(0).lacksGpus(one.attempt());
-                blurred |= one.uses().get(0).blursSuspension(one.attempt());
+                suspensionUnknown |= one.uses().get(0).suspensionUnknown(one.attempt());
             }
         }
         return new JobHistory(
                 attempts,
-                leftOut > 1e-12 || lacksGpus || blurred
-                        ? new JobHistory.Doubts(
+                leftOut > 1e-12 || lacksGpus || suspensionUnknown
+                        ? new JobHistory.Problems(
                                 partials.get(0).cluster(),
                                 partials.get(0).jobId(),
                                 partials.stream()
@@ -66,7 +66,7 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
                                         .orElseThrow(),
                                 Math.max(0, leftOut),
                                 lacksGpus,
-                                blurred)
+                                suspensionUnknown)
                         : null);
     }
 
@@ -118,8 +118,7 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
     }
 
     private static boolean endsBefore(PartialUse partial, @Nullable Instant time) {
-        return time != null
-                && partial.stretches().stream().allMatch(stretch -> stretch.lastMillis() < time.toEpochMilli());
+        return time != null && partial.sampleSums().stream().allMatch(sums -> sums.lastMillis() < time.toEpochMilli());
     }
 
     private static double workHours(List<PartialUse> partials) {
@@ -139,7 +138,7 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
     /** With the time and the GPUs that its record could not know. */
     private static Attempt corrected(Attempt recorded, List<SampledUse> uses) {
         Attempt attempt = recorded;
-        if (TelemetryClaim.openEnded(attempt)) {
+        if (AttemptDay.openEnded(attempt)) {
             Instant start = requireNonNull(attempt.startTime());
             double seconds = requireNonNull(attempt.runSeconds());
             for (SampledUse use : uses) {

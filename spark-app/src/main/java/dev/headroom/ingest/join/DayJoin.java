@@ -27,76 +27,80 @@ final class DayJoin {
 
     private static final int JOBS_KEPT = 3;
 
-    private final Records<Arrival> arrivals;
+    private final Records<HostInput> inputs;
 
     /** A day's claims, or one of its hosts' series, as they came and merged. */
-    private record Arrival(List<Series> pieces, List<Series> merged, List<TelemetryClaim> claims) {}
+    private record HostInput(List<Series> pieces, List<Series> merged, List<AttemptDay> attemptDays) {}
 
-    private record Booking(String jobId, double gpus, Span span) implements SpanSweep.Lasting {}
+    private record GpusInUse(String jobId, double gpus, Span span) implements SpanSweep.Interval {}
 
-    DayJoin(Records<Series> samples, Records<TelemetryClaim> claims) {
+    DayJoin(Records<Series> samples, Records<AttemptDay> attemptDays) {
         // The claims' key sorts before those of the day's hosts.
-        arrivals = samples.cogroup(RawTables.BY_DAY_AND_HOST, claims, claim -> ShuffleKeys.within(claim.date(), ""))
-                .flatMap(Arrival.class, (pieces, ofDay) -> List.of(new Arrival(pieces, HostDay.merged(pieces), ofDay)));
+        inputs = samples.cogroup(
+                        RawTables.BY_DAY_AND_HOST, attemptDays, attemptDay -> ShuffleKeys.within(attemptDay.date(), ""))
+                .flatMap(
+                        HostInput.class,
+                        (pieces, ofDay) -> List.of(new HostInput(pieces, HostDay.merged(pieces), ofDay)));
     }
 
     /** Each series in one piece, in order of date and host. */
     Records<Series> samples() {
-        return arrivals.flatMap(Series.class, Arrival::merged);
+        return inputs.flatMap(Series.class, HostInput::merged);
     }
 
     /** Computing the rows also runs the pass. */
     Records<DayRow> rows(JoinSettings settings, Pass pass) {
 
         return new Records<>(
-                arrivals.scope(),
+                inputs.scope(),
                 DayRow.class,
-                pass.runWithin(arrivals)
+                pass.runWithin(inputs)
                         .mapPartitions(inOrder -> new Hosts(inOrder, settings))
                         .flatMap(List::iterator));
     }
 
     /** The rows of each arrival of a task. */
     private static final class Hosts implements Iterator<List<DayRow>> {
-        private final Iterator<Arrival> arrivals;
+        private final Iterator<HostInput> inputs;
         private final JoinSettings settings;
-        private DayClaims claims = new DayClaims(List.of());
+        private AttemptIndex attemptDays = new AttemptIndex(List.of());
         private String date = "";
 
-        Hosts(Iterator<Arrival> arrivals, JoinSettings settings) {
-            this.arrivals = arrivals;
+        Hosts(Iterator<HostInput> inputs, JoinSettings settings) {
+            this.inputs = inputs;
             this.settings = settings;
         }
 
         @Override
         public boolean hasNext() {
-            return arrivals.hasNext();
+            return inputs.hasNext();
         }
 
         @Override
         public List<DayRow> next() {
-            Arrival arrival = arrivals.next();
-            List<Series> pieces = arrival.pieces();
+            HostInput input = inputs.next();
+            List<Series> pieces = input.pieces();
             String day = pieces.isEmpty()
-                    ? arrival.claims().get(0).date()
+                    ? input.attemptDays().get(0).date()
                     : pieces.get(0).date();
             if (!day.equals(date)) {
                 date = day;
-                claims = new DayClaims(arrival.claims());
+                attemptDays = new AttemptIndex(input.attemptDays());
             }
             return pieces.isEmpty()
                     ? List.of()
-                    : onHost(date, pieces.get(0).key().host(), arrival.merged(), claims, settings);
+                    : onHost(date, pieces.get(0).key().host(), input.merged(), attemptDays, settings);
         }
     }
 
     /** From one host's {@linkplain HostDay#merged merged} series of a day. */
-    static List<DayRow> onHost(String date, String name, List<Series> series, DayClaims claims, JoinSettings settings) {
+    static List<DayRow> onHost(
+            String date, String name, List<Series> series, AttemptIndex attemptDays, JoinSettings settings) {
         HostDay host = new HostDay(series, settings.measure());
         Set<Finding> findings = host.findings();
-        List<TimelineReading> readings = new ArrayList<>();
-        for (List<List<DeviceTrack>> view : host.views()) {
-            NodeTimeline node = new NodeTimeline(view, claims, settings.defaultCluster());
+        List<SampleAggregator> readings = new ArrayList<>();
+        for (List<List<DeviceSeries>> view : host.views()) {
+            NodeTimeline node = new NodeTimeline(view, attemptDays, settings.defaultCluster());
             boolean undecided = UnlabelledGpus.assign(node, settings.idleUtilization());
             if (node.labelled() || undecided) {
                 findings.add(node.labelled() ? Finding.LABELLED : Finding.SHARED_NODE);
@@ -104,7 +108,7 @@ final class DayJoin {
             if (!node.placed().isEmpty()) {
                 findings.add(Finding.IN_RECORDS);
             }
-            readings.add(new TimelineReading(node, settings.idleUtilization()));
+            readings.add(new SampleAggregator(node, settings.idleUtilization()));
         }
         readings.sort(Comparator.comparingDouble(reading -> -reading.heldHours()));
 
@@ -113,13 +117,13 @@ final class DayJoin {
         double held = 0;
         double unheld = 0;
         for (int i = 0; i < readings.size(); i++) {
-            TimelineReading reading = readings.get(i);
+            SampleAggregator reading = readings.get(i);
             double counted = unseenBefore(reading.node(), readings.subList(0, i));
             held += counted * reading.heldHours();
             unheld += counted * reading.unheldHours();
             for (PartialUse partial : reading.partials(counted)) {
                 rows.add(new DayRow(date, partial, null));
-                if (partial.tag() == null && partial.grounds().compareTo(Tenure.Grounds.RECORDED) <= 0) {
+                if (partial.tag() == null && partial.matchedBy().compareTo(Allocation.MatchedBy.RECORD) <= 0) {
                     findings.add(Finding.JOINED_BY_NODE);
                 }
             }
@@ -139,10 +143,10 @@ final class DayJoin {
     }
 
     /** The collector and an exporter may watch one node at once: the share of this one's time that it alone covers. */
-    private static double unseenBefore(NodeTimeline node, List<TimelineReading> earlier) {
+    private static double unseenBefore(NodeTimeline node, List<SampleAggregator> earlier) {
         String cluster = node.key().cluster();
         List<Span> covered = new ArrayList<>();
-        for (TimelineReading reading : earlier) {
+        for (SampleAggregator reading : earlier) {
             String other = reading.node().key().cluster();
             if (cluster == null || other == null || cluster.equals(other)) {
                 covered.add(reading.node().extent());
@@ -159,28 +163,30 @@ final class DayJoin {
 
     private static void findOverbooking(NodeTimeline node, TreeSet<String> jobs) {
         int size = node.devices().size() + node.unseenGpus();
-        List<Booking> bookings = new ArrayList<>();
+        List<GpusInUse> uses = new ArrayList<>();
         double most = 0;
-        for (DayClaims.Placed placed : node.placed()) {
-            TelemetryClaim claim = placed.claim();
+        for (AttemptIndex.Placed placed : node.placed()) {
+            AttemptDay attemptDay = placed.attemptDay();
             // The records do not say how a job's GPUs are spread over its nodes.
             double gpus = !placed.gpus().isEmpty()
                     ? placed.gpus().size()
-                    : claim.placements().size() == 1 ? claim.gpus() : claim.gpusPerNode() >= size ? size : 1;
-            Span span = requireNonNull(claim.recorded());
-            if (claim.suspendedMillis() == 0) {
+                    : attemptDay.placements().size() == 1
+                            ? attemptDay.gpus()
+                            : attemptDay.gpusPerNode() >= size ? size : 1;
+            Span span = requireNonNull(attemptDay.recorded());
+            if (attemptDay.suspendedMillis() == 0) {
                 Span settled = new Span(span.from() + OVERLAP_MILLIS, span.to());
-                bookings.add(new Booking(claim.jobId(), gpus, settled.within(node.extent())));
+                uses.add(new GpusInUse(attemptDay.jobId(), gpus, settled.within(node.extent())));
                 most += gpus;
             }
         }
         if (most <= size) {
             return;
         }
-        SpanSweep.forEachPiece(bookings, (span, active) -> {
+        SpanSweep.forEachPiece(uses, (span, active) -> {
             double gpus = 0;
-            for (Booking booking : active) {
-                gpus += booking.gpus();
+            for (GpusInUse use : active) {
+                gpus += use.gpus();
             }
             for (int i = 0; Numbers.below(size, gpus) && i < active.size() && jobs.size() < JOBS_KEPT; i++) {
                 jobs.add(active.get(i).jobId());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The stretches in which one attempt held one device, summed. */
 final class DeviceUse {
-    final List<HeldStretch> stretches;
+    final List<SampleSums> sampleSums;
     final double share;
     final int stepMillis;
     long firstMillis = Long.MAX_VALUE;
@@ -42,24 +42,24 @@ final class DeviceUse {
     private double used;
 
     /** The step is the median over all the samples; a lone sample takes the usual one. */
-    DeviceUse(List<HeldStretch> stretches, double share, int usualStepMillis) {
-        this.stretches = stretches;
+    DeviceUse(List<SampleSums> sampleSums, double share, int usualStepMillis) {
+        this.sampleSums = sampleSums;
         this.share = share;
         SortedMap<Integer, Long> scrapesByStep = new TreeMap<>();
-        for (HeldStretch one : stretches) {
+        for (SampleSums one : sampleSums) {
             add(one);
             if (one.stepMillis() > 0) {
                 scrapesByStep.merge(one.stepMillis(), one.scrapes(), Long::sum);
             }
         }
         // With one sample a day or fewer, only the gaps between days are left to tell.
-        long gap = Math.min(Series.DAY_MILLIS, (lastMillis - firstMillis) / Math.max(1, stretches.size() - 1));
+        long gap = Math.min(Series.DAY_MILLIS, (lastMillis - firstMillis) / Math.max(1, sampleSums.size() - 1));
         stepMillis = !scrapesByStep.isEmpty()
                 ? SampleSteps.median(scrapesByStep)
                 : usualStepMillis > 0 ? usualStepMillis : (int) gap;
     }
 
-    private void add(HeldStretch one) {
+    private void add(SampleSums one) {
         gpuModel = gpuModel != null ? gpuModel : one.series().gpuModel();
         firstMillis = Math.min(firstMillis, one.firstMillis());
         lastMillis = Math.max(lastMillis, one.lastMillis());
@@ -79,8 +79,8 @@ final class DeviceUse {
 
     /** Whether it is a MIG slice whose size the telemetry gives. */
     boolean sizedSlice() {
-        return stretches.get(0).series().slice() != null
-                && stretches.get(0).series().share() > 0;
+        return sampleSums.get(0).series().slice() != null
+                && sampleSums.get(0).series().share() > 0;
     }
 
     Span span() {

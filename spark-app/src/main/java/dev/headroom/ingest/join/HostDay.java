@@ -25,15 +25,15 @@ import java.util.function.Function;
 final class HostDay {
     private final Metric measure;
     private final Set<Finding> findings = EnumSet.noneOf(Finding.class);
-    private final Map<String, List<List<DeviceTrack>>> views = new TreeMap<>();
+    private final Map<String, List<List<DeviceSeries>>> views = new TreeMap<>();
     private int stepMillis;
 
     HostDay(List<Series> series, Metric measure) {
         this.measure = measure;
         Map<String, Set<Integer>> slicedAt = slicedAt(series);
-        List<DeviceTrack> all = new ArrayList<>();
+        List<DeviceSeries> all = new ArrayList<>();
         for (List<Series> device : grouped(series, one -> device(viewOf(one.key()), one.key()))) {
-            List<DeviceTrack> tracks = tracks(device, slicedAt);
+            List<DeviceSeries> tracks = tracks(device, slicedAt);
             if (!tracks.isEmpty()) {
                 SeriesKey key = device.get(0).key();
                 views.computeIfAbsent(
@@ -43,7 +43,7 @@ final class HostDay {
                 all.addAll(tracks);
             }
         }
-        for (DeviceTrack track : all) {
+        for (DeviceSeries track : all) {
             int step = track.stepMillis();
             stepMillis = step > 0 && (stepMillis == 0 || step < stepMillis) ? step : stepMillis;
         }
@@ -118,7 +118,7 @@ final class HostDay {
         return 2 * Arrays.stream(times).filter(sliced::contains).count() > times.length;
     }
 
-    private List<DeviceTrack> tracks(List<Series> device, Map<String, Set<Integer>> slicedAt) {
+    private List<DeviceSeries> tracks(List<Series> device, Map<String, Set<Integer>> slicedAt) {
         // GPU_UTIL is absent or 0 on a MIG slice.
         SeriesKey key = device.get(0).key();
         Metric wanted = key.slice() != null && measure == Metric.GPU_UTIL ? Metric.GR_ENGINE_ACTIVE : measure;
@@ -126,7 +126,7 @@ final class HostDay {
         for (Series one : device) {
             measured |= one.key().metric() == wanted;
         }
-        List<DeviceTrack> tracks = new ArrayList<>(1);
+        List<DeviceSeries> tracks = new ArrayList<>(1);
         for (List<Series> ofLabel : grouped(device, one -> label(one.key()))) {
             Series utilization = null;
             Series otherMeasure = null;
@@ -134,7 +134,7 @@ final class HostDay {
             for (Series one : ofLabel) {
                 Metric metric = one.key().metric();
                 if (metric == Metric.HELD) {
-                    tracks.add(new DeviceTrack(one, List.of()));
+                    tracks.add(new DeviceSeries(one, List.of()));
                 } else if (metric == wanted) {
                     utilization = one;
                 } else if (metric.isUtilization()) {
@@ -149,7 +149,7 @@ final class HostDay {
             if (any == null || standsForSlices(any, slicedAt)) {
                 continue;
             }
-            DeviceTrack track = new DeviceTrack(utilization != null ? any : DeviceTrack.withoutValues(any), others);
+            DeviceSeries track = new DeviceSeries(utilization != null ? any : DeviceSeries.withoutValues(any), others);
             tracks.add(track);
             if (track.hasValues()) {
                 findings.add(Finding.HAS_VALUES);
@@ -167,7 +167,7 @@ final class HostDay {
     }
 
     /** The node as each source of telemetry sees it: its devices, each with its tracks. */
-    Collection<List<List<DeviceTrack>>> views() {
+    Collection<List<List<DeviceSeries>>> views() {
         return views.values();
     }
 

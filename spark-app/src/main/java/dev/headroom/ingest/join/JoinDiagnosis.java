@@ -159,8 +159,8 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         return hostsWhere(host -> host.findings.contains(finding)).named("host", Message::host);
     }
 
-    private Culprits hostsWhere(Predicate<Host> concerned) {
-        Culprits found = new Culprits();
+    private Examples hostsWhere(Predicate<Host> concerned) {
+        Examples found = new Examples();
         hosts.forEach((name, host) -> {
             if (concerned.test(host)) {
                 found.add(name, host.unheldHours.value());
@@ -185,7 +185,7 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
 
     /** From the number of series of each metric that is not read. Those that may be a utilization are named first. */
     static Optional<Warning> aboutUnread(Map<String, Long> seriesByMetric) {
-        Culprits metrics = new Culprits();
+        Examples metrics = new Examples();
         seriesByMetric.keySet().forEach(name -> metrics.add(name, MAYBE_UTILIZATION.test(name) ? 1 : 0));
         long series =
                 seriesByMetric.values().stream().mapToLong(Long::longValue).sum();
@@ -196,20 +196,20 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
 
     /** Unknown where no sample has both a value and a duration. */
     @Nullable
-    Reconciliation reconciliation(SampleDoubts doubts) {
+    Reconciliation reconciliation(SampleProblems problems) {
         if (hostDaysByStep.isEmpty() || !findings.containsKey(Finding.HAS_VALUES)) {
             return null;
         }
         ExactSum unheld = new ExactSum();
         hosts.values().forEach(host -> unheld.add(host.unheldHours));
-        double attributed = Numbers.tidy(heldHours.value() - doubts.leftOutHours.value());
-        double rest = Numbers.tidy(unheld.value() + doubts.leftOutHours.value());
+        double attributed = Numbers.tidy(heldHours.value() - problems.leftOutHours.value());
+        double rest = Numbers.tidy(unheld.value() + problems.leftOutHours.value());
         return new Reconciliation(attributed + rest, attributed, rest);
     }
 
     /** None if nearly all the work has its job. */
-    List<Warning> aboutUnattributed(SampleDoubts doubts) {
-        Reconciliation work = reconciliation(doubts);
+    List<Warning> aboutUnattributed(SampleProblems problems) {
+        Reconciliation work = reconciliation(problems);
         if (work == null || work.gpuHoursNotAttributed() == 0) {
             return List.of();
         }
@@ -217,17 +217,17 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         if (share < (work.gpuHoursNotAttributed() < NOTABLE_HOURS ? LARGE_SHARE : NOTABLE_SHARE)) {
             return List.of();
         }
-        Culprits working = hostsWhere(host -> Numbers.below(0, host.unheldHours.value()));
+        Examples working = hostsWhere(host -> Numbers.below(0, host.unheldHours.value()));
         List<Message> where = new ArrayList<>();
         if (working.any()) {
             where.add(Message.of("on {}", working.named("host", Message::host)));
         }
-        if (doubts.leftOut.any()) {
-            where.add(Message.of("under {}", doubts.leftOut.named("label", Message::job)));
+        if (problems.leftOut.any()) {
+            where.add(Message.of("under {}", problems.leftOut.named("label", Message::job)));
         }
         Months months = new Months();
         months.merge(unheldMonths);
-        months.merge(doubts.leftOutMonths);
+        months.merge(problems.leftOutMonths);
         return months.dating(JoinWarning.WORK_WITHOUT_JOB.of(
                 work.gpuHoursNotAttributed(), work.gpuHoursSeen(), Text.percent(share), Message.join(" and ", where)));
     }

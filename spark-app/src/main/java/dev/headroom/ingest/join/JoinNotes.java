@@ -76,14 +76,14 @@ final class JoinNotes {
         }
     }
 
-    static List<JoinNote> of(JobHistory.@Nullable Doubts doubts) {
-        return doubts == null
+    static List<JoinNote> of(JobHistory.@Nullable Problems problems) {
+        return problems == null
                 ? List.of()
                 : List.of(new JoinNote(
-                        RowKey.of(doubts.cluster(), doubts.jobId()),
+                        RowKey.of(problems.cluster(), problems.jobId()),
                         Kind.DOUBTS,
                         List.of(),
-                        packed(JobHistory.Doubts.class, List.of(doubts))));
+                        packed(JobHistory.Problems.class, List.of(problems))));
     }
 
     static <T extends Record> byte[] packed(Class<T> type, List<T> items) {

@@ -46,7 +46,7 @@ record JoinedDays(
         if (!dates.isEmpty()) {
             TreeSet<Long> days = days(dates);
             DayJoin join = new DayJoin(
-                    samples, records.group(RawTables.BY_JOB, TelemetryClaim.class, found -> claims(found, days)));
+                    samples, records.group(RawTables.BY_JOB, AttemptDay.class, found -> attemptDays(found, days)));
             merged = join.samples();
             Pass pass = new Pass(samples.scope());
             sharer.accept(pass, merged);
@@ -59,8 +59,8 @@ record JoinedDays(
     }
 
     /** From the records of one job id. */
-    static List<TelemetryClaim> claims(List<Attempt> records, TreeSet<Long> days) {
-        return TelemetryClaim.of(JobAssembler.latest(records), days);
+    static List<AttemptDay> attemptDays(List<Attempt> records, TreeSet<Long> days) {
+        return AttemptDay.of(JobAssembler.latest(records), days);
     }
 
     static TreeSet<Long> days(Set<String> dates) {

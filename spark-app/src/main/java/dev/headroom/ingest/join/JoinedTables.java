@@ -56,7 +56,7 @@ public final class JoinedTables implements TraceTables {
     private final Records<Job> jobs;
 
     /** A note for each job in scope whose samples are in doubt. */
-    private final Records<JoinNote> doubted;
+    private final Records<JoinNote> problemNotes;
 
     /** Null without samples. */
     private final @Nullable JoinDiagnosis diagnosis;
@@ -65,21 +65,21 @@ public final class JoinedTables implements TraceTables {
     private @Nullable Supplier<List<Warning>> recordWarnings;
 
     /** Whether some of the samples with a label found a job. */
-    private record LabelFate(String label, boolean matched, Span days) {
-        LabelFate plus(LabelFate other) {
-            return new LabelFate(label, matched || other.matched, days.spanning(other.days));
+    private record LabelMatch(String label, boolean matched, Span days) {
+        LabelMatch plus(LabelMatch other) {
+            return new LabelMatch(label, matched || other.matched, days.spanning(other.days));
         }
     }
 
-    private static final class UnmatchedLabels implements Summary<LabelFate, UnmatchedLabels> {
+    private static final class UnmatchedLabels implements Summary<LabelMatch, UnmatchedLabels> {
         private static final long serialVersionUID = 1L;
 
         private final WarningTally tally = new WarningTally();
 
         @Override
-        public void add(LabelFate fate) {
-            if (!fate.matched) {
-                tally.add(fate.days.dating(JoinWarning.LABELS_WITHOUT_JOBS.of().example(Message.job(fate.label))));
+        public void add(LabelMatch match) {
+            if (!match.matched) {
+                tally.add(match.days.dating(JoinWarning.LABELS_WITHOUT_JOBS.of().example(Message.job(match.label))));
             }
         }
 
@@ -153,8 +153,8 @@ public final class JoinedTables implements TraceTables {
         histories = diagnosis == null ? measured : measured.cache();
         uncachedJobs = histories.flatMap(Job.class, JobHistory::jobs);
         jobs = uncachedJobs.cache();
-        doubted = histories
-                .flatMap(JoinNote.class, history -> JoinNotes.of(history.doubts()))
+        problemNotes = histories
+                .flatMap(JoinNote.class, history -> JoinNotes.of(history.problems()))
                 .cache();
     }
 
@@ -181,7 +181,7 @@ public final class JoinedTables implements TraceTables {
         JoinState state = new JoinState(version, measurer.accounted(), measurer.usualStepMillis());
         List<InputCounts> read =
                 extract.ingestions().get(extract.ingestions().size() - 1).inputs();
-        return new StoreUpdate(this, days.fresh().union(doubted), state, sampledDates, replacedKeys, read, pass);
+        return new StoreUpdate(this, days.fresh().union(problemNotes), state, sampledDates, replacedKeys, read, pass);
     }
 
     /** Refuses telemetry from which no job can come. A store may take it, since its job records can follow. */
@@ -204,17 +204,17 @@ public final class JoinedTables implements TraceTables {
         if (diagnosis != null) {
             Set<String> keys = requireNonNullElse(scope.keys(), Set.of());
             Records<JoinNote> notes =
-                    days.notes().filter(note -> !keys.contains(note.key())).union(doubted);
-            SampleDoubts doubts = JoinNotes.unpacked(notes, JoinNote.Kind.DOUBTS, JobHistory.Doubts.class)
-                    .summarize(SampleDoubts::new);
+                    days.notes().filter(note -> !keys.contains(note.key())).union(problemNotes);
+            SampleProblems problems = JoinNotes.unpacked(notes, JoinNote.Kind.DOUBTS, JobHistory.Problems.class)
+                    .summarize(SampleProblems::new);
             boolean recorded = hasRecords();
             warnings.addAll(diagnosis.warnings(settings.measure(), recorded));
             if (diagnosis.hasLabels() && recorded) {
                 warnings.addAll(unmatched(days.notes(), measurer));
             }
-            warnings.addAll(diagnosis.aboutUnattributed(doubts));
-            warnings.addAll(doubts.warnings());
-            reconciliation = diagnosis.reconciliation(doubts);
+            warnings.addAll(diagnosis.aboutUnattributed(problems));
+            warnings.addAll(problems.warnings());
+            reconciliation = diagnosis.reconciliation(problems);
         }
         Provenance read = new Provenance(extract.ingestions(), List.of());
         JoinDiagnosis.aboutUnread(read.seriesPassedOver()).ifPresent(warnings::add);
@@ -239,17 +239,18 @@ public final class JoinedTables implements TraceTables {
         }
         return JoinNotes.partials(notes)
                 .flatMap(
-                        LabelFate.class,
+                        LabelMatch.class,
                         partial -> partial.tag() == null
                                 ? List.of()
-                                : List.of(new LabelFate(
+                                : List.of(new LabelMatch(
                                         partial.tag().id(),
                                         partial.attemptId() != null || measurer.infersJobFrom(partial),
                                         partial.day())))
                 .group(
-                        LabelFate::label,
-                        LabelFate.class,
-                        fates -> fates.stream().reduce(LabelFate::plus).stream().toList())
+                        LabelMatch::label,
+                        LabelMatch.class,
+                        matches -> matches.stream().reduce(LabelMatch::plus).stream()
+                                .toList())
                 .summarize(UnmatchedLabels::new)
                 .tally
                 .toList();

@@ -20,11 +20,11 @@ record PartialUse(
         String jobId,
         @Nullable String attemptId,
         InputPath inputPath,
-        Tenure.Grounds grounds,
+        Allocation.MatchedBy matchedBy,
         @Nullable JobTag tag,
         long midnightMillis,
         double workHours,
-        List<HeldStretch> stretches,
+        List<SampleSums> sampleSums,
         byte[] observedMinutes,
         byte[] busyMinutes) {
     static final int MINUTE_MILLIS = 60_000;
@@ -34,6 +34,6 @@ record PartialUse(
     }
 
     String host() {
-        return stretches.get(0).series().host();
+        return sampleSums.get(0).series().host();
     }
 }

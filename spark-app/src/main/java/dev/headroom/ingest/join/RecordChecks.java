@@ -194,7 +194,7 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         }
     }
 
-    private static Culprits runningIn(Records<Job> jobs, String cluster, Instant hour) {
+    private static Examples runningIn(Records<Job> jobs, String cluster, Instant hour) {
         return jobs.filter(job -> (cluster.equals(WHOLE_SITE) || job.cluster().equals(cluster))
                         && job.gpus() > 0
                         && job.runs().stream()
@@ -203,8 +203,8 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
                                         && run.startTime()
                                                 .plusSeconds((long) run.seconds())
                                                 .isAfter(hour)))
-                .map(Culprits.Culprit.class, job -> new Culprits.Culprit(job.jobId(), job.gpuHours()))
-                .summarize(Culprits::new);
+                .map(Examples.Example.class, job -> new Examples.Example(job.jobId(), job.gpuHours()))
+                .summarize(Examples::new);
     }
 
     /** A silence counts if it is most of a day, and well above the cluster's own longer pauses. */

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.distributed.ShuffleKeys;
-import dev.headroom.ingest.join.Tenure.Grounds;
+import dev.headroom.ingest.join.Allocation.MatchedBy;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.GpuAccess;
@@ -47,18 +47,18 @@ final class SampledUse {
     private SampledUse(InputPath inputPath, List<PartialUse> partials, double recordedGpus, int usualStepMillis) {
         this.inputPath = inputPath;
         this.partials = partials;
-        Map<String, List<HeldStretch>> byDevice = new TreeMap<>();
+        Map<String, List<SampleSums>> byDevice = new TreeMap<>();
         for (PartialUse partial : partials) {
-            for (HeldStretch stretch : partial.stretches()) {
-                byDevice.computeIfAbsent(device(stretch.series()), device -> new ArrayList<>())
-                        .add(stretch);
+            for (SampleSums sums : partial.sampleSums()) {
+                byDevice.computeIfAbsent(device(sums.series()), device -> new ArrayList<>())
+                        .add(sums);
             }
         }
-        for (List<HeldStretch> stretches : byDevice.values()) {
-            double share = stretches.get(0).series().share();
+        for (List<SampleSums> sampleSums : byDevice.values()) {
+            double share = sampleSums.get(0).series().share();
             // Only the record can tell the size of a slice whose series does not.
             share = share == SeriesKey.UNKNOWN_SHARE ? Math.min(1, recordedGpus / byDevice.size()) : share;
-            DeviceUse device = new DeviceUse(stretches, share, usualStepMillis);
+            DeviceUse device = new DeviceUse(sampleSums, share, usualStepMillis);
             if (device.stepMillis > 0 && share > 0) {
                 devices.add(device);
             }
@@ -92,17 +92,17 @@ final class SampledUse {
             InputPath path, List<PartialUse> all, @Nullable Attempt record, int usualStepMillis) {
         double recordedGpus = record == null ? 0 : record.gpus();
         Set<String> named = all.stream()
-                .filter(partial -> partial.grounds() == Grounds.NAMED)
+                .filter(partial -> partial.matchedBy() == MatchedBy.LABEL)
                 .map(PartialUse::host)
                 .collect(Collectors.toSet());
         List<PartialUse> kept = all.stream()
-                .filter(partial -> named.isEmpty() ? partial.grounds() != Grounds.IDLE_ALIKE : !changeOver(partial))
+                .filter(partial -> named.isEmpty() ? partial.matchedBy() != MatchedBy.IDLE_ALIKE : !changeOver(partial))
                 .toList();
         SampledUse use = new SampledUse(path, kept, recordedGpus, usualStepMillis);
         if (named.isEmpty()) {
             // Idle GPUs alone would measure a job without labels only while it does nothing, unless that is all along.
             List<PartialUse> recorded = kept.stream()
-                    .filter(partial -> partial.grounds() == Grounds.RECORDED)
+                    .filter(partial -> partial.matchedBy() == MatchedBy.RECORD)
                     .toList();
             return recorded.size() == kept.size() || (record != null && use.covers(record))
                     ? use
@@ -124,9 +124,9 @@ final class SampledUse {
 
     /** A label may come a scrape late or go a scrape early. */
     private static boolean changeOver(PartialUse partial) {
-        return partial.grounds() != Grounds.NAMED
-                && partial.stretches().stream()
-                        .allMatch(stretch -> stretch.scrapes() == 1 && stretch.stepMillis() <= LABEL_LAG_MILLIS);
+        return partial.matchedBy() != MatchedBy.LABEL
+                && partial.sampleSums().stream()
+                        .allMatch(sums -> sums.scrapes() == 1 && sums.stepMillis() <= LABEL_LAG_MILLIS);
     }
 
     private static double sum(List<DeviceUse> some, ToDoubleFunction<DeviceUse> figure) {
@@ -211,7 +211,7 @@ final class SampledUse {
             return recorded;
         }
         double size = meanOf(device -> device.share);
-        if (TelemetryClaim.sliced(attempt)) {
+        if (AttemptDay.sliced(attempt)) {
             // A profile's size depends on the model, which the record may lack.
             return size > recorded * (1 + BLUR) && devices.stream().allMatch(DeviceUse::sizedSlice) ? size : recorded;
         }
@@ -222,14 +222,14 @@ final class SampledUse {
 
     /** Whether labels show it on fewer GPUs than it had, of which the others have no samples. */
     boolean lacksGpus(Attempt attempt) {
-        return partials.stream().anyMatch(partial -> partial.grounds() == Grounds.NAMED)
+        return partials.stream().anyMatch(partial -> partial.matchedBy() == MatchedBy.LABEL)
                 && sum(devices, device -> device.share) < attempt.gpus() * (1 - BLUR);
     }
 
     /** Whether it was suspended, and the samples cover neither its whole time nor just as long as it ran. */
-    boolean blursSuspension(Attempt attempt) {
+    boolean suspensionUnknown(Attempt attempt) {
         double run = requireNonNull(attempt.runSeconds());
-        double suspended = TelemetryClaim.suspendedSeconds(attempt);
+        double suspended = AttemptDay.suspendedSeconds(attempt);
         return suspended > BLUR * run
                 && Math.abs(seconds - run) > BLUR * run
                 && seconds < (run + suspended) * (1 - BLUR);
@@ -253,7 +253,7 @@ final class SampledUse {
      */
     private double suspendedShare(Attempt attempt) {
         double beyond = seconds - requireNonNull(attempt.runSeconds());
-        double share = attempt.inferred() ? 0 : Math.min(TelemetryClaim.suspendedSeconds(attempt), beyond) / seconds;
+        double share = attempt.inferred() ? 0 : Math.min(AttemptDay.suspendedSeconds(attempt), beyond) / seconds;
         if (share <= 0) {
             return 0;
         }
@@ -335,17 +335,17 @@ final class SampledUse {
         double scale = requireNonNullElse(Numbers.ratio(measurement.utilization(), meanUtilization()), 1.0);
         List<Attribution> rows = new ArrayList<>();
         for (DeviceUse device : measured) {
-            for (HeldStretch stretch : device.stretches) {
-                if (stretch.samples() > 0) {
+            for (SampleSums sums : device.sampleSums) {
+                if (sums.samples() > 0) {
                     rows.add(new Attribution(
                             job.cluster(),
                             job.jobId(),
                             job.occurrence(),
-                            stretch.series(),
-                            Instant.ofEpochMilli(stretch.firstMillis()),
-                            Instant.ofEpochMilli(stretch.lastMillis() + 1),
-                            hoursPerGpuSecond * device.sampleGpuSeconds() * stretch.held(),
-                            Numbers.tidy(scale * stretch.work() / stretch.held())));
+                            sums.series(),
+                            Instant.ofEpochMilli(sums.firstMillis()),
+                            Instant.ofEpochMilli(sums.lastMillis() + 1),
+                            hoursPerGpuSecond * device.sampleGpuSeconds() * sums.held(),
+                            Numbers.tidy(scale * sums.work() / sums.held())));
                 }
             }
         }

@@ -9,14 +9,14 @@ import java.util.function.BiConsumer;
 /** Cuts time at every start and end of some things. */
 final class SpanSweep {
     /** Something that lasts. */
-    interface Lasting {
+    interface Interval {
         Span span();
     }
 
     private SpanSweep() {}
 
     /** Visits, in order, each piece of time in which something lasts, with all that do. The list is reused. */
-    static <T extends Lasting> void forEachPiece(List<T> items, BiConsumer<Span, List<T>> visit) {
+    static <T extends Interval> void forEachPiece(List<T> items, BiConsumer<Span, List<T>> visit) {
         List<T> waiting = new ArrayList<>(items);
         waiting.removeIf(item -> item.span().millis() <= 0);
         waiting.sort(Comparator.comparingLong(item -> item.span().from()));

@@ -39,7 +39,7 @@ public final class StoreJoin {
     private StoreJoin() {}
 
     /** The columns of a stored attempt that bound its claims. */
-    private record Stay(
+    private record AttemptTimes(
             String cluster,
             String jobId,
             JobState state,
@@ -105,13 +105,13 @@ public final class StoreJoin {
             return Optional.empty();
         }
         Set<String> dates = new HashSet<>(added.sampleDates());
-        dates.addAll(datesOfChangedClaims(added.attempts(), Set.copyOf(keys), store));
+        dates.addAll(datesOfChangedAttempts(added.attempts(), Set.copyOf(keys), store));
         TreeSet<Long> reached = JoinedDays.days(dates);
         Set<String> present = new HashSet<>(keys);
         if (!dates.isEmpty()) {
             present.addAll(keys(
-                    store.attemptColumns(Stay.class).filter(stay -> stay.mayReach(reached)),
-                    stay -> RowKey.of(stay.cluster(), stay.jobId())));
+                    store.attemptColumns(AttemptTimes.class).filter(times -> times.mayReach(reached)),
+                    times -> RowKey.of(times.cluster(), times.jobId())));
         }
         if (present.size() > MOST_KEYS) {
             return Optional.empty();
@@ -149,7 +149,7 @@ public final class StoreJoin {
         return RawTables.reported(store.attempts(keys)).union(added.attempts());
     }
 
-    private static Set<String> datesOfChangedClaims(Records<Attempt> added, Set<String> keys, Store store) {
+    private static Set<String> datesOfChangedAttempts(Records<Attempt> added, Set<String> keys, Store store) {
         TreeSet<Long> days = JoinedDays.days(store.sampleDates());
         if (days.isEmpty() || keys.isEmpty()) {
             return Set.of();
@@ -157,15 +157,15 @@ public final class StoreJoin {
         Records<Key> dates = RawTables.reported(store.attempts(keys))
                 .cogroup(RawTables.BY_JOB, added, RawTables.BY_JOB)
                 .flatMap(Key.class, (old, fresh) -> {
-                    Set<TelemetryClaim> before = new HashSet<>(JoinedDays.claims(old, days));
+                    Set<AttemptDay> before = new HashSet<>(JoinedDays.attemptDays(old, days));
                     Set<Key> changed = new HashSet<>();
                     // Of two records that say as much, either may be the one that is kept.
                     for (List<List<Attempt>> order : List.of(List.of(old, fresh), List.of(fresh, old))) {
-                        Set<TelemetryClaim> after = new HashSet<>(JoinedDays.claims(
+                        Set<AttemptDay> after = new HashSet<>(JoinedDays.attemptDays(
                                 order.stream().flatMap(List::stream).toList(), days));
                         Stream.concat(before.stream(), after.stream())
-                                .filter(claim -> before.contains(claim) != after.contains(claim))
-                                .forEach(claim -> changed.add(new Key(claim.date())));
+                                .filter(attemptDay -> before.contains(attemptDay) != after.contains(attemptDay))
+                                .forEach(attemptDay -> changed.add(new Key(attemptDay.date())));
                     }
                     return changed;
                 });

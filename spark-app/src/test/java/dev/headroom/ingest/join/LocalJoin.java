@@ -33,9 +33,9 @@ final class LocalJoin {
                 .map(one -> LocalDate.parse(one.date()).toEpochDay())
                 .collect(toCollection(TreeSet::new));
         Map<String, List<Attempt>> records = attempts.stream().collect(groupingBy(Attempt::jobId));
-        Map<String, List<TelemetryClaim>> claims = records.values().stream()
-                .flatMap(found -> TelemetryClaim.of(JobAssembler.latest(found), days).stream())
-                .collect(groupingBy(TelemetryClaim::date));
+        Map<String, List<AttemptDay>> attemptDays = records.values().stream()
+                .flatMap(found -> AttemptDay.of(JobAssembler.latest(found), days).stream())
+                .collect(groupingBy(AttemptDay::date));
         JoinDiagnosis diagnosis = new JoinDiagnosis();
         Map<String, List<PartialUse>> partials = new TreeMap<>();
         records.keySet().forEach(id -> partials.put(id, new ArrayList<>()));
@@ -43,7 +43,8 @@ final class LocalJoin {
                 .collect(groupingBy(one -> one.date() + one.key().host()))
                 .values()) {
             samples.addAll(HostDay.merged(pieces));
-            DayClaims ofDay = new DayClaims(claims.getOrDefault(pieces.get(0).date(), List.of()));
+            AttemptIndex ofDay =
+                    new AttemptIndex(attemptDays.getOrDefault(pieces.get(0).date(), List.of()));
             for (DayRow row : DayJoin.onHost(
                     pieces.get(0).date(), pieces.get(0).key().host(), HostDay.merged(pieces), ofDay, settings)) {
                 diagnosis.add(row);
@@ -57,19 +58,19 @@ final class LocalJoin {
                 !records.keySet().stream().allMatch(JobTag::namesPod),
                 settings.idleUtilization(),
                 diagnosis.usualStepMillis());
-        SampleDoubts doubts = new SampleDoubts();
+        SampleProblems problems = new SampleProblems();
         partials.forEach((id, sampled) -> {
             JobHistory history = measurer.history(records.getOrDefault(id, List.of()), sampled);
             jobs.addAll(history.jobs());
             attributions.addAll(measurer.attributions(records.getOrDefault(id, List.of()), sampled));
-            if (history.doubts() != null) {
-                doubts.add(history.doubts());
+            if (history.problems() != null) {
+                problems.add(history.problems());
             }
         });
-        work = diagnosis.reconciliation(doubts);
+        work = diagnosis.reconciliation(problems);
         List<Warning> all = new ArrayList<>(diagnosis.warnings(settings.measure(), !attempts.isEmpty()));
-        all.addAll(diagnosis.aboutUnattributed(doubts));
-        all.addAll(doubts.warnings());
+        all.addAll(diagnosis.aboutUnattributed(problems));
+        all.addAll(problems.warnings());
         warnings = String.join("\n", Wording.COMMAND_LINE.of(all));
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One day's series of one GPU or MIG slice, under one job label or none. Samples are found by binary search. */
-final class DeviceTrack {
+final class DeviceSeries {
     /** The median gap of so few samples may be a pause. */
     private static final int FEW_SAMPLES = 3;
 
@@ -35,13 +35,13 @@ final class DeviceTrack {
     }
 
     /** Samples without a gap: from half a step before the first to half a step after the last. */
-    record Unbroken(Span span, long firstMillis, long lastMillis, int units) {}
+    record Segment(Span span, long firstMillis, long lastMillis, int units) {}
 
     /**
      * @param leading its utilization, all dropped values where it lacks the measure; or a job-to-GPU map's series
      * @param others its memory and power
      */
-    DeviceTrack(Series leading, List<Series> others) {
+    DeviceSeries(Series leading, List<Series> others) {
         this.leading = leading;
         this.others = others;
         times = leading.unpackTimes();
@@ -129,9 +129,9 @@ final class DeviceTrack {
     }
 
     /** A map's runs also end where its value changes. */
-    List<Unbroken> runs() {
+    List<Segment> runs() {
         boolean map = key().metric() == Metric.HELD;
-        List<Unbroken> runs = new ArrayList<>();
+        List<Segment> runs = new ArrayList<>();
         long from = time(0) - reachMillis / 2;
         int first = 0;
         for (int next = 1; next <= times.length; next++) {
@@ -141,7 +141,7 @@ final class DeviceTrack {
             }
             long last = time(next - 1);
             long to = goesOn ? (last + time(next) + 1) / 2 : last + Math.max(1, reachMillis - reachMillis / 2);
-            runs.add(new Unbroken(new Span(from, to), time(first), last, leading.units(first)));
+            runs.add(new Segment(new Span(from, to), time(first), last, leading.units(first)));
             first = next;
             from = goesOn || next == times.length ? to : time(next) - reachMillis / 2;
         }
@@ -182,7 +182,7 @@ final class DeviceTrack {
 
     /** The device's memory. A pod's series may hold only its own use, so {@code whole} says what is in use. */
     @Nullable
-    Double memoryMib(DeviceTrack whole, Span span) {
+    Double memoryMib(DeviceSeries whole, Span span) {
         Double total = values(Metric.MEMORY_TOTAL_MIB, span).peak();
         Values free = values(Metric.MEMORY_FREE_MIB, span);
         if (total != null || free.count() == 0) {

@@ -1,7 +1,7 @@
 package dev.headroom.ingest.join;
 
 import dev.headroom.ingest.join.NodeTimeline.Gpu;
-import dev.headroom.ingest.join.NodeTimeline.Holder;
+import dev.headroom.ingest.join.NodeTimeline.Owner;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Metric;
 import dev.headroom.model.Series;
@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Divides each device's samples among those who held it, and sums them. */
-final class TimelineReading {
+final class SampleAggregator {
     private static final int DAY_WORDS = 24 * 60 / Long.SIZE + 1;
 
     /** Keeps a pod that does nothing on a full GPU from holding nothing. */
@@ -24,13 +24,13 @@ final class TimelineReading {
 
     private final NodeTimeline node;
     private final double idleUtilization;
-    private final Map<Account, Tally> tallies = new LinkedHashMap<>();
-    private Map<Holder, Portion> open = new LinkedHashMap<>();
+    private final Map<SumsKey, Accumulator> tallies = new LinkedHashMap<>();
+    private Map<Owner, OpenShare> open = new LinkedHashMap<>();
     private double heldHours;
     private double unheldHours;
 
     /** When a device has samples that name no job. */
-    private record Presence(DeviceTrack track, Span span) implements SpanSweep.Lasting {}
+    private record UnlabelledSpan(DeviceSeries track, Span span) implements SpanSweep.Interval {}
 
     /**
      * A holder's part of a track.
@@ -38,14 +38,15 @@ final class TimelineReading {
      * @param whole the track with the whole device's memory use
      *
      */
-    private record Terms(DeviceTrack track, DeviceTrack whole, Tenure.Grounds grounds, double held, double work) {}
+    private record Share(
+            DeviceSeries track, DeviceSeries whole, Allocation.MatchedBy matchedBy, double held, double work) {}
 
-    private record Portion(Tenure tenure, Terms terms, Span span) {}
+    private record OpenShare(Allocation allocation, Share terms, Span span) {}
 
-    private record Account(Holder holder, InputPath inputPath, Tenure.Grounds grounds) {}
+    private record SumsKey(Owner owner, InputPath inputPath, Allocation.MatchedBy matchedBy) {}
 
-    private static final class Tally {
-        final List<HeldStretch> stretches = new ArrayList<>();
+    private static final class Accumulator {
+        final List<SampleSums> sampleSums = new ArrayList<>();
         final long[] observed = new long[DAY_WORDS];
         final long[] busy = new long[DAY_WORDS];
 
@@ -56,19 +57,19 @@ final class TimelineReading {
         double workHours;
     }
 
-    TimelineReading(NodeTimeline node, double idleUtilization) {
+    SampleAggregator(NodeTimeline node, double idleUtilization) {
         this.node = node;
         this.idleUtilization = idleUtilization;
         node.devices().forEach(this::read);
     }
 
     private void read(Gpu device) {
-        List<SpanSweep.Lasting> items = new ArrayList<>(device.tenures);
-        for (DeviceTrack track : device.unlabelled) {
+        List<SpanSweep.Interval> items = new ArrayList<>(device.allocations);
+        for (DeviceSeries track : device.unlabelled) {
             if (device.unlabelled.size() + device.labelled.size() == 1) {
-                items.add(new Presence(track, Span.ALWAYS));
+                items.add(new UnlabelledSpan(track, Span.ALWAYS));
             } else {
-                track.runs().forEach(run -> items.add(new Presence(track, run.span())));
+                track.runs().forEach(run -> items.add(new UnlabelledSpan(track, run.span())));
             }
         }
         SpanSweep.forEachPiece(items, this::read);
@@ -76,81 +77,82 @@ final class TimelineReading {
         open.clear();
     }
 
-    private void read(Span span, List<SpanSweep.Lasting> active) {
-        DeviceTrack own = null;
-        Map<Holder, Tenure> holders = new LinkedHashMap<>();
-        for (SpanSweep.Lasting item : active) {
-            if (item instanceof Presence presence) {
-                own = own == null || presence.track().key().job() == null ? presence.track() : own;
-            } else if (item instanceof Tenure tenure && !tenure.holder().reserves) {
+    private void read(Span span, List<SpanSweep.Interval> active) {
+        DeviceSeries own = null;
+        Map<Owner, Allocation> owners = new LinkedHashMap<>();
+        for (SpanSweep.Interval item : active) {
+            if (item instanceof UnlabelledSpan unlabelled) {
+                own = own == null || unlabelled.track().key().job() == null ? unlabelled.track() : own;
+            } else if (item instanceof Allocation allocation && !allocation.owner().reserves) {
                 // A label and a map may both name one job.
-                holders.merge(tenure.holder(), tenure, (first, second) -> second.track() == null ? first : second);
+                owners.merge(
+                        allocation.owner(), allocation, (first, second) -> second.track() == null ? first : second);
             }
         }
-        List<Tenure> tenures = running(holders.values());
-        if (tenures.isEmpty() && own != null) {
+        List<Allocation> allocations = running(owners.values());
+        if (allocations.isEmpty() && own != null) {
             unheldHours += own.workHours(span, own.utilization(span).sum());
         }
-        Map<Holder, Portion> before = open;
+        Map<Owner, OpenShare> before = open;
         open = new LinkedHashMap<>();
-        List<Terms> terms = terms(tenures, own, span);
+        List<Share> terms = terms(allocations, own, span);
         for (int i = 0; i < terms.size(); i++) {
-            Tenure tenure = tenures.get(i);
-            Portion earlier = before.get(tenure.holder());
+            Allocation allocation = allocations.get(i);
+            OpenShare earlier = before.get(allocation.owner());
             Span all = span;
             if (earlier != null
                     && earlier.span().to() == span.from()
                     && earlier.terms().equals(terms.get(i))) {
                 all = span.spanning(earlier.span());
-                before.remove(tenure.holder());
+                before.remove(allocation.owner());
             }
-            open.put(tenure.holder(), new Portion(tenure, terms.get(i), all));
+            open.put(allocation.owner(), new OpenShare(allocation, terms.get(i), all));
         }
         before.values().forEach(this::sum);
     }
 
     /** A suspended job may keep its label while another works on its GPU. */
-    private static List<Tenure> running(Collection<Tenure> tenures) {
-        List<Tenure> running = new ArrayList<>(tenures);
-        running.removeIf(tenure -> {
-            TelemetryClaim claim = tenure.holder().claim;
-            return claim != null
-                    && claim.suspendedMillis() > 0
-                    && tenures.stream()
-                            .map(other -> other.holder().claim)
-                            .anyMatch(other -> other != null && claim.suspendedFor(other));
+    private static List<Allocation> running(Collection<Allocation> allocations) {
+        List<Allocation> running = new ArrayList<>(allocations);
+        running.removeIf(allocation -> {
+            AttemptDay attemptDay = allocation.owner().attemptDay;
+            return attemptDay != null
+                    && attemptDay.suspendedMillis() > 0
+                    && allocations.stream()
+                            .map(other -> other.owner().attemptDay)
+                            .anyMatch(other -> other != null && attemptDay.suspendedFor(other));
         });
         return running;
     }
 
     /** For each tenure; none if the device has no samples now. */
-    private List<Terms> terms(List<Tenure> tenures, @Nullable DeviceTrack own, Span span) {
-        DeviceTrack common = own;
+    private List<Share> terms(List<Allocation> allocations, @Nullable DeviceSeries own, Span span) {
+        DeviceSeries common = own;
         boolean even = false;
         double parts = 0;
-        for (Tenure tenure : tenures) {
-            common = common != null ? common : tenure.track();
-            even |= tenure.part() == 0;
-            parts += tenure.part();
+        for (Allocation allocation : allocations) {
+            common = common != null ? common : allocation.track();
+            even |= allocation.part() == 0;
+            parts += allocation.part();
         }
-        if (common == null || tenures.isEmpty()) {
+        if (common == null || allocations.isEmpty()) {
             return List.of();
         }
-        List<Terms> terms = ownValues(tenures, own, span);
+        List<Share> terms = ownValues(allocations, own, span);
         if (!terms.isEmpty()) {
             return terms;
         }
         // Attempts that follow one another meet in a sample that covers a whole step. Each gets it, and it is seen
         // once.
         boolean undivided = common.key().stepMillis() > 0;
-        if (undivided && tenures.size() > 1) {
-            heldHours -= (tenures.size() - 1)
+        if (undivided && allocations.size() > 1) {
+            heldHours -= (allocations.size() - 1)
                     * common.workHours(span, common.utilization(span).sum());
         }
-        for (Tenure tenure : tenures) {
-            DeviceTrack track = tenure.track() != null ? tenure.track() : common;
-            double part = undivided ? 1 : even ? 1.0 / tenures.size() : tenure.part() / parts;
-            terms.add(new Terms(track, track, tenure.grounds(), part, part));
+        for (Allocation allocation : allocations) {
+            DeviceSeries track = allocation.track() != null ? allocation.track() : common;
+            double part = undivided ? 1 : even ? 1.0 / allocations.size() : allocation.part() / parts;
+            terms.add(new Share(track, track, allocation.matchedBy(), part, part));
         }
         return terms;
     }
@@ -159,43 +161,43 @@ final class TimelineReading {
      * Where each pod's series holds its own work, that is not divided, and the pod holds as much of the device as it
      * works, and an even part of the rest. None where the series are copies of the device's.
      */
-    private List<Terms> ownValues(List<Tenure> tenures, @Nullable DeviceTrack own, Span span) {
-        List<Terms> terms = new ArrayList<>();
-        List<DeviceTrack> pods = new ArrayList<>();
-        for (Tenure tenure : tenures) {
-            if (tenure.track() != null
-                    && Boolean.TRUE.equals(tenure.track().key().perPod())) {
-                pods.add(tenure.track());
+    private List<Share> ownValues(List<Allocation> allocations, @Nullable DeviceSeries own, Span span) {
+        List<Share> terms = new ArrayList<>();
+        List<DeviceSeries> pods = new ArrayList<>();
+        for (Allocation allocation : allocations) {
+            if (allocation.track() != null
+                    && Boolean.TRUE.equals(allocation.track().key().perPod())) {
+                pods.add(allocation.track());
             }
         }
         if (pods.isEmpty()) {
             return terms;
         }
-        List<DeviceTrack.Values> values =
+        List<DeviceSeries.Values> values =
                 pods.stream().map(pod -> pod.utilization(span)).toList();
-        DeviceTrack.Values device = own == null ? null : own.utilization(span);
-        DeviceTrack.Values first = values.get(0);
+        DeviceSeries.Values device = own == null ? null : own.utilization(span);
+        DeviceSeries.Values first = values.get(0);
         boolean differ = values.stream().anyMatch(pod -> pod.count() == first.count() && pod.sum() != first.sum());
         // Prometheus repeats an idle GPU's last value beside the copies that follow it.
         boolean beside = device != null && device.count() > 0 && (pods.size() == 1 || first.mean() < device.mean());
         if (!differ && !beside) {
             return terms;
         }
-        double working = values.stream().mapToDouble(DeviceTrack.Values::mean).sum();
-        double sum = values.stream().mapToDouble(DeviceTrack.Values::sum).sum();
-        double rest = Math.max(LEAST_REST, 1 - working) / tenures.size();
+        double working = values.stream().mapToDouble(DeviceSeries.Values::mean).sum();
+        double sum = values.stream().mapToDouble(DeviceSeries.Values::sum).sum();
+        double rest = Math.max(LEAST_REST, 1 - working) / allocations.size();
         double others = device == null || device.sum() <= sum ? 0 : 1 - sum / device.sum();
-        int withoutSeries = tenures.size() - pods.size();
+        int withoutSeries = allocations.size() - pods.size();
         int next = 0;
-        for (Tenure tenure : tenures) {
-            DeviceTrack track = tenure.track();
+        for (Allocation allocation : allocations) {
+            DeviceSeries track = allocation.track();
             if (next < pods.size() && pods.get(next).equals(track)) {
                 double held = values.get(next).mean() + rest;
-                DeviceTrack pod = pods.get(next++);
-                terms.add(new Terms(pod, own == null ? pod : own, tenure.grounds(), held, 1));
+                DeviceSeries pod = pods.get(next++);
+                terms.add(new Share(pod, own == null ? pod : own, allocation.matchedBy(), held, 1));
             } else {
-                DeviceTrack whole = own == null ? pods.get(0) : own;
-                terms.add(new Terms(whole, whole, tenure.grounds(), rest, others / withoutSeries));
+                DeviceSeries whole = own == null ? pods.get(0) : own;
+                terms.add(new Share(whole, whole, allocation.matchedBy(), rest, others / withoutSeries));
             }
         }
         if (own != null && device != null && withoutSeries == 0) {
@@ -204,10 +206,10 @@ final class TimelineReading {
         return terms;
     }
 
-    private void sum(Portion portion) {
-        Terms terms = portion.terms();
-        DeviceTrack track = terms.track();
-        Span span = portion.span();
+    private void sum(OpenShare pending) {
+        Share terms = pending.terms();
+        DeviceSeries track = terms.track();
+        Span span = pending.span();
         int from = track.indexAt(span.from());
         int end = track.indexAt(span.to());
         if (from >= end) {
@@ -215,9 +217,9 @@ final class TimelineReading {
         }
         Series series = track.leading();
         Metric metric = series.key().metric();
-        Tally tally = tallies.computeIfAbsent(
-                new Account(portion.tenure().holder(), series.key().inputPath(), terms.grounds()),
-                account -> new Tally());
+        Accumulator tally = tallies.computeIfAbsent(
+                new SumsKey(pending.allocation().owner(), series.key().inputPath(), terms.matchedBy()),
+                account -> new Accumulator());
 
         int idleUnits = metric.toUnits(idleUtilization);
         int samples = 0;
@@ -249,9 +251,9 @@ final class TimelineReading {
         heldHours += hours;
         tally.workHours += hours;
         tally.midnight = track.midnightMillis();
-        tally.tag = tally.tag != null ? tally.tag : portion.tenure().tag();
-        DeviceTrack.Values power = track.values(Metric.POWER_WATTS, span);
-        tally.stretches.add(new HeldStretch(
+        tally.tag = tally.tag != null ? tally.tag : pending.allocation().tag();
+        DeviceSeries.Values power = track.values(Metric.POWER_WATTS, span);
+        tally.sampleSums.add(new SampleSums(
                 series.key(),
                 track.stepMillis(),
                 track.time(from),
@@ -286,17 +288,17 @@ final class TimelineReading {
     List<PartialUse> partials(double counted) {
         List<PartialUse> partials = new ArrayList<>();
         tallies.forEach((account, tally) -> {
-            Holder holder = account.holder();
+            Owner owner = account.owner();
             partials.add(new PartialUse(
-                    holder.cluster,
-                    holder.jobId,
-                    holder.claim == null ? null : holder.claim.attemptId(),
+                    owner.cluster,
+                    owner.jobId,
+                    owner.attemptDay == null ? null : owner.attemptDay.attemptId(),
                     account.inputPath(),
-                    account.grounds(),
+                    account.matchedBy(),
                     tally.tag,
                     tally.midnight,
                     counted * tally.workHours,
-                    tally.stretches,
+                    tally.sampleSums,
                     BitSet.valueOf(tally.observed).toByteArray(),
                     BitSet.valueOf(tally.busy).toByteArray()));
         });

@@ -10,27 +10,27 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The claims of one day, found by host, by label and by the GPU that a group of pods shares. */
-final class DayClaims {
+final class AttemptIndex {
     /** PBS writes its server after a job's id. */
     private static final Pattern WITH_SERVER = Pattern.compile("^(\\d+(?:\\[\\d+])?)\\..+");
 
     private final Map<String, List<Placed>> byHost = new HashMap<>();
-    private final Map<String, List<TelemetryClaim>> byLabel = new HashMap<>();
-    private final Map<String, List<TelemetryClaim>> byGroup = new HashMap<>();
+    private final Map<String, List<AttemptDay>> byLabel = new HashMap<>();
+    private final Map<String, List<AttemptDay>> byGroup = new HashMap<>();
 
     /** A claim on one host, with its GPUs there if the record names them. */
-    record Placed(TelemetryClaim claim, List<String> gpus) {}
+    record Placed(AttemptDay attemptDay, List<String> gpus) {}
 
-    DayClaims(List<TelemetryClaim> claims) {
-        for (TelemetryClaim claim : claims) {
-            add(byLabel, claim.label(), claim);
-            if (claim.holds(GpuAccess.Kind.STAND_IN)) {
+    AttemptIndex(List<AttemptDay> attemptDays) {
+        for (AttemptDay attemptDay : attemptDays) {
+            add(byLabel, attemptDay.label(), attemptDay);
+            if (attemptDay.holds(GpuAccess.Kind.STAND_IN)) {
                 continue;
             }
-            claim.groups().forEach(group -> add(byGroup, group, claim));
-            if (claim.recorded() != null && (claim.gpus() > 0 || claim.access() != null)) {
-                for (Placement placement : claim.placements()) {
-                    add(byHost, placement.host(), new Placed(claim, placement.gpus()));
+            attemptDay.groups().forEach(group -> add(byGroup, group, attemptDay));
+            if (attemptDay.recorded() != null && (attemptDay.gpus() > 0 || attemptDay.access() != null)) {
+                for (Placement placement : attemptDay.placements()) {
+                    add(byHost, placement.host(), new Placed(attemptDay, placement.gpus()));
                 }
             }
         }
@@ -45,7 +45,7 @@ final class DayClaims {
         return byHost.getOrDefault(host, List.of());
     }
 
-    List<TelemetryClaim> inGroup(String group) {
+    List<AttemptDay> inGroup(String group) {
         return byGroup.getOrDefault(group, List.of());
     }
 
@@ -53,24 +53,24 @@ final class DayClaims {
      * Where clusters share a job id, the series' own cluster or its host must settle whose it is. Prometheus and the
      * scheduler may name one cluster differently, so the same id on the same host is enough.
      */
-    List<TelemetryClaim> owners(String label, SeriesKey key) {
-        List<TelemetryClaim> claims = byLabel.get(label);
-        if (claims == null) {
-            claims = byLabel.getOrDefault(WITH_SERVER.matcher(label).replaceFirst("$1"), List.of());
+    List<AttemptDay> withLabel(String label, SeriesKey key) {
+        List<AttemptDay> attemptDays = byLabel.get(label);
+        if (attemptDays == null) {
+            attemptDays = byLabel.getOrDefault(WITH_SERVER.matcher(label).replaceFirst("$1"), List.of());
         }
-        List<TelemetryClaim> owners =
-                claims.stream().filter(claim -> claim.fits(key)).toList();
+        List<AttemptDay> owners =
+                attemptDays.stream().filter(attemptDay -> attemptDay.fits(key)).toList();
         if (clusters(owners) != 1) {
-            owners = (owners.isEmpty() ? claims : owners)
+            owners = (owners.isEmpty() ? attemptDays : owners)
                     .stream()
-                            .filter(claim -> claim.placements().stream()
+                            .filter(attemptDay -> attemptDay.placements().stream()
                                     .anyMatch(placement -> placement.host().equals(key.host())))
                             .toList();
         }
         return clusters(owners) > 1 ? List.of() : owners;
     }
 
-    private static long clusters(List<TelemetryClaim> claims) {
-        return claims.stream().map(TelemetryClaim::cluster).distinct().count();
+    private static long clusters(List<AttemptDay> attemptDays) {
+        return attemptDays.stream().map(AttemptDay::cluster).distinct().count();
     }
 }

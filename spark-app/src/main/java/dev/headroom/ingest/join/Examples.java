@@ -9,33 +9,33 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Counts the jobs or hosts that a warning is about, and keeps the worst few. */
-final class Culprits implements Summary<Culprits.Culprit, Culprits> {
+final class Examples implements Summary<Examples.Example, Examples> {
     private static final long serialVersionUID = 1L;
     private static final int SHOWN = 3;
 
-    private final TopList<Culprit> worst = new TopList<>(SHOWN, Culprit::worstFirst);
+    private final TopList<Example> worst = new TopList<>(SHOWN, Example::worstFirst);
     private long count;
 
     /** A job or host, and how much it is concerned. */
-    record Culprit(String name, double weight) implements Serializable {
-        private int worstFirst(Culprit other) {
+    record Example(String name, double weight) implements Serializable {
+        private int worstFirst(Example other) {
             int order = Double.compare(other.weight, weight);
             return order != 0 ? order : name.compareTo(other.name);
         }
     }
 
     @Override
-    public void add(Culprit culprit) {
+    public void add(Example example) {
         count++;
-        worst.add(culprit);
+        worst.add(example);
     }
 
     void add(String name, double weight) {
-        add(new Culprit(name, weight));
+        add(new Example(name, weight));
     }
 
     @Override
-    public void merge(Culprits other) {
+    public void merge(Examples other) {
         count += other.count;
         worst.merge(other.worst);
     }
@@ -51,7 +51,7 @@ final class Culprits implements Summary<Culprits.Culprit, Culprits> {
 
     Message names(Function<String, Message> kind) {
         List<Message> names =
-                worst.toList().stream().map(Culprit::name).map(kind).toList();
+                worst.toList().stream().map(Example::name).map(kind).toList();
         return Message.of(count > SHOWN ? "{}, ..." : "{}", Message.join(", ", names));
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param peak the highest of them
  * @param watts the whole board's power, summed over {@code powerSamples}
  */
-record HeldStretch(
+record SampleSums(
         SeriesKey series,
         int stepMillis,
         long firstMillis,

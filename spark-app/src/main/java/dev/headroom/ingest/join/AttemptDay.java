@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param gpus 0 where only the telemetry can tell
  * @param sliced whether {@code gpus} is the size of MIG slices, and no count of devices
  */
-record TelemetryClaim(
+record AttemptDay(
         String date,
         String cluster,
         String jobId,
@@ -47,8 +47,8 @@ record TelemetryClaim(
     static final int CLOCK_SLACK_SECONDS = 60;
 
     /** One for each day with samples, from the attempts of one job id in time order. */
-    static List<TelemetryClaim> of(List<Attempt> attempts, TreeSet<Long> sampledDays) {
-        List<TelemetryClaim> claims = new ArrayList<>();
+    static List<AttemptDay> of(List<Attempt> attempts, TreeSet<Long> sampledDays) {
+        List<AttemptDay> attemptDays = new ArrayList<>();
         for (int i = 0; i < attempts.size(); i++) {
             Attempt attempt = attempts.get(i);
             Span recorded = recorded(attempt);
@@ -59,7 +59,7 @@ record TelemetryClaim(
                 continue;
             }
             for (long day : sampledDays.subSet(day(labelled.from()), true, day(labelled.to()), true)) {
-                claims.add(new TelemetryClaim(
+                attemptDays.add(new AttemptDay(
                         Series.dateOf(day),
                         attempt.cluster(),
                         attempt.jobId(),
@@ -74,7 +74,7 @@ record TelemetryClaim(
                         Math.round(1000 * suspendedSeconds(attempt))));
             }
         }
-        return claims;
+        return attemptDays;
     }
 
     /** A list of pods does not say when it was made, so a running pod lasts as long as samples bear its name. */
@@ -144,7 +144,7 @@ record TelemetryClaim(
     }
 
     /** Whether the other ran within this attempt, and for no longer than this one was suspended. */
-    boolean suspendedFor(TelemetryClaim other) {
+    boolean suspendedFor(AttemptDay other) {
         return suspendedMillis > 0
                 && recorded != null
                 && other.recorded != null

@@ -8,38 +8,38 @@ import dev.headroom.distributed.Summary;
 import java.util.List;
 
 /** Adds up what is amiss with the jobs' samples. */
-final class SampleDoubts implements Summary<JobHistory.Doubts, SampleDoubts> {
+final class SampleProblems implements Summary<JobHistory.Problems, SampleProblems> {
     private static final long serialVersionUID = 1L;
 
     /** The work under labels that no attempt took, and those labels. */
     final ExactSum leftOutHours = new ExactSum();
 
-    final Culprits leftOut = new Culprits();
+    final Examples leftOut = new Examples();
     final Months leftOutMonths = new Months();
     private final WarningTally warnings = new WarningTally();
 
     @Override
-    public void add(JobHistory.Doubts doubts) {
-        if (doubts.leftOutHours() > 0) {
-            leftOutHours.add(doubts.leftOutHours());
-            leftOut.add(doubts.jobId(), doubts.leftOutHours());
-            leftOutMonths.add(doubts.days());
+    public void add(JobHistory.Problems problems) {
+        if (problems.leftOutHours() > 0) {
+            leftOutHours.add(problems.leftOutHours());
+            leftOut.add(problems.jobId(), problems.leftOutHours());
+            leftOutMonths.add(problems.days());
         }
-        if (doubts.lacksGpus()) {
-            warn(JoinWarning.SOME_GPUS_UNSEEN, doubts);
+        if (problems.lacksGpus()) {
+            warn(JoinWarning.SOME_GPUS_UNSEEN, problems);
         }
-        if (doubts.blursSuspension()) {
-            warn(JoinWarning.SUSPENSION_UNKNOWN, doubts);
+        if (problems.suspensionUnknown()) {
+            warn(JoinWarning.SUSPENSION_UNKNOWN, problems);
         }
     }
 
-    private void warn(JoinWarning kind, JobHistory.Doubts doubts) {
-        warnings.add(doubts.days()
-                .dating(kind.of().example(Message.job(doubts.jobId())).in(doubts.cluster())));
+    private void warn(JoinWarning kind, JobHistory.Problems problems) {
+        warnings.add(problems.days()
+                .dating(kind.of().example(Message.job(problems.jobId())).in(problems.cluster())));
     }
 
     @Override
-    public void merge(SampleDoubts other) {
+    public void merge(SampleProblems other) {
         leftOutHours.add(other.leftOutHours);
         leftOut.merge(other.leftOut);
         leftOutMonths.merge(other.leftOutMonths);

@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param tag the label that names the holder, if one does
  * @param track the series that bear that label; null where the device's own series are read
  */
-record Tenure(
+record Allocation(
         NodeTimeline.Gpu device,
-        NodeTimeline.Holder holder,
+        NodeTimeline.Owner owner,
         Span span,
         double part,
-        Grounds grounds,
+        MatchedBy matchedBy,
         @Nullable JobTag tag,
-        @Nullable DeviceTrack track)
-        implements SpanSweep.Lasting {
+        @Nullable DeviceSeries track)
+        implements SpanSweep.Interval {
 
     /** Why the device is taken to be the holder's, the surest first. */
-    enum Grounds {
+    enum MatchedBy {
         /** A label, a job-to-GPU map or a reservation says so. */
-        NAMED,
+        LABEL,
         /** The records name the device, or leave it no other owner. */
-        RECORDED,
+        RECORD,
         /** On a node with labels, several attempts lack as many devices as are free, and all of those are idle. */
         IDLE_REST,
         /** The holder lacks a device, and all that could be it are idle. */

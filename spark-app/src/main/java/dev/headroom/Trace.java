@@ -14,10 +14,12 @@ import dev.headroom.core.StudyFormat;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.DataFrames;
 import dev.headroom.distributed.Pass;
+import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.distributed.TableFile;
 import dev.headroom.flex.Flex;
 import dev.headroom.flex.Progress;
+import dev.headroom.model.Job;
 import dev.headroom.report.FlexPage;
 import dev.headroom.report.SimulationPage;
 import dev.headroom.result.AceResult;
@@ -85,7 +87,7 @@ public final class Trace implements AutoCloseable {
      */
     public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
         return answer(SettingsCheck.ANALYZE, resultFile, outputs -> {
-            Ace ace = ace();
+            Ace ace = new Ace(scannedJobs().without("raw_id", "labels"), tables.provenance(), settings);
             Pass pass = new Pass(scope);
             Supplier<AceResult> result = ace.result(pass);
             if (jobsFile != null) {
@@ -321,7 +323,11 @@ public final class Trace implements AutoCloseable {
     }
 
     private Ace ace() {
-        return new Ace(tables instanceof Store ? tables.uncachedJobs() : tables.jobs(), tables.provenance(), settings);
+        return new Ace(scannedJobs(), tables.provenance(), settings);
+    }
+
+    private Records<Job> scannedJobs() {
+        return tables instanceof Store ? tables.uncachedJobs() : tables.jobs();
     }
 
     private Path path(String name) {

@@ -61,11 +61,6 @@ final class ColumnDecoder {
     }
 
     /** Before the first {@link #advance}. */
-    boolean holdsOnlyNulls() {
-        return leftAfterPage == 0 && position == bytes.length;
-    }
-
-    /** Before the first {@link #advance}. */
     void watchRepetition() {
         watched = true;
     }

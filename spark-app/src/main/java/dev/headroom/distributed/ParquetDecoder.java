@@ -6,11 +6,18 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.io.ParquetDecodingException;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +28,7 @@ final class ParquetDecoder implements Iterator<Object> {
     private final PageReadStore group;
     private final MessageType stored;
     private final MessageType wanted;
+    private final Set<ColumnPath> onlyNulls;
     private final Node root;
     private long left;
 
@@ -121,13 +129,48 @@ final class ParquetDecoder implements Iterator<Object> {
         }
     }
 
-    ParquetDecoder(RecordCodec form, PageReadStore group, MessageType stored) {
+    ParquetDecoder(RecordCodec form, PageReadStore group, MessageType stored, BlockMetaData footer) {
+        onlyNulls = footer.getColumns().stream()
+                .filter(chunk -> chunk.getStatistics().getNumNulls() == chunk.getValueCount())
+                .map(ColumnChunkMetaData::getPath)
+                .collect(Collectors.toSet());
         this.group = group;
         this.stored = stored;
         wanted = ParquetEncoder.schema(form);
         left = group.getRowCount();
         root = requireNonNull(node(form, new String[0]), "the file has none of the table's columns");
         root.advance();
+    }
+
+    /** Returns the stored columns that the record has, without the skipped ones. */
+    static MessageType projection(MessageType stored, RecordCodec codec, Set<String> skipped) {
+        return new MessageType(stored.getName(), fieldsOf(stored, ParquetEncoder.schema(codec), "", skipped));
+    }
+
+    private static List<Type> fieldsOf(GroupType stored, GroupType wanted, String prefix, Set<String> skipped) {
+        List<Type> kept = new ArrayList<>();
+        for (Type field : stored.getFields()) {
+            String name = field.getName();
+            if (!wanted.containsField(name) || skipped.contains(prefix + name)) {
+                continue;
+            }
+            if (field.isPrimitive()) {
+                kept.add(field);
+            } else {
+                // The two levels of a Parquet list are no part of a column's name.
+                boolean inList = field.isRepetition(Type.Repetition.REPEATED)
+                        || stored.getName().equals(ParquetEncoder.LIST);
+                List<Type> inner = fieldsOf(
+                        field.asGroupType(),
+                        wanted.getType(name).asGroupType(),
+                        inList ? prefix : prefix + name + ".",
+                        skipped);
+                if (!inner.isEmpty()) {
+                    kept.add(field.asGroupType().withNewFields(inner));
+                }
+            }
+        }
+        return kept;
     }
 
     private @Nullable Node node(ValueCodec form, String[] path) {
@@ -164,7 +207,8 @@ final class ParquetDecoder implements Iterator<Object> {
             return null;
         }
         List<Field> filled = all.stream()
-                .filter(field -> !(field.node instanceof ValueNode && field.node.first.holdsOnlyNulls()))
+                .filter(field -> !(field.node instanceof ValueNode
+                        && onlyNulls.contains(ColumnPath.get(below(path, form.name(field.place))))))
                 .toList();
         return new RecordNode(
                 form,

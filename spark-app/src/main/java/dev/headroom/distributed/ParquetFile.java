@@ -7,18 +7,19 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
-import org.apache.spark.TaskContext;
-import org.apache.spark.util.TaskCompletionListener;
 
 /** One Parquet file of records. */
 record ParquetFile(Storage storage, Path path, RecordCodec form) implements InputFile, OutputFile {
@@ -41,22 +42,27 @@ record ParquetFile(Storage storage, Path path, RecordCodec form) implements Inpu
                         .build());
     }
 
-    /** Makes the items of a row group, given the file's own schema. */
+    /** Makes the items of a row group, given the columns that were read. */
     @FunctionalInterface
     interface GroupReader {
-        Iterator<?> read(PageReadStore group, MessageType schema) throws IOException;
+        Iterator<?> read(PageReadStore group, MessageType schema, BlockMetaData footer) throws IOException;
     }
 
-    Iterator<Object> read() {
-        return readGroups((group, schema) -> new ParquetDecoder(form, group, schema));
+    /** Reads the records. Only the columns that they have and that are not skipped leave the disk. */
+    Iterator<Object> read(Set<String> skipped) {
+        return readGroups(
+                stored -> ParquetDecoder.projection(stored, form, skipped),
+                (group, schema, footer) -> new ParquetDecoder(form, group, schema, footer));
     }
 
     /** For a task, which closes the file when it ends if the rows are not all read. */
-    Iterator<Object> readGroups(GroupReader reader) {
+    Iterator<Object> readGroups(UnaryOperator<MessageType> projection, GroupReader reader) {
         try {
-            Rows rows = new Rows(open(), reader);
-            TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> rows.close());
-            return rows;
+            ParquetFileReader file = open();
+            SparkScope.closeWithTask(file);
+            MessageType schema = projection.apply(file.getFileMetaData().getSchema());
+            file.setRequestedSchema(schema);
+            return new Rows(file, schema, reader);
         } catch (IOException | RuntimeException e) {
             throw damaged(e);
         }
@@ -70,9 +76,13 @@ record ParquetFile(Storage storage, Path path, RecordCodec form) implements Inpu
         private final ParquetFileReader file;
         private final GroupReader reader;
         private Iterator<?> group = Collections.emptyIterator();
+        private final MessageType schema;
+        private final Iterator<BlockMetaData> footers;
         private boolean closed;
 
-        Rows(ParquetFileReader file, GroupReader reader) {
+        Rows(ParquetFileReader file, MessageType schema, GroupReader reader) {
+            this.schema = schema;
+            footers = file.getRowGroups().iterator();
             this.file = file;
             this.reader = reader;
         }
@@ -83,9 +93,10 @@ record ParquetFile(Storage storage, Path path, RecordCodec form) implements Inpu
                 while (!closed && !group.hasNext()) {
                     PageReadStore pages = file.readNextRowGroup();
                     if (pages == null) {
-                        close();
+                        closed = true;
+                        file.close();
                     } else {
-                        group = reader.read(pages, file.getFileMetaData().getSchema());
+                        group = reader.read(pages, schema, footers.next());
                     }
                 }
                 return group.hasNext();
@@ -102,17 +113,6 @@ record ParquetFile(Storage storage, Path path, RecordCodec form) implements Inpu
             try {
                 return group.next();
             } catch (RuntimeException e) {
-                throw damaged(e);
-            }
-        }
-
-        void close() {
-            try {
-                if (!closed) {
-                    closed = true;
-                    file.close();
-                }
-            } catch (IOException e) {
                 throw damaged(e);
             }
         }

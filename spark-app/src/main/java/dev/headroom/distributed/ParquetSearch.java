@@ -5,6 +5,7 @@ import dev.headroom.distributed.ParquetTable.Part;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 
 /** Finds the files of a table that hold certain rows. */
@@ -18,7 +19,8 @@ public final class ParquetSearch {
             SparkScope scope, Class<T> type, Path root, List<Part> parts, TaskFunction<T, Boolean> condition) {
         Storage storage = scope.storage();
         List<Found> found = ParquetTable.read(scope, Found.class, root, parts, file -> {
-                    Iterator<Object> rows = new ParquetFile(storage, storage.path(file), RecordCodec.of(type)).read();
+                    Iterator<Object> rows =
+                            new ParquetFile(storage, storage.path(file), RecordCodec.of(type)).read(Set.of());
                     while (rows.hasNext()) {
                         if (condition.apply(type.cast(rows.next()))) {
                             return List.<Object>of(new Found(file)).iterator();

@@ -5,8 +5,11 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -50,13 +53,24 @@ public final class ParquetTable {
     }
 
     public static <T extends Record> Records<T> read(SparkScope scope, Class<T> type, Path root, List<Part> parts) {
+        return readWithout(scope, type, root, parts, Set.of());
+    }
+
+    private static <T extends Record> Records<T> readWithout(
+            SparkScope scope, Class<T> type, Path root, List<Part> parts, Set<String> skipped) {
         Storage storage = scope.storage();
         return read(
-                scope,
-                type,
-                root,
-                parts,
-                file -> new ParquetFile(storage, storage.path(file), RecordCodec.of(type)).read());
+                        scope,
+                        type,
+                        root,
+                        parts,
+                        file -> new ParquetFile(storage, storage.path(file), RecordCodec.of(type)).read(skipped))
+                .prunedBy(more -> readWithout(
+                        scope,
+                        type,
+                        root,
+                        parts,
+                        Stream.concat(skipped.stream(), more.stream()).collect(Collectors.toSet())));
     }
 
     static <T extends Record> Records<T> read(

@@ -4,6 +4,8 @@ import dev.headroom.core.TopList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
@@ -21,6 +23,9 @@ public final class Records<T extends Record> {
     private final JavaRDD<?> source;
     private final @Nullable Lineage lineage;
     private final @Nullable SortedShuffle<T> presorted;
+
+    /** Reads the same Parquet files without some columns. Null for records from elsewhere. */
+    private @Nullable Function<Set<String>, Records<T>> pruner;
 
     public Records(SparkScope scope, Class<T> type, JavaRDD<T> rdd) {
         this(scope, type, rdd, rdd, null, null);
@@ -93,6 +98,21 @@ public final class Records<T extends Record> {
 
     private <U extends Record> Records<U> derived(Class<U> result, JavaRDD<U> made, Lineage.Step step) {
         return new Records<>(scope, result, made, source, new Lineage(lineage, step), null);
+    }
+
+    /**
+     * Tells the reader of a Parquet table which columns the caller never uses, so that it leaves them null. Records from
+     * elsewhere stay whole. The result is a source of its own in a {@link Pass}.
+     *
+     * @param columns names such as {@code raw_id}, or {@code runs.cpus} for a nested one
+     */
+    public Records<T> without(String... columns) {
+        return pruner == null ? this : pruner.apply(Set.of(columns));
+    }
+
+    Records<T> prunedBy(Function<Set<String>, Records<T>> reader) {
+        pruner = reader;
+        return this;
     }
 
     public Records<T> union(Records<T> other) {

@@ -43,7 +43,7 @@ public final class SampleTable {
         Storage storage = scope.storage();
         return ParquetTable.read(scope, Series.class, root, parts, name -> {
             ParquetFile file = new ParquetFile(storage, storage.path(name), SampleColumns.KEY);
-            return file.readGroups((group, schema) -> SampleGroupReader.read(group, schema, dates));
+            return file.readGroups(all -> all, (group, schema, footer) -> SampleGroupReader.read(group, schema, dates));
         });
     }
 }

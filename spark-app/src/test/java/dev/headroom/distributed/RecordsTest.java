@@ -175,4 +175,19 @@ class RecordsTest extends SparkTest {
         pass.run("write");
         return parts.get();
     }
+
+    private record Holder(@Nullable String id, List<Part> parts) {}
+
+    @Test
+    void aReaderLeavesOutTheColumnsThatAreNotUsed() {
+        SparkScope scope = new SparkScope(spark());
+        org.apache.hadoop.fs.Path root = scope.storage().path(folder.toString());
+        Holder whole = new Holder("x", List.of(new Part("a", 2.0), new Part("b", 3.0)));
+        Records<Holder> stored = ParquetTable.read(
+                scope, Holder.class, root, write(scope.records(Holder.class, List.of(whole)), root, "holders/"));
+
+        assertThat(stored.without("id").without("parts.weight").collect())
+                .containsExactly(new Holder(null, List.of(new Part("a", null), new Part("b", null))));
+        assertThat(stored.collect()).containsExactly(whole);
+    }
 }

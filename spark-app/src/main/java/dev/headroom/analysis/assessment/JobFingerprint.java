@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headroom.model.Job;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Run;
-import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,9 @@ final class JobFingerprint {
     private static final List<String> BASES = List.of("MEAN", "PEAK", "ASSUMED");
     private static final List<String> PATHS = List.of("CLAW", "DCGM", "K8S_METRICS", "SACCT", "TRACE");
 
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
+    // ByteArrayOutputStream takes a lock for each byte.
+    private byte[] bytes = new byte[256];
+    private int size;
 
     private JobFingerprint() {}
 
@@ -41,7 +43,7 @@ final class JobFingerprint {
         out.fields(job.startTime(), job.endTime(), job.runSeconds(), job.limitSeconds(), job.gpus(), job.gpuHours());
         out.fields(job.utilization(), place(BASES, job.basis()), job.runs().size());
         job.runs().forEach(out::run);
-        return DigestUtils.sha256(out.bytes.toByteArray());
+        return DigestUtils.sha256(Arrays.copyOf(out.bytes, out.size));
     }
 
     private void run(Run run) {
@@ -65,13 +67,15 @@ final class JobFingerprint {
 
     private void fields(@Nullable Object... values) {
         for (Object value : values) {
-            bytes.write(value == null ? 0 : 1);
+            write(value == null ? 0 : 1);
             if (value instanceof String text) {
                 byte[] encoded = text.getBytes(UTF_8);
                 zigzag(encoded.length);
-                bytes.writeBytes(encoded);
+                for (byte part : encoded) {
+                    write(part);
+                }
             } else if (value instanceof Boolean flag) {
-                bytes.write(flag ? 1 : 0);
+                write(flag ? 1 : 0);
             } else if (value instanceof Double number) {
                 zigzag(Long.reverseBytes(Double.doubleToLongBits(number)));
             } else if (value instanceof Instant time) {
@@ -87,8 +91,15 @@ final class JobFingerprint {
     private void zigzag(long value) {
         long rest = (value << 1) ^ (value >> 63);
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            bytes.write((int) rest | 0x80);
+            write((int) rest | 0x80);
         }
-        bytes.write((int) rest);
+        write((int) rest);
+    }
+
+    private void write(int value) {
+        if (size == bytes.length) {
+            bytes = Arrays.copyOf(bytes, 2 * size);
+        }
+        bytes[size++] = (byte) value;
     }
 }

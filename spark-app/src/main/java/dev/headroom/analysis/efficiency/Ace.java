@@ -11,6 +11,7 @@ import dev.headroom.core.Text;
 import dev.headroom.core.Times;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
+import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Measurement;
@@ -51,10 +52,13 @@ public final class Ace {
         rules = AceSettings.of(settings);
         JobSelection selection = JobSelection.of(settings, provenance);
         SelectionCheck.check(allJobs, selection);
-        jobs = allJobs.filter(job -> job.gpuJob() && selection.touches(job));
+        TaskFunction<Job, Boolean> selected = job -> job.gpuJob() && selection.touches(job);
+        jobs = allJobs.filter(selected);
+        Records<Job> withoutIds = allJobs.without("job_id", "raw_id", "labels");
         Pass first = new Pass(jobs.scope());
-        Supplier<BasisTotals> surveyed = first.summarize(allJobs, () -> new BasisTotals(selection));
-        Supplier<NameGroups> byMean = NameGroups.of(first, jobs, new Scorer(rules, selection, Basis.MEAN, Set.of()));
+        Supplier<BasisTotals> surveyed = first.summarize(withoutIds, () -> new BasisTotals(selection));
+        Supplier<NameGroups> byMean =
+                NameGroups.of(first, withoutIds.filter(selected), new Scorer(rules, selection, Basis.MEAN, Set.of()));
         first.run("basis and job names");
         survey = surveyed.get();
         survey.refuseWindowWithoutTimes();

@@ -60,6 +60,13 @@ public final class InputFile {
         return new SplitInput(whole(), content.get(), maxLineBytes).read(study);
     }
 
+    /** Studies only the rows that start within the file's head. */
+    public <R> R studyHead(SplitInput.Study<R> study) {
+        return new SplitInput(
+                        new Split(name, path.toString(), 0, Math.min(length, HEAD_BYTES)), content.get(), maxLineBytes)
+                .read(study);
+    }
+
     Split whole() {
         return new Split(name, path.toString(), 0, length);
     }

@@ -6,6 +6,9 @@ import dev.headroom.model.FileRole;
 import dev.headroom.model.Reject;
 import dev.headroom.model.SampleSink;
 import dev.headroom.model.Series;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Where a parser puts what it finds. Every row must be read, rejected or skipped, once. */
@@ -99,6 +102,20 @@ public final class ParseOutput<T extends Record> {
     /** Counts one case of a fixed warning, in which {@code {n}} stands for the total. */
     public void note(String warning) {
         tally.notes.merge(warning, 1L, Long::sum);
+    }
+
+    /** Sends a finding to {@link SplitParser#corrected}. */
+    public void report(Serializable finding) {
+        tally.reports.add(finding);
+    }
+
+    /** Returns how many rows were rejected or skipped so far, besides headers and blank lines. */
+    public long irregularRows() {
+        return tally.rejected
+                + tally.skipped.entrySet().stream()
+                        .filter(reason -> !Set.of("header", "blank").contains(reason.getKey()))
+                        .mapToLong(Map.Entry::getValue)
+                        .sum();
     }
 
     /** Rows that are in no file are known again by their content, in any order. */

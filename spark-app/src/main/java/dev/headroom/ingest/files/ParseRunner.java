@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -122,9 +123,13 @@ public final class ParseRunner {
         if (files.isEmpty()) {
             return scope.records(type, List.of());
         }
+        return parse(files, role, type, files.stream().map(parserFor).toList());
+    }
+
+    private <T extends Record> Records<T> parse(
+            List<InputFile> files, FileRole role, Class<T> type, List<SplitParser<T>> parsers) {
         long bytes = files.stream().mapToLong(InputFile::length).sum();
         long splitBytes = splitBytes(bytes, role);
-        List<SplitParser<T>> parsers = files.stream().map(parserFor).toList();
         List<List<Split>> splits = splits(files, parsers, splitBytes);
         int partitions =
                 (int) Math.min(splits.stream().mapToInt(List::size).sum(), (bytes + splitBytes - 1) / splitBytes);
@@ -145,7 +150,31 @@ public final class ParseRunner {
         JavaRDD<SplitTask.Batch> small =
                 role == FileRole.TELEMETRY ? scope.keep(batches.mapPartitions(SplitTask::withoutSamples)) : batches;
         String step = "parse " + files.get(0).name() + (files.size() > 1 ? " and " + (files.size() - 1) + " more" : "");
-        keepSamples(batches, scope.describing(step, () -> account(files, role, tasks, small)));
+        List<byte[]> tallies = scope.describing(step, ofKind(small, SplitTask.Kind.TALLY)::collect);
+        long[] linesBefore = new long[tasks.size()];
+        List<SplitCounts> totals = totalsByFile(splits, tallies, linesBefore);
+
+        List<Optional<SplitParser<T>>> corrected = IntStream.range(0, files.size())
+                .mapToObj(i -> parsers.get(i).corrected(files.get(i), settings, totals.get(i).reports))
+                .toList();
+        if (corrected.stream().anyMatch(Optional::isPresent)) {
+            batches.unpersist(true);
+            return parse(
+                    files,
+                    role,
+                    type,
+                    IntStream.range(0, files.size())
+                            .mapToObj(i -> corrected.get(i).orElse(parsers.get(i)))
+                            .toList());
+        }
+        SplitCounts all = new SplitCounts();
+        for (int i = 0; i < files.size(); i++) {
+            InputFile file = files.get(i);
+            counts.add(totals.get(i).of(file.name(), file.fingerprint(), file.length(), role));
+            all.append(totals.get(i));
+        }
+        keepRejects(small, all.rejected, linesBefore);
+        keepSamples(batches, all.sampleDates);
         return records(type, small);
     }
 
@@ -183,12 +212,9 @@ public final class ParseRunner {
         return splits;
     }
 
-    /** Studies a file of job rows in tasks, as {@link SplitStudy#run} does; nothing for a file of one split. */
-    public <R extends Serializable> List<R> study(InputFile file, SplitStudy<R> study) {
-        List<Split> splits = file.whole().inParts(splitBytes(file.length(), FileRole.JOBS));
-        return splits.size() < 2
-                ? List.of()
-                : SplitStudy.run(scope, splits, input.limits().lineBytes(), study);
+    /** Returns whether a file of job rows is large enough for several tasks. */
+    public boolean hasSeveralSplits(InputFile file) {
+        return file.whole().inParts(splitBytes(file.length(), FileRole.JOBS)).size() > 1;
     }
 
     /** Equal splits, as many as keep every core busy to the end. */
@@ -249,27 +275,19 @@ public final class ParseRunner {
         return batches.filter(batch -> batch.kind == kind).map(batch -> batch.bytes);
     }
 
-    /** Records the counts and the rejects, and tells which dates have samples. */
-    private Set<String> account(
-            List<InputFile> files,
-            FileRole role,
-            List<? extends SplitTask<?>> tasks,
-            JavaRDD<SplitTask.Batch> batches) {
-        List<byte[]> tallies = ofKind(batches, SplitTask.Kind.TALLY).collect();
-        long[] linesBefore = new long[tasks.size()];
-        SplitCounts all = new SplitCounts();
+    /** Adds up each file's tallies, and notes how many of its lines come before each task's split. */
+    private static List<SplitCounts> totalsByFile(List<List<Split>> splits, List<byte[]> tallies, long[] linesBefore) {
+        List<SplitCounts> totals = new ArrayList<>();
         int task = 0;
-        for (InputFile file : files) {
+        for (List<Split> ofFile : splits) {
             SplitCounts total = new SplitCounts();
-            do {
+            for (int end = task + ofFile.size(); task < end; task++) {
                 linesBefore[task] = total.lines;
-                total.append(JavaSerialization.<SplitCounts>open(tallies.get(task++)));
-            } while (task < tasks.size() && !tasks.get(task).split().first());
-            counts.add(total.of(file.name(), file.fingerprint(), file.length(), role));
-            all.append(total);
+                total.append(JavaSerialization.<SplitCounts>open(tallies.get(task)));
+            }
+            totals.add(total);
         }
-        keepRejects(batches, all.rejected, linesBefore);
-        return all.sampleDates;
+        return totals;
     }
 
     private void keepRejects(JavaRDD<SplitTask.Batch> batches, long count, long[] linesBefore) {

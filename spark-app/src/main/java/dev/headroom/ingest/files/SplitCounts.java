@@ -28,6 +28,7 @@ final class SplitCounts implements Serializable {
     final Map<String, Long> skipped = new TreeMap<>();
     final Map<String, Long> notes = new TreeMap<>();
     final Set<String> sampleDates = new TreeSet<>();
+    final List<Serializable> reports = new ArrayList<>();
     final List<Reject> firstRejects = new ArrayList<>();
     private final TreeMap<String, Set<Integer>> passedOver = new TreeMap<>();
 
@@ -47,6 +48,7 @@ final class SplitCounts implements Serializable {
         next.firstRejects.stream()
                 .limit(REJECTS_KEPT - firstRejects.size())
                 .forEach(reject -> firstRejects.add(shifted(reject, lines)));
+        reports.addAll(next.reports);
         lines += next.lines;
         read += next.read;
         rejected += next.rejected;

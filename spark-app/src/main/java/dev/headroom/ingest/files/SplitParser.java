@@ -1,7 +1,10 @@
 package dev.headroom.ingest.files;
 
+import dev.headroom.core.Settings;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Turns one split into records, on an executor. It throws {@code InputException} for a fault of the whole file. */
@@ -20,6 +23,16 @@ public interface SplitParser<T extends Record> extends Serializable {
      */
     default Set<String> jsonArrays() {
         return Set.of();
+    }
+
+    /**
+     * Lets a parser that guessed how the file is written check its guess, on the driver. It returns another parser if
+     * the file must be parsed again.
+     *
+     * @param reports what the splits {@linkplain ParseOutput#report reported}, in their order
+     */
+    default Optional<SplitParser<T>> corrected(InputFile file, Settings settings, List<Serializable> reports) {
+        return Optional.empty();
     }
 
     /** A parser that is given whole documents: each file in one piece, unless it names {@link #jsonArrays}. */

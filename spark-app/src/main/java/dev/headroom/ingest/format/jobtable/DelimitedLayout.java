@@ -5,7 +5,6 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseOutput;
-import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.SplitInput;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.Cells;
@@ -64,13 +63,32 @@ record DelimitedLayout(DelimitedTable table, int usualWidth, boolean hashedIds) 
     }
 
     /** What the rows have in common. */
-    private static final class Shape implements Serializable {
+    static final class Shape implements Serializable {
         private static final long serialVersionUID = 1L;
 
         private int leastWidth = Integer.MAX_VALUE;
+        private int mostWidth;
         private boolean multiline;
         private boolean allHashed = true;
         private boolean anyHashed;
+
+        void merge(Shape other) {
+            leastWidth = Math.min(leastWidth, other.leastWidth);
+            mostWidth = Math.max(mostWidth, other.mostWidth);
+            multiline |= other.multiline;
+            allHashed &= other.allHashed;
+            anyHashed |= other.anyHashed;
+        }
+
+        /** Returns whether no row spans lines or may be a comment. */
+        boolean hasPlainLines() {
+            return !multiline && !anyHashed;
+        }
+
+        /** Returns whether the layout accepts the width of every row. */
+        boolean fits(DelimitedLayout layout) {
+            return mostWidth <= layout.usualWidth;
+        }
     }
 
     @Override
@@ -79,29 +97,8 @@ record DelimitedLayout(DelimitedTable table, int usualWidth, boolean hashedIds) 
         return with(shape(in, ParseOutput.discarding(), reader));
     }
 
-    /** The same by splits, side by side. Empty unless each line is one plain row; the evidence is then untouched. */
-    Optional<JobTableLayout> studyInTasks(InputFile file, ParseRunner runner, StyleDetector evidence) {
-        record Found(Shape shape, StyleDetector evidence) implements Serializable {}
-        JobColumns.require(file.name(), table.header().names());
-        List<Found> parts = table.headerLine() > 1
-                ? List.of()
-                : runner.study(file, (in, out) -> {
-                    StyleDetector own = new StyleDetector();
-                    return new Found(shape(in, out, own::add), own);
-                });
-        if (parts.isEmpty() || parts.stream().anyMatch(part -> part.shape.multiline || part.shape.anyHashed)) {
-            return Optional.empty();
-        }
-        Shape all = new Shape();
-        for (Found part : parts) {
-            all.allHashed &= part.shape.allHashed;
-            all.leastWidth = Math.min(all.leastWidth, part.shape.leastWidth);
-            evidence.merge(part.evidence);
-        }
-        return Optional.of(with(all));
-    }
-
-    private Shape shape(SplitInput in, ParseOutput<?> out, Consumer<JobCells> reader) throws IOException {
+    /** Gives each job to the reader, and returns the shape of their rows. */
+    Shape shape(SplitInput in, ParseOutput<?> out, Consumer<JobCells> reader) throws IOException {
         Shape shape = new Shape();
         scanRows(in, out, (row, job) -> {
             boolean hashed = job.at(0).startsWith("#");
@@ -110,13 +107,14 @@ record DelimitedLayout(DelimitedTable table, int usualWidth, boolean hashedIds) 
             if (!hashed || shape.allHashed) {
                 shape.allHashed &= hashed;
                 shape.leastWidth = Math.min(shape.leastWidth, row.width());
+                shape.mostWidth = Math.max(shape.mostWidth, row.width());
                 reader.accept(job);
             }
         });
         return shape;
     }
 
-    private DelimitedLayout with(Shape shape) {
+    DelimitedLayout with(Shape shape) {
         return new DelimitedLayout(
                 shaped(table, shape.multiline), Math.max(table.header().width(), shape.leastWidth), shape.allHashed);
     }
@@ -125,10 +123,14 @@ record DelimitedLayout(DelimitedTable table, int usualWidth, boolean hashedIds) 
     public void scan(SplitInput in, ParseOutput<?> out, Consumer<JobCells> reader) throws IOException {
         scanRows(in, out, (row, job) -> {
             reader.accept(job);
-            if (row.width() < table.header().namedWidth()) {
-                out.note("Rows with fewer cells than the header, read as if their last cells were empty: {n}.");
-            }
+            noteIfShort(job, out);
         });
+    }
+
+    void noteIfShort(JobCells job, ParseOutput<?> out) {
+        if (job.cells().size() < table.header().namedWidth()) {
+            out.note("Rows with fewer cells than the header, read as if their last cells were empty: {n}.");
+        }
     }
 
     private void scanRows(SplitInput in, ParseOutput<?> out, BiConsumer<TableRow, JobCells> reader) throws IOException {

@@ -1,15 +1,12 @@
 package dev.headroom.ingest.format.jobtable;
 
-import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseOutput;
-import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.SplitInput;
 import dev.headroom.ingest.files.SplitParser;
 import dev.headroom.model.Attempt;
 import java.io.IOException;
-import java.util.Optional;
 import java.util.Set;
 
 /** Reads the jobs in one file. */
@@ -22,26 +19,6 @@ record JobParser(JobTableLayout layout, JobReader reader) implements SplitParser
         JobTableLayout studied = file.study(in -> layout.study(in, evidence::add));
         ValueStyle style = evidence.style(file.name(), settings, layout.mayGroupWithPoints());
         return new JobParser(studied, JobReader.of(style, settings));
-    }
-
-    /** The same, but a large file of plain rows is read by tasks and not by the driver. */
-    static JobParser of(InputFile file, ParseRunner runner) {
-        Settings settings = runner.settings();
-        StyleDetector evidence = new StyleDetector();
-        Optional<JobTableLayout> studied = JobTableSource.layout(file, settings) instanceof DelimitedLayout layout
-                ? layout.studyInTasks(file, runner, evidence)
-                : Optional.empty();
-        try {
-            if (studied.isPresent()) {
-                ValueStyle style =
-                        evidence.style(file.name(), settings, studied.get().mayGroupWithPoints());
-                return new JobParser(studied.get(), JobReader.of(style, settings));
-            }
-        } catch (InputException e) {
-            // Its lines were counted within splits, so the driver finds the fault again.
-            return of(file, settings);
-        }
-        return of(file, settings);
     }
 
     /** Rows with rounded ids are told apart by their lines, which a split does not know. */

@@ -66,7 +66,8 @@ public final class JobTableSource implements Source {
     @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         int earlier = runner.counts().size();
-        Records<Attempt> rows = runner.parse(files, FileRole.JOBS, Attempt.class, file -> JobParser.of(file, runner));
+        Records<Attempt> rows =
+                runner.parse(files, FileRole.JOBS, Attempt.class, file -> GuessingParser.of(file, runner));
         add(files.get(0).name(), rows, runner, earlier);
     }
 

@@ -8,6 +8,7 @@ import dev.headroom.Headroom;
 import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
 import dev.headroom.result.AceResult;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,26 @@ class JobTableSourceTest extends SparkTest {
                 .isEqualTo(212);
         assertThatThrownBy(() -> analyze(split, write("open.csv", open)))
                 .hasMessageContaining("line 98: duration_minutes is '1.200'");
+    }
+
+    @Test
+    void rowsBeyondTheHeadOverruleWhatItSuggests() {
+        String head = HEADER.replace(',', ';')
+                + IntStream.range(0, 12_000)
+                        .mapToObj(id -> "job" + id + ";1;1;60;COMPLETED\n")
+                        .collect(Collectors.joining());
+        Headroom split = headroom().set("input.split-size", 200_000);
+
+        for (String tail : List.of(
+                "a;1;1;1.200;COMPLETED\nb;1;0,5;60;ASLEEP\n",
+                "# note\na;1;1;1260;COMPLETED\n",
+                "a;1;1;1260;COMPLETED\nb;two;1;60;FAILED\n")) {
+            var file = write("late.csv", head + tail);
+            AceResult result = analyze(split, file);
+
+            assertThat(result.gpuHoursAllocated()).isEqualTo(12_021);
+            assertThat(result.warnings()).isEqualTo(analyze(headroom(), file).warnings());
+        }
     }
 
     @Test

@@ -58,16 +58,9 @@
       <version>1.16</version>
     </dependency>
     <dependency>
-      <!-- For RawParseUtils.decode alone. -->
-      <groupId>org.eclipse.jgit</groupId>
-      <artifactId>org.eclipse.jgit</artifactId>
-      <version>7.8.1.202611041320-r</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>79.1</version>
     </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>
@@ -309,8 +302,8 @@
                   <shadedPattern>dev.headroom.shaded.jline</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.eclipse.jgit</pattern>
-                  <shadedPattern>dev.headroom.shaded.jgit</shadedPattern>
+                  <pattern>com.ibm.icu</pattern>
+                  <shadedPattern>dev.headroom.shaded.icu</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.dhatim.fastexcel</pattern>
@@ -331,11 +324,10 @@
               </relocations>
               <filters>
                 <filter>
-                  <artifact>org.eclipse.jgit:*</artifact>
+                  <artifact>com.ibm.icu:*</artifact>
                   <includes>
-                    <include>org/eclipse/jgit/util/RawParseUtils*</include>
-                    <include>org/eclipse/jgit/errors/BinaryBlobException*</include>
-                    <include>about.html</include>
+                    <include>com/ibm/icu/text/Charset*</include>
+                    <include>LICENSE</include>
                   </includes>
                 </filter>
                 <filter>

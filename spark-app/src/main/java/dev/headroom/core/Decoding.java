@@ -1,43 +1,55 @@
 package dev.headroom.core;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.ibm.icu.text.CharsetDetector;
+import com.ibm.icu.text.CharsetMatch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.nio.charset.Charset;
-import java.util.Optional;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.io.input.SequenceReader;
-import org.eclipse.jgit.util.RawParseUtils;
 
 /**
- * The one place where bytes become text. Libraries decide, and by rule: a statistical detector sees only a file's
- * start, and takes a table of numbers with few accents for another code page.
+ * Turns bytes into text. ICU tells which form of Unicode they are, and bytes that are no Unicode are Windows-1252. ICU
+ * is not asked about other code pages, since it takes a table of numbers with a few accents for any of them.
  */
 public final class Decoding {
     private static final Charset WINDOWS = Charset.forName("windows-1252");
+
+    /** ICU gives well-formed Unicode at least 80 of 100, and other bytes at most 25. */
+    private static final int LEAST_CONFIDENCE = 50;
+
     private static final int PIECE_BYTES = 1 << 15;
+
+    @SuppressWarnings("deprecation") // ICU marks the choice of encodings as internal.
+    private static final ThreadLocal<CharsetDetector> UNICODE = ThreadLocal.withInitial(() -> {
+        CharsetDetector detector = new CharsetDetector();
+        Stream.of(CharsetDetector.getAllDetectableCharsets())
+                .forEach(name -> detector.setDetectableCharset(name, name.startsWith("UTF-")));
+        return detector;
+    });
 
     private Decoding() {}
 
-    /** UTF-8 or Windows-1252. Each line is decoded by itself, so a file's first accent may come anywhere. */
-    public static String text(byte[] bytes, int from, int to) {
-        return RawParseUtils.decode(WINDOWS, bytes, from, to);
+    public static Charset charset(byte[] bytes) {
+        CharsetMatch match = UNICODE.get().setText(bytes).detect();
+        return match != null && match.getConfidence() >= LEAST_CONFIDENCE ? Charset.forName(match.getName()) : WINDOWS;
     }
 
-    /** A stream in UTF-16 or UTF-32 as UTF-8, in which a line end is one byte. None for any other. */
-    public static Optional<InputStream> narrowed(InputStream in) throws IOException {
-        return Json.mapper().createParser(in).getInputSource() instanceof Reader wide
-                ? Optional.of(ReaderInputStream.builder()
-                        .setReader(wide)
-                        .setCharset(UTF_8)
-                        .get())
-                : Optional.empty();
+    public static String text(byte[] bytes) {
+        return new String(bytes, charset(bytes));
+    }
+
+    /** Decodes a line by itself, so a file's first accent may come anywhere. Most lines are ASCII, which needs no decoder. */
+    public static String text(byte[] bytes, int from, int to) {
+        String ascii = new String(bytes, from, to - from, US_ASCII);
+        return ascii.indexOf('\uFFFD') < 0 ? ascii : text(Arrays.copyOfRange(bytes, from, to));
     }
 
     /** The {@link #text} of a stream whose lines may have any length, without byte-order marks. */
@@ -49,7 +61,7 @@ public final class Decoding {
         return new SequenceReader(pieces::iterator);
     }
 
-    /** It ends in an ASCII byte, so that no character is cut. */
+    /** A piece ends in an ASCII byte, so that no character is cut. */
     private static byte[] piece(InputStream in) throws IOException {
         ByteArrayOutputStream piece = new ByteArrayOutputStream();
         piece.writeBytes(in.readNBytes(PIECE_BYTES));

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -143,16 +142,9 @@ public final class Storage implements Serializable {
         }
     }
 
-    /** A small file in Unicode, without its byte-order mark. */
+    /** A small file's text, without its byte-order mark. */
     public String readText(Path file) {
-        try {
-            byte[] bytes = readBytes(file, display(file));
-            Optional<InputStream> narrowed = Decoding.narrowed(new ByteArrayInputStream(bytes));
-            return new String(narrowed.isPresent() ? narrowed.get().readAllBytes() : bytes, UTF_8)
-                    .replaceFirst("^\uFEFF", "");
-        } catch (IOException e) {
-            throw InputException.cannot("read " + display(file), e);
-        }
+        return Decoding.text(readBytes(file, display(file))).replaceFirst("^\uFEFF", "");
     }
 
     /** A small file, which messages call by this name. */

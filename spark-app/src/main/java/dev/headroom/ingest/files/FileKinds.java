@@ -3,11 +3,8 @@ package dev.headroom.ingest.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headroom.core.Decoding;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.Optional;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a file's first bytes say about it, whatever its name. */
@@ -41,13 +38,8 @@ final class FileKinds {
 
     /** Whether it is text in UTF-16 or UTF-32, and not other bytes that begin with a zero. */
     static boolean isWide(byte[] head) {
-        try {
-            Optional<InputStream> text =
-                    Decoding.narrowed(new ByteArrayInputStream(head, 0, Math.min(head.length, 512)));
-            return text.isPresent() && !ArrayUtils.contains(text.get().readAllBytes(), (byte) 0);
-        } catch (IOException e) {
-            return false;
-        }
+        Charset charset = Decoding.charset(head);
+        return charset.name().matches("UTF-(16|32).*") && new String(head, charset).indexOf(0) < 0;
     }
 
     static boolean endsLinesInReturns(byte[] head) {

@@ -1,5 +1,8 @@
 package dev.headroom.ingest.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.headroom.core.Decoding;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
@@ -10,6 +13,7 @@ import dev.headroom.store.Store;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -19,6 +23,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.io.input.UnixLineEndingInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -192,8 +197,12 @@ public final class InputFinder {
                         member.name(), member.path(), named && member.name().equals(name), depth + 1, search));
             } else if (FileKinds.isWide(head) || FileKinds.endsLinesInReturns(head)) {
                 in.seek(0);
-                InputStream text =
-                        FileKinds.isWide(head) ? Decoding.narrowed(in).orElseThrow() : in;
+                InputStream text = FileKinds.isWide(head)
+                        ? ReaderInputStream.builder()
+                                .setReader(new InputStreamReader(in, Decoding.charset(head)))
+                                .setCharset(UTF_8)
+                                .get()
+                        : in;
                 Path plain = staging.copy(new UnixLineEndingInputStream(new BufferedInputStream(text), false));
                 examine(name, plain, named, depth + 1, search);
             } else {

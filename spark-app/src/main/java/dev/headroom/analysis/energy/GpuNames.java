@@ -1,30 +1,42 @@
 package dev.headroom.analysis.energy;
 
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Finds a GPU in a table of models, however a scheduler or a driver spells its name. */
 public final class GpuNames {
+    /** Words end at punctuation, and before a form factor or a memory size that is written on, as in "V100M32". */
+    private static final Pattern WORD_END = Pattern.compile("[^a-z0-9]+|(?<=\\d)(?=sxm|pcie|nvl|m\\d)");
+
     private GpuNames() {}
 
     /** The longest key each of whose words is in the name: {@code a100-pcie} for "NVIDIA A100 80GB PCIe". */
     public static Optional<String> match(Collection<String> keys, String name) {
+        Set<String> spellings = spellings(name);
         return keys.stream()
-                .filter(key -> Arrays.stream(key.split("-")).allMatch(word -> holds(name, word)))
+                .filter(key -> spellings.containsAll(words(key)))
                 .max(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
     }
 
-    /** "RTX 4090" holds rtx4090 and "V100M32" holds v100, but "GB200" does not hold b200, nor "A100" a10. */
-    private static boolean holds(String name, String word) {
-        String spaced = word.chars()
-                .mapToObj(letter -> Pattern.quote(Character.toString(letter)))
-                .collect(Collectors.joining("[ _-]?"));
-        return Pattern.compile("(?i)(?<![a-z0-9])" + spaced + "(?![0-9])")
-                .matcher(name)
-                .find();
+    private static List<String> words(String text) {
+        return WORD_END.splitAsStream(text.toLowerCase(Locale.ROOT)).toList();
+    }
+
+    /** Each word, and each run of up to three words written as one: "RTX 4090" holds rtx4090, but "V100-SXM2" no v100s. */
+    private static Set<String> spellings(String name) {
+        List<String> words = words(name);
+        Set<String> spellings = new HashSet<>();
+        for (int first = 0; first < words.size(); first++) {
+            for (int end = first + 1; end <= Math.min(first + 3, words.size()); end++) {
+                spellings.add(String.join("", words.subList(first, end)));
+            }
+        }
+        return spellings;
     }
 }

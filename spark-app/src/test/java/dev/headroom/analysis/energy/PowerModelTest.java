@@ -31,6 +31,12 @@ class PowerModelTest {
         "NVIDIA L4, 72",
         "NVIDIA GeForce RTX 4090, 450",
         "V100M32, 300",
+        "Tesla V100-SXM2-32GB, 300",
+        "Tesla V100S-PCIE-32GB, 250",
+        "NVIDIA-L40-SHARED, 300",
+        "h100nvl, 400",
+        "NVIDIA RTX A4000, 140",
+        "NVIDIA B300 SXM6 AC, 1100",
         "Gaudi 3, 900"
     })
     void findsAModelHoweverItIsSpelt(String name, double watts) {
@@ -39,7 +45,7 @@ class PowerModelTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"RTX A4000", "GH200", "T400", "MISC"})
+    @ValueSource(strings = {"RTX A400", "A100X", "T400", "MISC"})
     void anUnlistedModelGetsTheDefaultAndSaysSo(String name) {
         assertThat(model.rating(name)).isEqualTo(new PowerModel.Rating(null, 300, 45));
     }
@@ -51,7 +57,7 @@ class PowerModelTest {
                         .ratedWatts())
                 .isEqualTo(70);
         assertThatThrownBy(() -> new PowerModel(Settings.defaults().with("energy.default-model", "z9")))
-                .hasMessageContaining("energy.default-model must be one of a100");
+                .hasMessageContaining("energy.default-model must be one of a10");
     }
 
     @Test

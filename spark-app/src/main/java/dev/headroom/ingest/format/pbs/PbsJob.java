@@ -17,11 +17,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What one record says of a job, under the accounting log's keys. */
 record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
     static final String WALLTIME = "resources_used.walltime";
+    private static final String NODES = "Resource_List.nodes";
     private static final Pattern JOB = Pattern.compile("\\d+(\\[\\d+])?([.@]\\S+)?");
     private static final Pattern ARRAY = Pattern.compile("\\d+\\[[\\d,:%-]*]([.@]\\S+)?");
     private static final Pattern CHUNKS = Pattern.compile("(?<=\\))\\+");
@@ -58,7 +60,8 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
         if (Durations.isNone(text)) {
             return null;
         }
-        double seconds = Durations.seconds(text);
+        // Some versions of Torque write plain seconds.
+        double seconds = StringUtils.isNumeric(text) ? Cells.number(text) : Durations.seconds(text);
         if (Double.isNaN(seconds)) {
             throw BadRow.value(key, text, "a duration such as 36:00:00");
         }
@@ -81,8 +84,8 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
                 .submitTime(submit)
                 .eligibleTime(time("etime"))
                 .limitSeconds(limit == null || limit == 0 ? null : limit)
-                .gpus(total(rules.gpuResource()))
-                .cpus(total("ncpus") > 0 ? total("ncpus") : null);
+                .gpus(gpus())
+                .cpus(cpus() > 0 ? cpus() : null);
     }
 
     /** The attempt that began at {@code start}; {@code end} is null while it runs. */
@@ -101,7 +104,7 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
                 .runSeconds(seconds)
                 .suspendedSeconds(RunTime.suspended(span, seconds))
                 .nodes(hosts.isEmpty() ? null : nodes)
-                .placements(total(rules.gpuResource()) > 0 ? placements(hosts) : List.of());
+                .placements(gpus() > 0 ? placements(hosts) : List.of());
         return start == null ? attempt : attempt.attemptId(Long.toString(start.getEpochSecond()));
     }
 
@@ -112,7 +115,39 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
         return start == null || seconds == null ? null : Times.plusSeconds(start, seconds);
     }
 
-    /** From Exit_status, whose negative values are listed in PBS's job.h. */
+    /** Torque's records have no chunks, and name the job's owner or the nodes that it asked for. */
+    private boolean ofTorque() {
+        return Stream.of("Resource_List.select", "exec_vnode").noneMatch(values::containsKey)
+                && Stream.of("owner", NODES, "Resource_List.neednodes").anyMatch(values::containsKey);
+    }
+
+    private double gpus() {
+        double gpus = total(rules.gpuResource());
+        if (gpus > 0 || !ofTorque()) {
+            return gpus;
+        }
+        double given = givenGpus().size();
+        double onNodes = onNodes("gpus");
+        return given > 0 ? given : onNodes > 0 ? onNodes : total("gpus");
+    }
+
+    /** Torque lists them as {@code g01-gpu/0+g01-gpu/1}. */
+    private List<String> givenGpus() {
+        return List.of(StringUtils.split(get("exec_gpus"), '+'));
+    }
+
+    private double cpus() {
+        double cpus = total("ncpus");
+        return cpus == 0 && ofTorque() ? onNodes("ppn") : cpus;
+    }
+
+    /** Torque's request is for each node, as in {@code 2:ppn=8:gpus=4+g07:gpus=1#shared}. */
+    private double onNodes(String resource) {
+        String key = values.containsKey(NODES) ? NODES : "Resource_List.neednodes";
+        return sum(key, StringUtils.substringBefore(get(key), "#"), resource);
+    }
+
+    /** From Exit_status, whose negative values are listed in PBS's job.h and Torque's pbs_job.h. */
     JobState outcome() {
         String text = get("Exit_status");
         if (Cells.isMissing(text)) {
@@ -121,6 +156,11 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
         double status = Cells.number(text);
         if (status != Math.rint(status)) {
             throw BadRow.value("Exit_status", text, "a whole number");
+        }
+        if (status < 0 && ofTorque()) {
+            return status == -10
+                    ? JobState.OUT_OF_MEMORY
+                    : status == -11 || status == -12 ? JobState.TIMEOUT : JobState.FAILED;
         }
         return switch ((int) status) {
             case 0 -> JobState.COMPLETED;
@@ -194,7 +234,11 @@ record PbsJob(String id, Map<String, String> values, PbsSettings rules) {
                 .filter(index -> sum("exec_vnode", chunks.get(index), rules.gpuResource()) > 0)
                 .mapToObj(hosts::get)
                 .toList();
-        Stream<String> names = (holding.isEmpty() ? hosts : holding).stream().map(SeriesKey::hostName);
+        List<String> listed = givenGpus().stream()
+                .map(gpu -> StringUtils.substringBefore(gpu, "-gpu/"))
+                .toList();
+        Stream<String> names = (!listed.isEmpty() ? listed : holding.isEmpty() ? hosts : holding)
+                .stream().map(SeriesKey::hostName);
         return names.distinct().map(host -> new Placement(host, List.of())).toList();
     }
 }

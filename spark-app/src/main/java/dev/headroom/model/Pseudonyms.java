@@ -24,12 +24,16 @@ public final class Pseudonyms implements Serializable {
         this.secret = secret;
     }
 
-    /** In a collector's package: the same wherever the name appears, so that pods still meet their series. */
+    /**
+     * In a collector's package: the same wherever the name appears, so that pods still meet their series. It keeps the
+     * words by which {@link GpuAccess#reserves} knows KAI's own pods.
+     */
     public String collected(String name) {
-        return "p"
+        return (name.startsWith("gpu-reservation-") ? "gpu-reservation-p" : "p")
                 + new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret)
                         .hmacHex(name)
-                        .substring(0, LENGTH_IN_PACKAGES);
+                        .substring(0, LENGTH_IN_PACKAGES)
+                + (name.endsWith("-reservation") ? "-reservation" : "");
     }
 
     /** The settings with the chosen users and accounts under their pseudonyms, as the jobs will be. */

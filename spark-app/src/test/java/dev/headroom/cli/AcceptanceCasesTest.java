@@ -67,7 +67,9 @@ class AcceptanceCasesTest extends SparkTest {
         List<Object> command = new ArrayList<>();
         String option = "";
         for (JsonNode given : words) {
-            String word = given.asText().replace("{scratch}", folder.toString());
+            String word = given.asText()
+                    .replace("{scratch}", folder.toString())
+                    .replace("=./", "=" + CASES.resolve(name) + "/");
             if (word.startsWith(REAL_DATA)) {
                 command.add(RealData.folder(word.substring(REAL_DATA.length())));
             } else {

@@ -25,6 +25,7 @@ final class GpuRequest {
             "volcano.sh/vgpu-number", "volcano.sh/vgpu-cores");
 
     private static final Pattern MAYBE_GPUS = Pattern.compile("^(nvidia|amd)\\.com/|^deviceclass\\.|gpu");
+    static final List<String> ANNOTATIONS = List.of("gpu-fraction", "gpu-memory", "gpu-fraction-num-devices");
     private static final String MIG_PREFIX = "nvidia.com/mig-";
     private static final String GROUP_LABEL = "runai-gpu-group";
     private static final double MOST_UNITS = 1e6;
@@ -162,11 +163,15 @@ final class GpuRequest {
         return new GpuAccess(GpuAccess.Kind.STAND_IN, amount.devices(), groups(), null);
     }
 
+    static boolean namesGroup(String label) {
+        return label.equals(GROUP_LABEL) || label.startsWith(GROUP_LABEL + "/");
+    }
+
     /** A pod on several GPUs has a label for each. */
     private List<String> groups() {
         Set<String> groups = new TreeSet<>();
         metadata.path("labels").fields().forEachRemaining(label -> {
-            if (label.getKey().equals(GROUP_LABEL) || label.getKey().startsWith(GROUP_LABEL + "/")) {
+            if (namesGroup(label.getKey())) {
                 groups.add(label.getValue().asText());
             }
         });

@@ -19,12 +19,24 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pod as kubectl prints it. */
 record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
-    private static final List<String> NAME_LABELS = List.of(
+    static final String PRODUCT_LABEL = "nvidia.com/gpu.product";
+    static final String QUEUE_LABEL = "kueue.x-k8s.io/queue-name";
+
+    /** The kubelet begins the status message of every pod that it refuses to admit with this. */
+    static final String REJECTED = "Pod was rejected";
+
+    /** The kubelet's reasons that only a refusal has. Older kubelets word the message differently. */
+    private static final Pattern REFUSALS = Pattern.compile("OutOf.*|NodeAffinity|NodePorts|NodeName|TaintToleration"
+            + "|Unexpected(AdmissionError|PredicateFailureType)|TopologyAffinityError|SMTAlignmentError|SysctlForbidden"
+            + "|AppArmor|PodOS.*|InvalidNodeInfo|VolumeAttachmentLimitExceeded");
+
+    static final List<String> NAME_LABELS = List.of(
             "training.kubeflow.org/job-name",
             "batch.kubernetes.io/job-name",
             "job-name",
@@ -47,17 +59,27 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
     }
 
     private @Nullable String gpuModel() {
-        return text(spec.path("nodeSelector").path("nvidia.com/gpu.product"));
+        return text(spec.path("nodeSelector").path(PRODUCT_LABEL));
     }
 
     /** Whether it is a node of Slurm, whose jobs are Slurm's. */
-    private boolean runsSlurmd() {
+    boolean runsSlurmd() {
         for (JsonNode container : spec.path("containers")) {
-            if (container.path("name").asText().equals("slurmd")) {
+            if (isSlurmd(container)) {
                 return true;
             }
         }
         return false;
+    }
+
+    static boolean isSlurmd(JsonNode container) {
+        return container.path("name").asText().equals("slurmd");
+    }
+
+    /** A pod that the kubelet refused has a start time, but never held a GPU. */
+    boolean rejected() {
+        return status.path("message").asText().startsWith(REJECTED)
+                || REFUSALS.matcher(reason()).matches();
     }
 
     /** Tells apart pods of one name. */
@@ -100,7 +122,7 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
                 .idReusable()
                 .account(tag.account())
                 .jobName(workload(name))
-                .partition(text(metadata.path("labels").path("kueue.x-k8s.io/queue-name")))
+                .partition(text(metadata.path("labels").path(QUEUE_LABEL)))
                 .gpuModel(gpuModel())
                 .state(state())
                 .submitTime(time(metadata.path("creationTimestamp")))
@@ -131,7 +153,7 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
     /** The kubelet assigns the devices when it admits the pod, before it pulls images. */
     @Nullable
     Instant start() {
-        if (state() == JobState.PENDING || reason().matches("UnexpectedAdmissionError|OutOf.*|NodeAffinity")) {
+        if (state() == JobState.PENDING || rejected()) {
             return null;
         }
         Instant admitted = time(status.path("startTime"));
@@ -186,6 +208,9 @@ record Pod(JsonNode metadata, JsonNode spec, JsonNode status) {
     }
 
     private JobState failure() {
+        if (rejected()) {
+            return JobState.FAILED;
+        }
         if (lostNode()) {
             return JobState.NODE_FAIL;
         }

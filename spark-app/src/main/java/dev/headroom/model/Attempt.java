@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,7 @@ public record Attempt(
         implements Serializable {
 
     private static final String DELETION = "deleted ";
+    private static final Pattern AMD = Pattern.compile("(?i)(?<![a-z])(mi[_-]?\\d{2,3}|amd|instinct|radeon)");
 
     public static AttemptBuilder of(String cluster, String jobId, String attemptId) {
         return new AttemptBuilder(cluster, jobId, attemptId);
@@ -108,11 +110,22 @@ public record Attempt(
         return toBuilder().measurements(replaced).gpuModel(model).build();
     }
 
+    /** Without the values that its other fields show to be wrong. Stores of earlier releases hold such values too. */
+    public Attempt corrected() {
+        Attempt checked = StatedDuration.checked(this);
+        return stepPeaks != null && onAmdGpus() ? checked.withStepPeaks(stepPeaks) : checked;
+    }
+
+    /** On these, Slurm's gres/gpuutil is the share of compute units in use, which is no bound on the time in use. */
+    public boolean onAmdGpus() {
+        return gpuModel != null && AMD.matcher(gpuModel).find();
+    }
+
     /** With these steps, and the bound that they set in place of any other. */
     public Attempt withStepPeaks(StepPeaks peaks) {
         List<Measurement> all = new ArrayList<>(measurements);
         all.removeIf(found -> found.basis() == Basis.PEAK);
-        Double bound = runSeconds != null && ran() ? peaks.bound(runSeconds) : null;
+        Double bound = runSeconds != null && ran() && !onAmdGpus() ? peaks.bound(runSeconds) : null;
         if (bound != null) {
             all.add(Measurement.reported(InputPath.SACCT, Basis.PEAK, bound));
         }

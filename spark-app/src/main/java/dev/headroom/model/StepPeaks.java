@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,22 @@ public record StepPeaks(
         double after = sameEnd ? Math.min(unseenAfter, other.unseenAfter) : unseenAfter;
         return new StepPeaks(devices, sliced, numberedInTurn, Math.min(unseenBefore, other.unseenBefore), after, steps)
                 .with(other.steps);
+    }
+
+    /** Joins the two parts of an attempt that {@code sacct -T} cut. A step in both ran through the seconds between them. */
+    StepPeaks followedBy(StepPeaks later, double secondsBetween) {
+        Map<String, Step> byName = new TreeMap<>();
+        Stream.concat(steps.stream(), later.steps.stream())
+                .forEach(step -> byName.merge(
+                        step.name(),
+                        step,
+                        (first, second) -> new Step(
+                                first.name(),
+                                first.seconds() + secondsBetween + second.seconds(),
+                                ObjectUtils.max(first.peakPercent(), second.peakPercent()),
+                                second.pending())));
+        return new StepPeaks(
+                devices, sliced, numberedInTurn, unseenBefore, later.unseenAfter, List.copyOf(byName.values()));
     }
 
     public boolean hasPeaks() {

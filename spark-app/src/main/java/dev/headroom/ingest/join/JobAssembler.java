@@ -1,7 +1,6 @@
 package dev.headroom.ingest.join;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Times;
@@ -9,17 +8,15 @@ import dev.headroom.model.Attempt;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Measurement;
+import dev.headroom.model.RepeatedRecords;
 import dev.headroom.model.Run;
-import dev.headroom.model.StepPeaks;
 import dev.headroom.result.Basis;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -27,13 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes jobs of the records that share a cluster and a job id. */
 final class JobAssembler {
-    private static final Comparator<Attempt> BY_PROGRESS = Comparator.<Attempt, Boolean>comparing(
-                    attempt -> !attempt.state().unfinished())
-            .thenComparing(attempt -> attempt.state() != JobState.PENDING)
-            .thenComparing(attempt -> requireNonNullElse(attempt.runSeconds(), 0.0))
-            .thenComparing(attempt -> attempt.state() != JobState.UNKNOWN);
-
-    private static final Comparator<Attempt> BY_PROGRESS_THEN_DETAIL = BY_PROGRESS.thenComparing(JobAssembler::detail);
 
     private static final Comparator<Attempt> BY_TIME = Comparator.comparing(JobAssembler::place)
             .thenComparing(attempt -> attempt.state() == JobState.COMPLETED)
@@ -52,12 +42,12 @@ final class JobAssembler {
     /** Each attempt once, in its latest state, in time order. */
     static List<Attempt> latest(List<Attempt> records) {
         if (records.size() == 1) {
-            return records;
+            return List.of(records.get(0).corrected());
         }
-        Map<String, Attempt> byId = new HashMap<>();
-        records.forEach(found -> byId.merge(found.attemptId(), found, JobAssembler::fuller));
-        List<Attempt> attempts = byId.values().stream()
-                .filter(attempt -> !outdated(attempt, byId.values()))
+        List<Attempt> distinct =
+                RepeatedRecords.merged(records.stream().map(Attempt::corrected).toList());
+        List<Attempt> attempts = distinct.stream()
+                .filter(attempt -> !outdated(attempt, distinct))
                 .sorted(BY_TIME)
                 .toList();
         return attempts.stream().anyMatch(Attempt::onlyDeletes) ? withDeletions(attempts) : attempts;
@@ -89,48 +79,6 @@ final class JobAssembler {
                 && deleted.plus(Duration.ofDays(1)).isAfter(place(last));
     }
 
-    /** The later state; of two records of one state, the one that says more, with the measurements of both. */
-    private static Attempt fuller(Attempt first, Attempt second) {
-        boolean secondWins = BY_PROGRESS_THEN_DETAIL.compare(second, first) > 0;
-        Attempt kept = secondWins ? second : first;
-        Attempt other = secondWins ? first : second;
-        boolean sameEnd = kept.state() == other.state() && Objects.equals(kept.runSeconds(), other.runSeconds());
-        Attempt merged = sameEnd ? withMeasurementsOf(other, kept) : kept;
-        // Each export shows only the steps within its window.
-        StepPeaks steps = kept.stepPeaks();
-        StepPeaks more = other.stepPeaks();
-        if (steps != null) {
-            return merged.withStepPeaks(more == null ? steps : steps.plus(more, sameEnd));
-        }
-        return more != null && sameEnd ? merged.withStepPeaks(more) : merged;
-    }
-
-    private static Attempt withMeasurementsOf(Attempt other, Attempt kept) {
-        List<Measurement> all = new ArrayList<>(kept.measurements());
-        other.measurements().stream()
-                .filter(found -> kept.measurements().stream()
-                        .noneMatch(own -> own.inputPath() == found.inputPath() && own.basis() == found.basis()))
-                .forEach(all::add);
-        return kept.with(all, kept.gpuModel());
-    }
-
-    private static long detail(Attempt attempt) {
-        return (attempt.placements().isEmpty() ? 0 : 1)
-                + Stream.of(
-                                attempt.rawId(),
-                                attempt.user(),
-                                attempt.account(),
-                                attempt.partition(),
-                                attempt.jobName(),
-                                attempt.submitTime(),
-                                attempt.eligibleTime(),
-                                attempt.endTime(),
-                                attempt.limitSeconds(),
-                                attempt.nodeEnergyJoules())
-                        .filter(Objects::nonNull)
-                        .count();
-    }
-
     /** An export caught the job before its end, and a later one shows what became of it. */
     private static boolean outdated(Attempt attempt, Collection<Attempt> all) {
         return attempt.idReusable()
@@ -139,7 +87,7 @@ final class JobAssembler {
                         .anyMatch(other -> Objects.equals(other.submitTime(), attempt.submitTime())
                                 && (attempt.startTime() == null
                                         || attempt.startTime().equals(other.startTime()))
-                                && BY_PROGRESS.compare(other, attempt) > 0);
+                                && RepeatedRecords.BY_PROGRESS.compare(other, attempt) > 0);
     }
 
     /** From attempts in time order. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times a store of 128 GPUs' telemetry: a day's append to a year and to 10 days, or SQL on one host and day."""
+"""Times a store of 128 GPUs' telemetry: a day's append or idle on a long and a short one, or SQL on one host and day."""
 
 import argparse
 import json
@@ -21,6 +21,7 @@ LAST_MIDNIGHT = 1_798_761_600  # 2027-01-01
 HOSTS = [f"g{number:02}" for number in range(16)]
 LANES = [range(4), range(4, 6), range(6, 7), range(7, 8)]  # The GPUs of a host that jobs take together.
 MOST_APPEND_RATIO = 1.3
+MOST_IDLE_RATIO = 1.3
 
 
 class Job(NamedTuple):
@@ -63,6 +64,7 @@ def export(folder: Path, jobs: list[Job], since: int, until: int, step: int) -> 
     draw = random.Random(1)
     noise = [sign * size for size in draw.choices(range(20), k=DAY // step // 2) for sign in (1, -1)]
     values = {percent: [f'{percent + offset}"]' for offset in noise] for percent in range(20, 81)}
+    values[0] = ['0"]'] * len(noise)
     for midnight in range(since, until, DAY):
         times = [f'[{moment},"' for moment in range(midnight, midnight + DAY, step)]
         series = []
@@ -115,6 +117,32 @@ def append(work: Path, days: int, step: int, pairs: int) -> bool:
     return median(ratios) <= MOST_APPEND_RATIO
 
 
+def idle(work: Path, days: int, step: int, pairs: int) -> bool:
+    """The jobs that run on the first four hosts at the end have never worked."""
+    until = LAST_MIDNIGHT - DAY
+    stores = [work / f"store-{length}" for length in (10, days)]
+    for length, store in zip((10, days), stores):
+        jobs = [
+            job._replace(percent=0) if job.host in HOSTS[:4] and job.start < until < job.end else job
+            for job in schedule(length + 1)
+        ]
+        export(work / "raw", jobs, until - length * DAY, until, step)
+        ingest(work / "raw", store)
+        shutil.rmtree(work / "raw")
+    true = {str(job.id): (until - job.start) / HOUR for job in jobs if job.percent == 0 and until - job.start >= 2 * HOUR}
+    ratios = []
+    for _ in range(pairs):
+        timings = [headroom("idle", "--input", store, "--output", "-") for store in stores]
+        for timing in timings:
+            found = {job["job_id"]: job["idle_hours"] for job in json.loads(timing.output)["jobs"]}
+            if found != true or not true:
+                sys.exit(f"the idle jobs are {found}, but the true answer is {true}")
+        print(f"idle on 10 days: {timings[0]}; on {days} days: {timings[1]}", flush=True)
+        ratios.append(timings[1].cpu / timings[0].cpu)
+    print(f"{len(jobs):,} jobs, {len(true)} idle, a sample every {step} s: {median(ratios):.2f} times the CPU")
+    return median(ratios) <= MOST_IDLE_RATIO
+
+
 def sql(work: Path, days: int, step: int, pairs: int) -> bool:
     store = build(work, days, LAST_MIDNIGHT, step)
     everything = "select count(*), avg(value) from samples"
@@ -138,12 +166,12 @@ def sql(work: Path, days: int, step: int, pairs: int) -> bool:
 
 
 def main() -> None:
-    cases = {"append": (append, 365, 300, 3), "sql": (sql, 100, 60, 7)}
+    cases = {"append": (append, 365, 300, 3), "idle": (idle, 200, 300, 3), "sql": (sql, 100, 60, 7)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("case", choices=cases)
-    parser.add_argument("--days", type=int, help="in the store: 365 for append, 100 for sql")
-    parser.add_argument("--step", type=int, help="seconds between samples: 300 for append, 60 for sql")
-    parser.add_argument("--pairs", type=int, help="how often the two take turns: 3 for append, 7 for sql")
+    parser.add_argument("--days", type=int, help="in the store: 365 for append, 200 for idle, 100 for sql")
+    parser.add_argument("--step", type=int, help="seconds between samples: 300 for append and idle, 60 for sql")
+    parser.add_argument("--pairs", type=int, help="how often the two take turns: 3 for append and idle, 7 for sql")
     options = parser.parse_args()
     run, days, step, pairs = cases[options.case]
     with tempfile.TemporaryDirectory() as work:

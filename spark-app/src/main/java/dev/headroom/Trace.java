@@ -210,11 +210,9 @@ public final class Trace implements AutoCloseable {
      * @hidden
      */
     @Internal
-    public IdleJobs idle(@Nullable String resultFile) {
+    public IdleJobs idle(@Nullable String resultFile, Instant now) {
         return answer(
-                SettingsCheck.IDLE,
-                resultFile,
-                outputs -> IdleFinder.find(tables, sql::attributions, settings, Instant.now()));
+                SettingsCheck.IDLE, resultFile, outputs -> IdleFinder.find(tables, sql.attributor(), settings, now));
     }
 
     /**
@@ -228,13 +226,8 @@ public final class Trace implements AutoCloseable {
         return answer(
                 SettingsCheck.NOTICES,
                 null,
-                outputs -> NoticeWriter.write(
-                        tables,
-                        IdleFinder.find(tables, sql::attributions, settings, now),
-                        settings,
-                        outputs,
-                        path(outputFolder),
-                        now));
+                outputs -> new NoticeWriter(scope.storage(), outputs, tables, settings, path(outputFolder), now)
+                        .write(IdleFinder.find(tables, sql.attributor(), settings, now)));
     }
 
     /** The per-job table: a {@link dev.headroom.result.JobScore} for each selected GPU job, with columns in snake_case. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.core.Json;
 import dev.headroom.flex.SteadyJobs;
 import dev.headroom.result.AceResult;
@@ -12,6 +13,7 @@ import dev.headroom.result.InputPath;
 import dev.headroom.result.WriteMode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
@@ -116,6 +118,36 @@ class ReleasedFormatsTest extends SparkTest {
             // Later releases may add fields, which the file has no say on.
             JsonNode stored = Json.mapper().readTree(study.toFile()).at("/studies/0");
             assertHolds(Json.mapper().readTree(shown.toJson()).at("/studies/0"), stored);
+        }
+    }
+
+    @Test
+    void aHistoryOfNoticesOfFormatOneHoldsBackRepeatsAndItsWaitingNoticeStays() throws IOException {
+        Path released = RELEASED.resolve("notices-1");
+        Path outbox = folder.resolve("outbox");
+        FileUtils.copyDirectory(released.resolve("outbox").toFile(), outbox.toFile());
+        try (Trace trace = headroom()
+                .set("notices.only-idle", true)
+                .read(List.of(released + "/sacct.txt", released + "/dcgm.csv"))) {
+            assertThat(trace.set("notices.quiet-for", "36500d")
+                            .notices(outbox.toString())
+                            .heldBack())
+                    .isOne();
+            assertThat(trace.notices(outbox.toString()).files()).hasSize(1);
+        }
+        assertThat(outbox.resolve("ann.eml")).hasSameBinaryContentAs(released.resolve("outbox/ann.eml"));
+    }
+
+    @Test
+    void aListOfIdleJobsOfFormatOneKeepsItsFields() throws IOException {
+        Path released = RELEASED.resolve("notices-1");
+        ObjectNode stored = (ObjectNode)
+                Json.mapper().readTree(released.resolve("idle.json").toFile());
+        assertThat(Schemas.violations("idle", stored.toString())).isEmpty();
+        try (Trace trace = headroom().read(List.of(released + "/sacct.txt", released + "/dcgm.csv"))) {
+            assertHolds(
+                    Json.mapper().readTree(trace.idle(null, Instant.now()).toJson()),
+                    stored.remove(List.of("warnings", "data_age_hours")));
         }
     }
 

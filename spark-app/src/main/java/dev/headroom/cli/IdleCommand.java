@@ -9,6 +9,7 @@ import dev.headroom.core.Storage;
 import dev.headroom.report.MetricsText;
 import dev.headroom.report.RoutineSummary;
 import dev.headroom.settings.SettingsCheck;
+import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -31,7 +32,7 @@ final class IdleCommand extends Subcommand implements Runnable {
         Outputs.checkWritable(Storage.standalone(), output.file());
         metrics.check();
         try (Trace trace = input.read(settings)) {
-            IdleJobs idle = trace.idle(output.file());
+            IdleJobs idle = trace.idle(output.file(), Instant.now());
             output.show(console, idle, RoutineSummary::of);
             metrics.write(console, () -> MetricsText.of(idle));
         }

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * without a commit removes them, and the folders that were made for them.
  */
 public final class Outputs implements AutoCloseable {
+    private static final String DRAFT = ".headroom-";
+
     private final Storage storage;
     private final Map<Path, Path> draftByTarget = new LinkedHashMap<>();
     private final List<Path> scratchFolders = new ArrayList<>();
@@ -136,8 +138,20 @@ public final class Outputs implements AutoCloseable {
         madeFolders.stream().filter(folder -> storage.list(folder).isEmpty()).forEach(storage::discard);
     }
 
+    public static boolean isDraft(Path path) {
+        return path.getName().startsWith(DRAFT);
+    }
+
+    /** Removes the drafts that killed runs left in a folder. No other run may be writing there. */
+    public static void removeDrafts(Storage storage, Path folder) {
+        storage.list(folder).stream()
+                .map(FileStatus::getPath)
+                .filter(Outputs::isDraft)
+                .forEach(storage::discard);
+    }
+
     private static Path hiddenBeside(Path file) {
-        return new Path(file.getParent(), ".headroom-" + UUID.randomUUID());
+        return new Path(file.getParent(), DRAFT + UUID.randomUUID());
     }
 
     private static InputException cannotWrite(Path file, Path draft, IOException e) {

@@ -81,7 +81,7 @@ public final class Storage implements Serializable {
         return isLocal(path) ? path.toUri().getPath() : path.toString();
     }
 
-    static boolean isLocal(Path path) {
+    public static boolean isLocal(Path path) {
         return "file".equals(path.toUri().getScheme());
     }
 
@@ -184,7 +184,7 @@ public final class Storage implements Serializable {
     }
 
     /** Renames in one step, replacing a file that is there. */
-    void move(Path from, Path to) throws IOException {
+    public void move(Path from, Path to) throws IOException {
         FileSystem fileSystem = fileSystem(to);
         if (isLocal(to)) {
             Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
@@ -248,7 +248,7 @@ public final class Storage implements Serializable {
         }
     }
 
-    static java.nio.file.Path local(Path path) {
+    public static java.nio.file.Path local(Path path) {
         return java.nio.file.Path.of(path.toUri().getPath());
     }
 

@@ -13,6 +13,7 @@ import dev.headroom.model.Capacity;
 import dev.headroom.model.Job;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Sample;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,10 +28,17 @@ public final class SqlTables {
 
     private final SparkScope scope;
     private final TraceTables tables;
-    private final Supplier<Records<Attribution>> attributing;
+    private final Attributor attributing;
     private @Nullable Records<Attribution> attributions;
 
-    public SqlTables(SparkScope scope, TraceTables tables, Supplier<Records<Attribution>> attributing) {
+    /** Tells which samples measured which job. */
+    @FunctionalInterface
+    public interface Attributor {
+        /** Returns the rows of at least the jobs with these {@linkplain RowKey keys}, or of all jobs for null. */
+        Records<Attribution> of(@Nullable Set<String> keys);
+    }
+
+    public SqlTables(SparkScope scope, TraceTables tables, Attributor attributing) {
         this.attributing = attributing;
         this.scope = scope;
         this.tables = tables;
@@ -78,10 +86,14 @@ public final class SqlTables {
                 .withColumn("month", expr(MONTH.replace("%s", "time")));
     }
 
-    /** Which samples measured which job. */
-    public Records<Attribution> attributions() {
+    public Attributor attributor() {
+        return attributing;
+    }
+
+    private Records<Attribution> attributions() {
         if (attributions == null) {
-            attributions = InputException.unwrapping(() -> scope.describing("attribute samples", attributing))
+            attributions = InputException.unwrapping(
+                            () -> scope.describing("attribute samples", () -> attributing.of(null)))
                     .cache();
         }
         return attributions;

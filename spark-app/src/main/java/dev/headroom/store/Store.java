@@ -236,6 +236,7 @@ public final class Store implements TraceTables {
         return samples(sampleDates());
     }
 
+    @Override
     public Records<Series> samples(Set<String> dates) {
         List<Part> parts = verified(found(Manifest.SAMPLES, manifest.samplesOn(dates)));
         return manifest.packsSamples()

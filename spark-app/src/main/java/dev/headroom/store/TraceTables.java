@@ -22,6 +22,11 @@ public interface TraceTables {
 
     Records<Series> samples();
 
+    /** Returns the samples of some UTC dates. */
+    default Records<Series> samples(Set<String> dates) {
+        return samples().filter(series -> dates.contains(series.date()));
+    }
+
     /** The UTC dates that have samples. */
     Set<String> sampleDates();
 

@@ -84,6 +84,12 @@ class AcceptanceCasesTest extends SparkTest {
     }
 
     private static void assertSame(String field, JsonNode found, JsonNode wanted) {
+        if (wanted.asText().equals("absent")) {
+            assertThat(found.isMissingNode() || found.isNull())
+                    .as("%s is %s", field, found)
+                    .isTrue();
+            return;
+        }
         boolean range = wanted.has("min") || wanted.has("max");
         if (!range && !wanted.isNumber()) {
             assertThat(found).as(field).isEqualTo(wanted);

@@ -128,6 +128,59 @@ class RoutineCommandsTest extends SparkTest {
                 .doesNotContain("name1");
     }
 
+    @Test
+    void straysAndFastClocksHideNoIdleJobAndALongIdleStretchIsCountedWhole() throws Exception {
+        job(1, "ann", "gpu", "RUNNING", 1, minute -> 0);
+        job(2, "bob", "gpu", "RUNNING", 1, minute -> 90);
+        job(3, "cy", "gpu", "RUNNING", 1);
+        jobs.append("4|n|dee|lab|gpu|RUNNING|2026-02-10T02:00:00|Unknown|1728000|g4|gres/gpu=1\n")
+                .append("5|n|eve|lab|gpu|RUNNING|2026-04-01T00:00:00|Unknown|60|g5|gres/gpu=1\n");
+        samples.append(
+                "2026-03-02T05:00:00Z,g1,0,1,90\n2026-09-01T00:00:00Z,g1,0,1,90\n2037-01-01T00:00:00Z,g2,0,2,0\n");
+        for (int minute = -20 * 1440 + MINUTES; minute < MINUTES; minute += 10) {
+            Instant time = START.plusSeconds(60L * minute);
+            samples.append(time + ",g4,0,4," + (minute < -15 * 1440 + MINUTES ? 50 : 0) + "\n")
+                    .append(minute < 0 ? "" : time.plusSeconds(3 * 86_400) + ",g3,0,3,0\n");
+        }
+        Path store = folder.resolve("store");
+        CliRun.of(
+                        "ingest",
+                        "--input",
+                        write("sacct.txt", jobs.toString()),
+                        "--telemetry",
+                        write("dcgm.csv", samples.toString()),
+                        "--output",
+                        store)
+                .assertDone();
+        CliRun run = CliRun.of("idle", "--input", store, "--output", "-");
+        assertThat(idle(run)).containsExactly("4 dee 1.0 360.0", "1 ann 1.0 6.0");
+        assertThat(run.out()).contains("2026-03-02T02:00:00Z");
+        assertThat(run.err()).containsPattern("1 host .*g3.* check the clock");
+    }
+
+    @Test
+    void anHourlyNoticeAndTheNextMonthsLeaveAnUnsentMonthlyOneAlone() throws Exception {
+        job(1, "ann", "gpu", "RUNNING", 1, minute -> 0);
+        Path outbox = folder.resolve("outbox");
+        List<Object> monthly =
+                List.of("notices", "--input", write("jobs.csv", USAGE), "--user", "ann", "--output", outbox);
+        run(monthly, "--from", "2026-04", "--to", "2026-05").assertDone();
+        CliRun.of(
+                        "notices",
+                        "--input",
+                        write("sacct.txt", jobs.toString()),
+                        "--telemetry",
+                        write("dcgm.csv", samples.toString()),
+                        "--output",
+                        outbox,
+                        "--only-idle")
+                .assertDone();
+        run(monthly).assertDone();
+        assertThat(body(mail(outbox.resolve("ann.eml")))).contains("went unused", "2026-05-01");
+        assertThat(body(mail(outbox.resolve("ann+2.eml")))).contains("idle for 6");
+        assertThat(body(mail(outbox.resolve("ann+3.eml")))).contains("went unused");
+    }
+
     private static Message mail(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             return new DefaultMessageBuilder().parseMessage(in);

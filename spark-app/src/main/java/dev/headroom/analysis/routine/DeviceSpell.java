@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.ingest.join.SampleSteps;
 import dev.headroom.model.Series;
 import dev.headroom.model.SeriesKey;
 import dev.headroom.model.Span;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -31,14 +32,18 @@ record DeviceSpell(String job, String device, double share, long from, long to, 
         return new Span(from, to);
     }
 
-    /** From all the days of one series, and the claims on it. */
-    static List<DeviceSpell> of(List<Claim> claims, List<Series> days, double idleUtilization) {
+    /** Returns the spells of the jobs with claims on one series, from some days of that series. */
+    static List<DeviceSpell> of(List<Claim> claims, List<Series> days, double idleUtilization, DataEnd end) {
         List<DeviceSpell> spells = new ArrayList<>();
         if (claims.isEmpty() || days.isEmpty()) {
             return spells;
         }
-        List<Series> inOrder =
-                days.stream().sorted(Comparator.comparing(Series::date)).toList();
+        List<Series> inOrder = days.stream()
+                .collect(Collectors.groupingBy(Series::date, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(Series::merge)
+                .toList();
         long[] times = inOrder.stream()
                 .flatMapToLong(day -> {
                     long midnight = day.midnightMillis();
@@ -49,7 +54,8 @@ record DeviceSpell(String job, String device, double share, long from, long to, 
                 .flatMapToInt(day -> IntStream.range(0, day.size()).map(day::units))
                 .toArray();
         SeriesKey key = days.get(0).key();
-        long step = key.stepMillis() > 0 ? key.stepMillis() : medianGap(times);
+        int[] steps = steps(inOrder);
+        int usable = firstFrom(times, end.usableUntil(key.host()) + 1);
         String device = ShuffleKeys.of(key.host(), key.gpu(), requireNonNullElse(key.slice(), ""));
         double share = key.share() == SeriesKey.UNKNOWN_SHARE ? 1 : key.share();
         for (List<Claim> ofJob :
@@ -58,6 +64,7 @@ record DeviceSpell(String job, String device, double share, long from, long to, 
             BitSet own = new BitSet();
             ofJob.forEach(claim -> own.set(firstFrom(times, claim.from()), firstFrom(times, claim.to())));
             own.set(firstFrom(times, run.runEnd()), times.length);
+            own.clear(usable, times.length);
             DeviceSpell open = null;
             for (int i = own.nextSetBit(firstFrom(times, run.runStart())); i >= 0; i = own.nextSetBit(i + 1)) {
                 boolean busy = Numbers.below(idleUtilization, key.metric().fromUnits(units[i]));
@@ -65,8 +72,8 @@ record DeviceSpell(String job, String device, double share, long from, long to, 
                 if (units[i] == Series.MISSING || (times[i] >= run.runEnd() && key.job() == null && !busy)) {
                     continue;
                 }
-                boolean followed = i + 1 < times.length && (double) (times[i + 1] - times[i]) <= JITTER * (double) step;
-                long to = followed ? times[i + 1] : times[i] + step;
+                boolean followed = i + 1 < times.length && follows(times[i + 1] - times[i], steps[i]);
+                long to = followed ? times[i + 1] : times[i] + steps[i];
                 long from = times[i];
                 if (open != null && open.busy == busy && open.to == from) {
                     from = open.from;
@@ -84,12 +91,27 @@ record DeviceSpell(String job, String device, double share, long from, long to, 
         return found >= 0 ? found : -found - 1;
     }
 
-    /** A lone sample stands for no time. */
-    private static long medianGap(long[] times) {
-        long[] gaps = IntStream.range(1, times.length)
-                .mapToLong(i -> times[i] - times[i - 1])
-                .sorted()
-                .toArray();
-        return gaps.length == 0 ? 0 : gaps[(gaps.length - 1) / 2];
+    /** Returns each sample's step. A lone sample of a day takes the step of the day before, or else stands for no time. */
+    private static int[] steps(List<Series> days) {
+        int[] steps = new int[days.stream().mapToInt(Series::size).sum()];
+        int filled = 0;
+        int step = 0;
+        for (Series day : days) {
+            int own = step(day, day.unpackTimes());
+            step = own > 0 ? own : step;
+            Arrays.fill(steps, filled, filled + day.size(), step);
+            filled += day.size();
+        }
+        return steps;
+    }
+
+    /** Returns the step that the join gives to a day of a series with these times. */
+    static int step(Series day, int[] times) {
+        return day.key().stepMillis() > 0 ? day.key().stepMillis() : SampleSteps.median(times);
+    }
+
+    /** Tells whether two samples this far apart have none missing between them. */
+    static boolean follows(long gap, int step) {
+        return (double) gap <= JITTER * step;
     }
 }

@@ -12,16 +12,26 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.Path;
 
 /** When each user was last told of each topic. */
 record NoticeHistory(int formatVersion, List<Told> told) {
     static final String FILE = "notices-history.json";
     private static final int FORMAT_VERSION = 1;
-    private static final Duration KEPT = Duration.ofDays(366);
+    static final Duration KEPT = Duration.ofDays(366);
 
-    /** {@code topic} is {@code usage}, or {@code idle CLUSTER JOB}. */
-    record Told(String user, String topic, Instant time) {}
+    /** {@code topic} is {@code usage}, {@code usage MONTH} or {@code idle CLUSTER JOB}. */
+    record Told(String user, String topic, Instant time) {
+        String digest() {
+            return NoticeHistory.digest(user, topic + " " + time.toEpochMilli());
+        }
+    }
+
+    /** Returns a short hash that is safe in a file name and in a mail's header. */
+    static String digest(String user, String text) {
+        return DigestUtils.sha256Hex(user + "\n" + text).substring(0, 16);
+    }
 
     static NoticeHistory read(Storage storage, Path file) {
         if (storage.status(file).isEmpty()) {

@@ -51,7 +51,7 @@ public final class NoticeTemplate {
     }
 
     /** What all the notices of a run have in common. */
-    record Occasion(IdleJobs idle, AceSettings rules, JobSelection selection) {
+    record Occasion(boolean synthetic, @Nullable Instant dataEnd, AceSettings rules, JobSelection selection) {
         private String time(@Nullable Instant time) {
             return time == null
                     ? ""
@@ -62,8 +62,8 @@ public final class NoticeTemplate {
     String fill(Occasion occasion, String user, List<IdleJob> idle, @Nullable UserFinding usage) {
         Map<String, Object> values = new HashMap<>();
         values.put("user", plain(user));
-        values.put("synthetic", occasion.idle.synthetic());
-        values.put("data_end", occasion.time(occasion.idle.dataEnd()));
+        values.put("synthetic", occasion.synthetic);
+        values.put("data_end", occasion.time(occasion.dataEnd));
         values.put("from", occasion.time(occasion.selection.from()));
         values.put("to", occasion.time(occasion.selection.to()));
         values.put("any_idle", !idle.isEmpty());

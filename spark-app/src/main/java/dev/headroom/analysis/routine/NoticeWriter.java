@@ -6,7 +6,6 @@ import dev.headroom.analysis.efficiency.Ace;
 import dev.headroom.analysis.efficiency.AceSettings;
 import dev.headroom.analysis.routine.IdleJobs.IdleJob;
 import dev.headroom.analysis.routine.NoticeHistory.Told;
-import dev.headroom.core.Json;
 import dev.headroom.core.Message;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
@@ -16,91 +15,124 @@ import dev.headroom.model.JobSelection;
 import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.Basis;
 import dev.headroom.store.TraceTables;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
-/** Drafts a notice for each user who has something new to hear, and the history that says so. */
+/** Writes a notice for each user who has something new to hear, and the history that says so. */
 public final class NoticeWriter {
     private static final String USAGE = "usage";
 
-    private NoticeWriter() {}
+    private final TraceTables tables;
+    private final Settings settings;
+    private final NoticeSettings rules;
+    private final NoticeTemplate template;
+    private final Outbox outbox;
+    private final Outputs outputs;
+    private final Instant now;
+    private final List<Warning> warnings = new ArrayList<>();
 
-    public static NoticeBatch write(
-            TraceTables tables, IdleJobs idle, Settings settings, Outputs outputs, Path folder, Instant now) {
-        NoticeSettings rules = NoticeSettings.of(settings);
-        Storage storage = tables.jobs().scope().storage();
-        NoticeTemplate template = NoticeTemplate.read(storage, rules);
-        Path historyFile =
-                rules.history() == null ? new Path(folder, NoticeHistory.FILE) : storage.path(rules.history());
-        NoticeHistory history = NoticeHistory.read(storage, historyFile);
-        List<Warning> warnings = new ArrayList<>();
-        Map<String, UserFinding> usageByUser = rules.onlyIdle() ? Map.of() : usage(tables, settings, warnings);
-        Map<String, List<IdleJob>> idleByUser = idle.jobs().stream()
+    /** The history goes through {@code outputs}, which are committed with it. */
+    public NoticeWriter(
+            Storage storage, Outputs outputs, TraceTables tables, Settings settings, Path folder, Instant now) {
+        this.tables = tables;
+        this.settings = settings;
+        this.now = now;
+        this.outputs = outputs;
+        rules = NoticeSettings.of(settings);
+        template = NoticeTemplate.read(storage, rules);
+        outbox = new Outbox(
+                storage,
+                folder,
+                rules.history() == null ? new Path(folder, NoticeHistory.FILE) : storage.path(rules.history()));
+    }
+
+    /** Tells of the idle jobs, if a list is given, and of low use unless the settings leave that out. */
+    public NoticeBatch write(@Nullable IdleJobs idle) {
+        return write(idle, USAGE, rules.quietFor());
+    }
+
+    /** Tells of low use in the month that the settings select. No user hears of one month twice. */
+    public NoticeBatch writeMonthly(YearMonth month) {
+        return write(null, USAGE + " " + month, NoticeHistory.KEPT);
+    }
+
+    private NoticeBatch write(@Nullable IdleJobs idle, String usageTopic, Duration quietFor) {
+        List<IdleJob> idleJobs = idle == null ? List.of() : idle.jobs();
+        Map<String, UserFinding> usageByUser = rules.onlyIdle() ? Map.of() : usage();
+        Map<String, List<IdleJob>> idleByUser = idleJobs.stream()
                 .filter(job -> job.user() != null)
                 .collect(Collectors.groupingBy(job -> requireNonNull(job.user())));
-        if (rules.onlyIdle() && idle.jobs().stream().anyMatch(job -> job.user() == null)) {
+        if (rules.onlyIdle() && idleJobs.stream().anyMatch(job -> job.user() == null)) {
             warnings.add(RoutineWarning.NOTICE_IDLE_WITHOUT_USER.of());
         }
         Set<String> users = new TreeSet<>(usageByUser.keySet());
         users.addAll(idleByUser.keySet());
-
         NoticeTemplate.Occasion occasion = new NoticeTemplate.Occasion(
-                idle, AceSettings.of(settings), JobSelection.of(settings, tables.provenance()));
-        Set<String> waiting = storage.list(folder).stream()
-                .map(file -> file.getPath().getName())
-                .filter(name -> name.endsWith(NoticeMail.SUFFIX))
-                .collect(Collectors.toCollection(HashSet::new));
-        Map<String, Set<String>> recent = history.within(rules.quietFor(), now);
+                tables.provenance().synthetic(),
+                idle == null ? null : idle.dataEnd(),
+                AceSettings.of(settings),
+                JobSelection.of(settings, tables.provenance()));
+        Map<String, Set<String>> recent = outbox.history().within(quietFor, now);
         List<Told> told = new ArrayList<>();
         List<String> files = new ArrayList<>();
         for (String user : users) {
             List<IdleJob> running = idleByUser.getOrDefault(user, List.of());
-            List<String> topics =
-                    new ArrayList<>(running.stream().map(NoticeWriter::topic).toList());
-            if (usageByUser.containsKey(user)) {
-                topics.add(USAGE);
+            UserFinding usage = usageByUser.get(user);
+            Map<String, String> subjectByTopic = new TreeMap<>();
+            running.forEach(job -> subjectByTopic.put(topic(job), NoticeHistory.digest(user, topic(job))));
+            if (usage != null) {
+                subjectByTopic.put(usageTopic, subject(usage, occasion.selection()));
             }
-            Set<String> known = recent.getOrDefault(user, Set.of());
-            if (known.containsAll(topics)) {
-                continue;
+            subjectByTopic.keySet().removeAll(recent.getOrDefault(user, Set.of()));
+            subjectByTopic.values().removeAll(outbox.toldByOthers(new HashSet<>(subjectByTopic.values())));
+            if (!subjectByTopic.isEmpty()) {
+                String text = template.fill(
+                        occasion,
+                        user,
+                        running.stream()
+                                .filter(job -> subjectByTopic.containsKey(topic(job)))
+                                .toList(),
+                        subjectByTopic.containsKey(usageTopic) ? usage : null);
+                subjectByTopic.keySet().forEach(topic -> told.add(new Told(user, topic, now)));
+                files.add(add(told.get(told.size() - 1), new TreeSet<>(subjectByTopic.values()), text));
             }
-            String file = NoticeMail.fileName(user);
-            // A notice that still waits was not read, so the one that replaces it leaves nothing out.
-            if (!waiting.remove(file)) {
-                topics.removeAll(known);
-            }
-            String text = template.fill(
-                    occasion,
-                    user,
-                    running.stream().filter(job -> topics.contains(topic(job))).toList(),
-                    topics.contains(USAGE) ? usageByUser.get(user) : null);
-            outputs.write(new Path(folder, file), out -> NoticeMail.write(text, user, rules, now, out));
-            if (NoticeSettings.address(user, rules.domain()).isEmpty()) {
-                warnings.add(RoutineWarning.NOTICE_NO_ADDRESS.of(Message.user(user), Message.file(file)));
-            }
-            topics.forEach(topic -> told.add(new Told(user, topic, now)));
-            files.add(file);
         }
-        if (!waiting.isEmpty()) {
-            warnings.add(RoutineWarning.NOTICE_UNSENT.of().times(waiting.size()));
+        long earlier = outbox.waitingFiles().stream()
+                .filter(file -> !files.contains(file))
+                .count();
+        if (earlier > 0) {
+            warnings.add(RoutineWarning.NOTICE_UNSENT.of().times(earlier));
         }
-        outputs.write(historyFile, Json.pretty(history.with(told, rules.quietFor(), now)));
+        outbox.commit(outbox.history().with(told, rules.quietFor(), now), outputs);
         Set<String> worded = new LinkedHashSet<>(TraceWarnings.worded(tables.provenance(), settings, warnings));
-        if (rules.onlyIdle() || idle.jobsRunning() > 0) {
+        if (idle != null && (rules.onlyIdle() || idle.jobsRunning() > 0)) {
             worded.addAll(idle.warnings());
         }
-        return new NoticeBatch(idle.synthetic(), List.copyOf(worded), files, users.size() - files.size());
+        return new NoticeBatch(occasion.synthetic(), List.copyOf(worded), files, users.size() - files.size());
     }
 
-    private static Map<String, UserFinding> usage(TraceTables tables, Settings settings, List<Warning> warnings) {
+    private String add(Told entry, Set<String> subjects, String text) {
+        String user = entry.user();
+        String file = outbox.add(entry, subjects, out -> NoticeMail.write(text, user, subjects, rules, now, out));
+        if (NoticeSettings.address(user, rules.domain()).isEmpty()) {
+            warnings.add(RoutineWarning.NOTICE_NO_ADDRESS.of(Message.user(user), Message.file(file)));
+        }
+        return file;
+    }
+
+    private Map<String, UserFinding> usage() {
         Ace ace = new Ace(tables.jobs(), tables.provenance(), settings);
         if (ace.scorer().basis() == null || ace.scorer().basis() == Basis.ASSUMED) {
             warnings.add(RoutineWarning.NOTICE_NO_EVIDENCE.of());
@@ -109,11 +141,22 @@ public final class NoticeWriter {
         if (ownerless > 0) {
             warnings.add(RoutineWarning.NOTICE_JOBS_WITHOUT_USER.of().times(ownerless));
         }
-        return UserFinding.of(ace, IdleSettings.of(settings), NoticeSettings.of(settings)).stream()
+        return UserFinding.of(ace, IdleSettings.of(settings), rules).stream()
                 .collect(Collectors.toMap(UserFinding::user, found -> found));
     }
 
     private static String topic(IdleJob job) {
         return "idle " + job.cluster() + " " + job.jobId();
+    }
+
+    /** Two notices of low use have the same subject if they list the same jobs for the same window. */
+    private static String subject(UserFinding usage, JobSelection window) {
+        return NoticeHistory.digest(
+                usage.user(),
+                window.from() + " " + window.to() + " "
+                        + usage.worst().stream()
+                                .map(job -> job.cluster() + " " + job.jobId())
+                                .sorted()
+                                .toList());
     }
 }

@@ -5,14 +5,14 @@ import java.util.Map;
 import java.util.SortedMap;
 
 /** The time that one sample of a series stands for. */
-final class SampleSteps {
+public final class SampleSteps {
     /** Missed scrapes do not keep up a pattern for this many gaps. */
     private static final int INTERLEAVED_GAPS = 12;
 
     private SampleSteps() {}
 
     /** The median gap; 0 for fewer than two times. Two exports of one period on different grids keep their own step. */
-    static int median(int[] times) {
+    public static int median(int[] times) {
         int[] gaps = new int[Math.max(0, times.length - 1)];
         Arrays.setAll(gaps, i -> times[i + 1] - times[i]);
         int from = 0;

@@ -194,11 +194,13 @@ public final class StoreJoin {
      * Which of a store's samples measured which job.
      *
      * @param given the settings of its last ingest
+     * @param keys those of the {@linkplain RowKey jobs} to look at; null for all
      */
-    public static Records<Attribution> attributions(Store store, Settings given) {
+    public static Records<Attribution> attributions(Store store, Settings given, @Nullable Set<String> keys) {
         JoinSettings settings = JoinSettings.of(given);
         JoinState state = usableState(store, settings);
-        Records<Attempt> records = RawTables.reported(store.attempts());
+        Records<Attempt> records =
+                RawTables.reported(keys == null || state == null ? store.attempts() : store.attempts(keys));
         Records<JoinNote> notes;
         AttemptMeasurer measurer;
         if (state != null) {
@@ -211,7 +213,10 @@ public final class StoreJoin {
             measurer = new AttemptMeasurer(
                     JoinedTables.isAccounted(records, days), settings.idleUtilization(), days.usualStepMillis());
         }
-        return records.cogroup(RawTables.BY_JOB, JoinNotes.partials(notes), JoinNotes::jobKey)
+        return records.cogroup(
+                        RawTables.BY_JOB,
+                        keys == null ? JoinNotes.partials(notes) : JoinNotes.partials(notes, keys),
+                        JoinNotes::jobKey)
                 .flatMap(Attribution.class, measurer::attributions);
     }
 

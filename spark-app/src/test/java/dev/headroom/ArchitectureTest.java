@@ -48,6 +48,7 @@ class ArchitectureTest {
             "tools.generate",
             "settings",
             "",
+            "routine",
             "cli");
 
     static final JavaClasses CLASSES = new ClassFileImporter()

@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
             FlexSolveCommand.class,
             AssessCommand.class,
             CompareCommand.class,
+            RoutineCommand.class,
             IdleCommand.class,
             NoticesCommand.class,
             CollectCommand.class,

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -78,11 +79,16 @@ class SettingsOptions {
 
     /** The presets, the files, the assignments and the flags, each on top of those before. */
     Settings settings() {
+        return settings(List.of());
+    }
+
+    /** The same, with some files that the command found itself beneath those that the user named. */
+    Settings settings(List<String> foundFiles) {
         Settings settings = Settings.defaults();
         for (String preset : presets) {
             settings = settings.withPreset(preset);
         }
-        for (String file : files) {
+        for (String file : Stream.concat(foundFiles.stream(), files.stream()).toList()) {
             settings = settings.withFile(Storage.standalone(), file);
         }
         for (Map.Entry<String, String> assignment : assignments.entrySet()) {

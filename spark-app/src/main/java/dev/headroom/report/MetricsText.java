@@ -3,6 +3,7 @@ package dev.headroom.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.routine.IdleJobs;
+import dev.headroom.analysis.routine.Round;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
@@ -71,6 +72,30 @@ public final class MetricsText {
                     Map.of("cluster", job.cluster(), "job_id", job.jobId(), "user", requireNonNullElse(job.user(), ""));
             metrics.sample("idle_job_seconds", 3600 * job.idleHours(), labels);
         }
+        return metrics.text.toString();
+    }
+
+    public static String of(Round round) {
+        MetricsText metrics = new MetricsText()
+                .gauge(
+                        "routine_last_run_timestamp_seconds",
+                        "When the last round ended.",
+                        round.ended().getEpochSecond())
+                .gauge(
+                        "routine_last_success_timestamp_seconds",
+                        "When the last round without a fault ended.",
+                        round.lastSuccess() == null ? null : round.lastSuccess().getEpochSecond())
+                .gauge(
+                        "routine_faults",
+                        "Steps that failed in the last round.",
+                        round.faults().size())
+                .gauge("routine_set_aside_inputs", "Raw files and folders that could not be read.", round.setAside());
+        String collected = "routine_collected_until_timestamp_seconds";
+        if (!round.collectedUntil().isEmpty()) {
+            metrics.family(collected, "The time up to which the store holds a source's data.");
+        }
+        round.collectedUntil()
+                .forEach((source, time) -> metrics.sample(collected, time.getEpochSecond(), Map.of("source", source)));
         return metrics.text.toString();
     }
 

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.routine.IdleJobs;
 import dev.headroom.analysis.routine.NoticeBatch;
+import dev.headroom.analysis.routine.Round;
 import dev.headroom.core.Text;
 
-/** Idle jobs and notices for a terminal. */
+/** Idle jobs, notices and rounds of the routine for a terminal. */
 public final class RoutineSummary {
     private static final String ROW = "  %-14s %-14s %6s %9s %10s  %s";
 
@@ -41,6 +42,26 @@ public final class RoutineSummary {
                         Text.number(job.idleGpuHours()),
                         requireNonNullElse(job.jobName(), "")));
         return text.toString();
+    }
+
+    public static String of(Round round) {
+        Terminal text = new Terminal()
+                .line(
+                        "The round ended at %s with %s%s",
+                        round.ended(),
+                        Text.count(round.faults().size(), "fault"),
+                        Terminal.synthetic(round.synthetic()));
+        round.collectedUntil().forEach((source, time) -> text.field(source, "stored up to " + time));
+        IdleJobs idle = round.idle();
+        return text.field(
+                        "Idle",
+                        idle == null
+                                ? ""
+                                : idle.jobs().size() + " of " + Text.count(idle.jobsRunning(), "running GPU job"))
+                .field("Notices", round.notices() + " written, none sent")
+                .field("Reports", String.join(", ", round.reports()))
+                .field("Set aside", round.setAside() == 0 ? "" : Text.count(round.setAside(), "input"))
+                .toString();
     }
 
     public static String of(NoticeBatch batch) {

@@ -6,6 +6,7 @@ import dev.headroom.analysis.efficiency.AceSettings;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.analysis.routine.IdleSettings;
 import dev.headroom.analysis.routine.NoticeSettings;
+import dev.headroom.analysis.routine.RoutineSettings;
 import dev.headroom.core.Settings;
 import dev.headroom.flex.FlexSettings;
 import dev.headroom.ingest.InputReader;
@@ -28,6 +29,7 @@ public enum SettingsCheck {
     COMPARE(List.of(JobSelection::check, CompareSettings::check, AceSettings::of, PowerModel::new)),
     IDLE(List.of(JobSelection::check, IdleSettings::of, IdleSettings::checkNoWindow)),
     NOTICES(List.of(JobSelection::check, AceSettings::of, IdleSettings::of, NoticeSettings::of)),
+    ROUTINE(List.of(RoutineSettings::of, IdleSettings::checkNoWindow, InputReader::check, AssessSettings::of)),
     COLLECT(List.of(CollectSettings::of));
 
     private final List<Consumer<Settings>> readers;

@@ -30,6 +30,7 @@ final class Privacy {
     private static final String ENGINE = "engine";
 
     private final @Nullable Pseudonyms pseudonyms;
+    private final boolean randomKey;
     private final ExporterTable exporters;
 
     Privacy(Settings settings, Storage storage) {
@@ -44,11 +45,17 @@ final class Privacy {
                     + PrivacySettings.LEAST_KEY_LENGTH + " characters; make a key with 'openssl rand -hex 32'");
         }
         pseudonyms = wanted ? new Pseudonyms(secret) : null;
+        randomKey = wanted && given.isEmpty();
         exporters = ExporterSettings.of(settings);
     }
 
     boolean on() {
         return pseudonyms != null;
+    }
+
+    /** Tells whether the pseudonyms differ from those of every other run. */
+    boolean hasRandomKey() {
+        return randomKey;
     }
 
     String name(String name) {

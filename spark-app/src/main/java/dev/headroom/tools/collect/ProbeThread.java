@@ -1,5 +1,7 @@
 package dev.headroom.tools.collect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
 import dev.headroom.ingest.format.claw.PackagePart;
@@ -29,10 +31,8 @@ record ProbeThread(Duration interval, List<Probe> probes) {
                 new ProbeThread(timing.podInterval(), List.of(new PodProbe(programs.kubectl(), privacy)))));
         CollectSettings.Prometheus prometheus = settings.prometheus();
         if (prometheus.server() != null) {
-            Endpoint server =
-                    new Endpoint(withToken(prometheus.server(), prometheus.tokenFile(), storage), prometheus.limits());
-            threads.add(new ProbeThread(
-                    timing.historyInterval(), List.of(new PrometheusProbe(server, prometheus, from, privacy))));
+            threads.add(
+                    new ProbeThread(timing.historyInterval(), List.of(prometheus(prometheus, storage, from, privacy))));
         }
         return threads.stream()
                 .map(thread -> new ProbeThread(
@@ -42,6 +42,11 @@ record ProbeThread(Duration interval, List<Probe> probes) {
                                 .toList()))
                 .filter(thread -> !thread.probes.isEmpty())
                 .toList();
+    }
+
+    static Probe prometheus(CollectSettings.Prometheus settings, Storage storage, Instant from, Privacy privacy) {
+        ServerAddress server = withToken(requireNonNull(settings.server()), settings.tokenFile(), storage);
+        return new PrometheusProbe(new Endpoint(server, settings.limits()), settings, from, privacy);
     }
 
     /** Each uses what the one before it found. */

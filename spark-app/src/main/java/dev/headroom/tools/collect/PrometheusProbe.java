@@ -65,11 +65,12 @@ final class PrometheusProbe implements Probe {
         }
         if (firstPartial != null) {
             throw new Unavailable(
+                    Unavailable.Kind.PARTIAL,
                     server + " gave a partial answer, or warned that one may be incomplete, first for the page from "
                             + firstPartial + "; what it gave is kept");
         }
         if (!foundSeries) {
-            throw new Unavailable(server + " has no GPU series in that period");
+            throw new Unavailable(Unavailable.Kind.EMPTY, server + " has no GPU series in that period");
         }
     }
 

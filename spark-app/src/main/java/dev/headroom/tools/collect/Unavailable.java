@@ -15,6 +15,10 @@ final class Unavailable extends Exception {
         ABSENT,
         /** Asking for less may help. */
         TOO_LARGE,
+        /** The tool answered in full, and has no data for the period. */
+        EMPTY,
+        /** The answer is kept, but it may lack some data. */
+        PARTIAL,
         FAILED
     }
 

@@ -15,10 +15,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** The installed Prometheus on loopback, filled with given samples. It scrapes nothing. */
-record RealPrometheus(Process process, String address) implements AutoCloseable {
+public record RealPrometheus(Process process, String address) implements AutoCloseable {
     private static final Pattern LISTENING = Pattern.compile("Listening on.*address=(127\\.0\\.0\\.1:[1-9]\\d*)");
 
-    static RealPrometheus start(Path folder, String samples, String... flags) throws IOException, InterruptedException {
+    public static RealPrometheus start(Path folder, String samples, String... flags)
+            throws IOException, InterruptedException {
         Assumptions.assumeTrue(onPath("prometheus") && onPath("promtool"), "needs prometheus and promtool on the PATH");
         String series = Files.writeString(folder.resolve("series.txt"), samples + "# EOF\n")
                 .toString();

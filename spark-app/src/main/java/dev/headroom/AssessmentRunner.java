@@ -13,6 +13,7 @@ import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
@@ -54,7 +55,10 @@ record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings,
         Site site = pseudonyms
                 .map(names -> given.renamingNamespaces(names::account))
                 .orElse(given);
-        Settings asked = pseudonyms.map(names -> names.selecting(settings)).orElse(settings);
+        Settings asked = pseudonyms
+                .map(names -> names.selecting(settings))
+                .orElse(settings)
+                .passedOn(pseudonyms.isPresent());
         EvidenceGatherer gatherer = new EvidenceGatherer(tables, asked, pseudonyms, site);
         Pass pass = new Pass(scope);
         Supplier<Evidence> evidence = gatherer.gather(pass);
@@ -66,8 +70,8 @@ record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings,
         }
         pass.run("figures and tables");
 
-        Assessment assessment =
-                new Assessor(evidence.get(), site, gatherer.scheduler(), rules).assess(flexibility, simulation);
+        Assessment assessment = new Assessor(evidence.get(), site, gatherer.scheduler(), rules, Wording.of(asked))
+                .assess(flexibility, simulation);
         if (chargeback != null) {
             TableFile.write(chargeback.get(), outputs, new Path(root, "chargeback.csv"));
             outputs.write(new Path(root, RESULT), assessment.toJson());

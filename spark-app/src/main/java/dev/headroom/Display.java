@@ -1,7 +1,6 @@
 package dev.headroom;
 
 import dev.headroom.core.InputException;
-import dev.headroom.core.SettingNames;
 import dev.headroom.core.Text;
 import dev.headroom.report.AceSummary;
 import dev.headroom.report.AssessmentPage;
@@ -73,7 +72,7 @@ public final class Display {
         if (result instanceof Simulation simulation) {
             return view.page(SimulationPage.of(simulation));
         }
-        return view.summary(SettingNames.inPlaceOfFlags(summary()), warningTexts(List.of()));
+        return view.summary(summary(), warningTexts(List.of()));
     }
 
     private String summary() {
@@ -89,7 +88,7 @@ public final class Display {
         return result instanceof ValidationResult validation ? ValidationSummary.of(validation) : result.toJson();
     }
 
-    /** The result's warnings, which here name settings where a command's name flags. */
+    /** The result's warnings. */
     public String warnings() {
         return warnings(List.of());
     }
@@ -100,9 +99,7 @@ public final class Display {
     }
 
     private List<String> warningTexts(List<String> more) {
-        return Stream.concat(result.warnings().stream(), more.stream())
-                .map(SettingNames::inPlaceOfFlags)
-                .toList();
+        return Stream.concat(result.warnings().stream(), more.stream()).toList();
     }
 
     /** The first column names the categories, and each other one is a series of numbers. */

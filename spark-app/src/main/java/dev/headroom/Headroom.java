@@ -61,7 +61,7 @@ public final class Headroom {
 
     /** Works on the given session, whose settings it respects and which it never stops. */
     public static Headroom on(SparkSession spark) {
-        return new Headroom(spark, Settings.defaults());
+        return new Headroom(spark, Settings.defaults().forApi());
     }
 
     /** For the command line, which checks its settings before it starts Spark. */

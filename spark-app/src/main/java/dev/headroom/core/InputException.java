@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The input, a setting or the output place is at fault. The message says what could not be done, where and why.
@@ -15,34 +16,47 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 public final class InputException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final String withFlags;
+    /** The message before it is worded. */
+    private final Message parts;
 
     public InputException(String message) {
         super(message);
-        withFlags = message;
+        parts = Message.worded(message);
     }
 
     public InputException(String message, Throwable cause) {
         super(message, cause);
-        withFlags = message;
+        parts = Message.worded(message);
     }
 
     /** For a message that names settings. */
     @Internal
     public InputException(Message message) {
-        this(message.toString());
+        this(message, null);
+    }
+
+    @Internal
+    public InputException(Message message, @Nullable Throwable cause) {
+        super(message.toString(), cause);
+        parts = message;
     }
 
     private InputException(InputException original) {
-        super(SettingNames.inPlaceOfFlags(original.withFlags), original.getCause());
-        withFlags = original.withFlags;
+        super(Wording.API.of(original.parts), original.getCause());
+        parts = original.parts;
         setStackTrace(original.getStackTrace());
+    }
+
+    /** Returns the message before it is worded, to be part of a warning or of another error. */
+    @Internal
+    public Message parts() {
+        return parts;
     }
 
     /** The message for the command line, whose users have flags where a program has settings. */
     @Internal
     public String withFlags() {
-        return withFlags;
+        return parts.toString();
     }
 
     /** A failed file operation, such as {@code "read jobs.csv"}, with the system's reason. */

@@ -37,6 +37,8 @@ public record Message(List<Part> parts) implements Serializable {
         FILE,
         /** Any other text from the input. */
         QUOTED,
+        /** Finished text, which may hold any name. */
+        WORDED,
         COUNT,
         EXAMPLES,
         ROWS
@@ -90,6 +92,11 @@ public record Message(List<Part> parts) implements Serializable {
     /** Returns text that is shown as it is, braces included. */
     public static Message text(String text) {
         return one(Kind.TEXT, text);
+    }
+
+    /** Returns finished text whose origin is not known, so that pseudonyms hide all of it. */
+    public static Message worded(String text) {
+        return one(Kind.WORDED, text);
     }
 
     public static Message setting(String key) {

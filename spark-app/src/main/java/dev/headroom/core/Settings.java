@@ -42,20 +42,32 @@ public final class Settings implements Serializable {
     private final Config config;
     private final boolean provisional;
     private final boolean namesFlags;
+    private final Wording.Privacy privacy;
 
-    private Settings(Config config, boolean provisional, boolean namesFlags) {
+    private Settings(Config config, boolean provisional, boolean namesFlags, Wording.Privacy privacy) {
+        this.privacy = privacy;
         this.namesFlags = namesFlags;
         this.config = config;
         this.provisional = provisional;
     }
 
     public static Settings defaults() {
-        return new Settings(DEFAULTS, false, true);
+        return new Settings(DEFAULTS, false, true, Wording.Privacy.OPEN);
     }
 
     /** Returns the same settings for a program, whose messages name settings where a command's name flags. */
     public Settings forApi() {
-        return new Settings(config, provisional, false);
+        return new Settings(config, provisional, false, privacy);
+    }
+
+    /** Returns the same settings for a report that is passed on, whose warnings show no paths and, with pseudonyms, no names. */
+    public Settings passedOn(boolean pseudonyms) {
+        return new Settings(
+                config, provisional, namesFlags, pseudonyms ? Wording.Privacy.NO_NAMES : Wording.Privacy.NO_PATHS);
+    }
+
+    Wording.Privacy privacy() {
+        return privacy;
     }
 
     boolean namesFlags() {
@@ -123,7 +135,7 @@ public final class Settings implements Serializable {
 
     private Settings withLayer(Config layer) {
         checkKeys(layer.root(), DEFAULTS.root(), "");
-        return new Settings(layer.withFallback(config), provisional, namesFlags);
+        return new Settings(layer.withFallback(config), provisional, namesFlags, privacy);
     }
 
     private static void checkKeys(ConfigObject given, ConfigObject known, String prefix) {
@@ -271,7 +283,7 @@ public final class Settings implements Serializable {
 
     /** The same values, to be checked one by one: {@link #requireTogether} lets conflicts among them pass. */
     public Settings provisional() {
-        return new Settings(config, true, namesFlags);
+        return new Settings(config, true, namesFlags, privacy);
     }
 
     public boolean isProvisional() {

@@ -2,12 +2,8 @@ package dev.headroom.core;
 
 import java.io.Serializable;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,10 +81,46 @@ public record Warning(
 
     /** Adds the count, examples and time of another warning with the same message. */
     public Warning plus(Warning other) {
+        return merged(other, count + other.count);
+    }
+
+    /** Merges a warning that may be about the same cases, as when an ingest reads a file again. */
+    Warning union(Warning other) {
+        boolean same = (covers(other) || other.covers(this));
+        return merged(
+                other,
+                same
+                        ? Math.max(count, other.count)
+                        : count
+                                + other.count
+                                - other.examples.stream()
+                                        .filter(examples::contains)
+                                        .count());
+    }
+
+    private boolean covers(Warning other) {
+        return examples.containsAll(other.examples)
+                && (from == null || (other.from != null && !other.from.isBefore(from)))
+                && (to == null || (other.to != null && !other.to.isAfter(to)));
+    }
+
+    /** Takes back what {@link #plus} added, but for the time. */
+    Warning minus(Warning other) {
+        List<Example> rest =
+                examples.stream().filter(one -> !other.examples.contains(one)).toList();
+        return new Warning(code, message, count - other.count, rest, cluster, from, to, condition);
+    }
+
+    /** Puts words before the message, such as the name of the study that it is about. */
+    public Warning after(Message words) {
+        return new Warning(code, Message.of("{}{}", words, message), count, examples, cluster, from, to, condition);
+    }
+
+    private Warning merged(Warning other, long total) {
         return new Warning(
                 code,
                 message,
-                count + other.count,
+                total,
                 worst(other.examples),
                 cluster != null && cluster.equals(other.cluster) ? cluster : null,
                 from == null || other.from == null ? null : from.isBefore(other.from) ? from : other.from,
@@ -97,18 +129,13 @@ public record Warning(
     }
 
     private List<Example> worst(List<Example> more) {
-        return Stream.concat(examples.stream(), more.stream())
-                .sorted(Example.WORST_FIRST)
-                .distinct()
-                .limit(EXAMPLES_KEPT)
-                .toList();
-    }
-
-    /** Adds up the warnings that have the same code, message and key, in the order in which each first comes. */
-    public static List<Warning> fold(Collection<Warning> warnings, Function<Warning, Object> key) {
-        Map<List<Object>, Warning> folded = new LinkedHashMap<>();
-        warnings.forEach(one -> folded.merge(List.of(one.code, one.message, key.apply(one)), one, Warning::plus));
-        return List.copyOf(folded.values());
+        return examples.containsAll(more)
+                ? examples
+                : Stream.concat(examples.stream(), more.stream())
+                        .sorted(Example.WORST_FIRST)
+                        .distinct()
+                        .limit(EXAMPLES_KEPT)
+                        .toList();
     }
 
     /** Returns its message with the count and the examples filled in, for use in an error. */

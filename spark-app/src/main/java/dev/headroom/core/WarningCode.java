@@ -13,7 +13,7 @@ public interface WarningCode {
     /** Returns the text, in the form that {@link Message} describes. */
     String template();
 
-    /** Returns the name as users see it, such as {@code no-telemetry}. */
+    /** Returns the name as users see it, such as {@code low-coverage}. */
     default String code() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

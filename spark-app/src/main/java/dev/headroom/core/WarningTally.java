@@ -3,7 +3,6 @@ package dev.headroom.core;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.YearMonth;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,25 +15,32 @@ public final class WarningTally implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Map<Key, Warning> folded = new HashMap<>();
-    private final ZoneId zone;
 
     private record Key(String code, Message message, String place) implements Serializable {}
 
-    public WarningTally() {
-        this(ZoneOffset.UTC);
-    }
-
-    public WarningTally(ZoneId zone) {
-        this.zone = zone;
-    }
-
     public void add(Warning warning) {
-        String place = month(warning.from()) + " " + month(warning.to()) + " " + warning.cluster();
-        folded.merge(new Key(warning.code(), warning.message(), place), warning, Warning::plus);
+        folded.merge(key(warning), warning, Warning::plus);
+    }
+
+    /** Adds a warning that may be about cases which are already counted. */
+    public void addAgain(Warning warning) {
+        folded.merge(key(warning), warning, Warning::union);
+    }
+
+    /** Takes back a warning that was added. */
+    public void remove(Warning warning) {
+        folded.computeIfPresent(key(warning), (key, sum) -> sum.count() > warning.count() ? sum.minus(warning) : null);
+    }
+
+    private Key key(Warning warning) {
+        return new Key(
+                warning.code(),
+                warning.message(),
+                month(warning.from()) + " " + month(warning.to()) + " " + warning.cluster());
     }
 
     private String month(@Nullable Instant time) {
-        return time == null ? "" : YearMonth.from(time.atZone(zone)).toString();
+        return time == null ? "" : YearMonth.from(time.atZone(ZoneOffset.UTC)).toString();
     }
 
     public void merge(WarningTally other) {
@@ -45,7 +51,7 @@ public final class WarningTally implements Serializable {
     public List<Warning> toList() {
         return folded.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey(Comparator.comparing(Key::code)
-                        .thenComparing(key -> key.message.toString())
+                        .thenComparing(key -> key.message.parts().toString())
                         .thenComparing(Key::place)))
                 .map(Map.Entry::getValue)
                 .toList();

@@ -2,10 +2,12 @@ package dev.headroom.core;
 
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Turns messages and warnings into text for one reader.
@@ -19,6 +21,7 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
     public static final String SILENCE = "warnings.silence";
 
     private static final String HIDDEN = "(hidden)";
+    private static final String[] PATHS = {"/", "./", "../", "file:", "hdfs:", "s3a:"};
 
     /** The first flag of each setting that has one. */
     private static final Map<String, String> FLAGS = Arrays.stream(FlagGroup.values())
@@ -34,17 +37,14 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
     }
 
     public static Wording of(Settings settings) {
-        return new Wording(settings.namesFlags(), Privacy.OPEN, Set.copyOf(settings.texts(SILENCE)));
-    }
-
-    /** Returns the wording of a report that is passed on. */
-    public Wording passedOn(boolean pseudonyms) {
-        return new Wording(flags, pseudonyms ? Privacy.NO_NAMES : Privacy.NO_PATHS, silenced);
+        return new Wording(settings.namesFlags(), settings.privacy(), Set.copyOf(settings.texts(SILENCE)));
     }
 
     /** Returns a result's {@code warnings}. Each has its code in brackets at the end of its first line. */
     public List<String> of(Collection<Warning> warnings) {
-        return Warning.fold(warnings, any -> "").stream()
+        Map<List<Object>, Warning> folded = new LinkedHashMap<>();
+        warnings.forEach(one -> folded.merge(List.of(one.code(), one.message()), one, Warning::plus));
+        return folded.values().stream()
                 .filter(warning -> !silenced.contains(warning.code()))
                 .map(warning -> {
                     String text = of(warning);
@@ -63,6 +63,10 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
         return message.parts().stream().map(this::word).collect(Collectors.joining());
     }
 
+    private static String fileName(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
     private String word(Message.Part part) {
         String text = part.text();
         return switch (part.kind()) {
@@ -77,8 +81,17 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
             case FILE ->
                 switch (privacy) {
                     case OPEN -> text;
-                    case NO_PATHS -> text.substring(text.lastIndexOf('/') + 1);
+                    case NO_PATHS -> fileName(text);
                     case NO_NAMES -> HIDDEN;
+                };
+            case WORDED ->
+                switch (privacy) {
+                    case OPEN -> text;
+                    case NO_PATHS ->
+                        Arrays.stream(text.split(" ", -1))
+                                .map(word -> StringUtils.startsWithAny(word, PATHS) ? fileName(word) : word)
+                                .collect(Collectors.joining(" "));
+                    case NO_NAMES -> "(hidden, as it may hold names; it is shown without pseudonyms)";
                 };
             case COUNT, EXAMPLES, ROWS -> throw new IllegalArgumentException("only a warning has " + part.kind());
         };

@@ -2,16 +2,21 @@ package dev.headroom.flex;
 
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.StudyFormat;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.model.Ingestion;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
+import dev.headroom.model.TraceWarning;
+import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexStudy;
 import dev.headroom.store.CoveredPeriod;
@@ -22,11 +27,9 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
@@ -70,10 +73,9 @@ public final class Flex {
         List<StudySubject> subjects = new StudySubjects(
                         rules, new PowerModel(settings), selection, period, tables.capacity(), given)
                 .of(jobs.summarize(() -> new RunStatistics(period)), omissions);
-        List<String> capacityWarnings = new ArrayList<>(given.checkUse(subjects));
+        List<Warning> capacityWarnings = new ArrayList<>(given.checkUse(subjects));
         if (!selection.states().isEmpty()) {
-            capacityWarnings.add(
-                    "The devices of jobs that select.states leaves out count as free, which can inflate flexibility.");
+            capacityWarnings.add(FlexWarning.STATES_COUNT_AS_FREE.of("can inflate flexibility"));
         }
         if (rules.firm().price() != null && subjects.stream().allMatch(subject -> subject.watts() == null)) {
             throw FlexSettings.Firm.needsKilowatts();
@@ -127,10 +129,9 @@ public final class Flex {
     }
 
     private FlexResult result(
-            List<Study> studies, List<TrialOutcome> outcomes, OutsideTotals outside, List<String> capacityWarnings) {
+            List<Study> studies, List<TrialOutcome> outcomes, OutsideTotals outside, List<Warning> capacityWarnings) {
         Provenance provenance = tables.provenance();
-        Set<String> warnings = new LinkedHashSet<>(provenance.warnings());
-        warnings.addAll(timeWarnings(provenance));
+        List<Warning> warnings = new ArrayList<>(timeWarnings(provenance));
         warnings.addAll(outside.warnings(provenance, "No call is studied there."));
         warnings.addAll(omissions.warnings());
         warnings.addAll(capacityWarnings);
@@ -143,8 +144,11 @@ public final class Flex {
             results.add(result);
             rows.add(study, own);
             String prefix = studies.size() == 1 ? "" : result.title() + ": ";
-            new StudyWarnings(study, result).all().forEach(warning -> warnings.add(prefix + warning));
+            new StudyWarnings(study, result)
+                    .all()
+                    .forEach(warning -> warnings.add(warning.after(Message.text(prefix))));
         }
+        List<Warning> all = TraceWarnings.chosen(provenance, JobSelection.of(settings, provenance), warnings);
         return new FlexResult(
                 StudyFormat.VERSION,
                 results.get(0).singleCall(),
@@ -153,15 +157,15 @@ public final class Flex {
                 provenance.synthetic(),
                 provenance.relativeTimes(),
                 StudyWarnings.assumptions(rules, studies),
-                List.copyOf(warnings),
+                Wording.of(settings).of(all),
+                all,
                 settings.describe("flex", "select", "energy"),
                 outside.period(provenance));
     }
 
-    private List<String> timeWarnings(Provenance provenance) {
+    private List<Warning> timeWarnings(Provenance provenance) {
         if (provenance.relativeTimes()) {
-            return List.of(
-                    "The trace's times count from an arbitrary origin, so its dates and hours are not real ones.");
+            return List.of(TraceWarning.RELATIVE_TIMES.of());
         }
         long zones = provenance.ingestions().stream()
                 .map(Ingestion::zone)
@@ -169,8 +173,7 @@ public final class Flex {
                 .distinct()
                 .count();
         return zones > 1 && settings.zone().isEmpty()
-                ? List.of("The inputs keep their days in different zones; all times of day here are those of "
-                        + provenance.zone(settings) + ".")
+                ? List.of(FlexWarning.ZONES_DIFFER.of(provenance.zone(settings)))
                 : List.of();
     }
 

@@ -1,8 +1,10 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DateOrder;
@@ -50,7 +52,8 @@ record GivenCapacity(List<Entry> entries) {
         }
         Path file = storage.path(text);
         if (storage.status(file).isEmpty()) {
-            throw new InputException("--capacity " + Text.quote(text) + " is neither a number nor a file that exists");
+            throw new InputException(
+                    Message.of("{flex.capacity} {} is neither a number nor a file that exists", Message.quoted(text)));
         }
         return Optional.of(file);
     }
@@ -101,7 +104,7 @@ record GivenCapacity(List<Entry> entries) {
             entries.addAll(found);
         });
         if (entries.isEmpty()) {
-            throw new InputException("the --capacity file has no size in any row");
+            throw new InputException(Message.of("the {flex.capacity} file has no size in any row"));
         }
         return entries;
     }
@@ -114,19 +117,16 @@ record GivenCapacity(List<Entry> entries) {
                             && (entry.unit() == null || (entry.unit() == Unit.GPUS) == key.gpu()))
                     .toList();
             if (meant.size() > 1) {
-                throw new InputException("--capacity could mean "
-                        + meant.stream()
-                                .limit(3)
-                                .map(RunStatistics.Key::describe)
-                                .collect(Collectors.joining(" or "))
-                        + "; choose with --cluster and --jobs, or give a file with the columns cluster and gpus,"
-                        + " nodes or cpus");
+                throw new InputException(Message.of(
+                        "{flex.capacity} could mean {}; choose with {select.cluster} and {flex.jobs},"
+                                + " or give a file with the columns cluster and gpus, nodes or cpus",
+                        meant.stream().limit(3).map(RunStatistics.Key::describe).collect(Collectors.joining(" or "))));
             }
         }
     }
 
     /** Refuses a file of which nothing was used, and gives warnings where a name may be misspelt. */
-    List<String> checkUse(List<StudySubject> subjects) {
+    List<Warning> checkUse(List<StudySubject> subjects) {
         List<StudySubject> unsized = subjects.stream()
                 .filter(subject -> !entries.isEmpty()
                         && entries(subject.key().cluster(), subject.unit()).isEmpty())
@@ -134,26 +134,24 @@ record GivenCapacity(List<Entry> entries) {
         if (unsized.size() == subjects.size()) {
             throw new InputException(lacks(unsized.get(0)));
         }
-        List<String> warnings = new ArrayList<>();
-        unsized.forEach(subject -> warnings.add("Used the trace's own capacity, since " + lacks(subject) + "."));
-        List<String> strangers = entries.stream()
+        List<Warning> warnings = new ArrayList<>();
+        unsized.forEach(subject -> warnings.add(FlexWarning.CAPACITY_NOT_GIVEN.of(lacks(subject))));
+        entries.stream()
                 .filter(entry -> subjects.stream()
                         .noneMatch(subject -> entry.covers(subject.key().cluster())))
                 .map(Entry::cluster)
                 .filter(Objects::nonNull)
                 .distinct()
-                .map(Text::quote)
-                .toList();
-        if (!strangers.isEmpty()) {
-            warnings.add("Passed over the --capacity file's rows for clusters that were not studied: "
-                    + Text.shorten(String.join(", ", strangers), 300) + ".");
-        }
+                .forEach(stranger ->
+                        warnings.add(FlexWarning.CAPACITY_ROWS_UNUSED.of().example(Message.quoted(stranger))));
         return warnings;
     }
 
-    private static String lacks(StudySubject subject) {
-        return "the --capacity file gives no " + subject.unit().label() + " for "
-                + subject.key().describe();
+    private static Message lacks(StudySubject subject) {
+        return Message.of(
+                "the {flex.capacity} file gives no {} for {}",
+                subject.unit().label(),
+                subject.key().describe());
     }
 
     /** Whether a column of this unit gives the cluster's size. */

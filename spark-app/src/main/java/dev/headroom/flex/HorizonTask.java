@@ -1,6 +1,7 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.flex.solver.Effort;
 import dev.headroom.flex.solver.Instance;
 import dev.headroom.flex.solver.Solution;
@@ -44,7 +45,10 @@ record HorizonTask(Horizon horizon, double[] capacity, int stepMinutes, Effort e
             return horizon.instance(jobs, capacity, stepMinutes, terms);
         } catch (InputException e) {
             throw new InputException(
-                    "cannot solve a horizon: " + e.getMessage() + "; add --merge, or lower flex.horizon.days", e);
+                    Message.of(
+                            "cannot solve a horizon: {}; add {flex.merge.enabled}, or lower" + " flex.horizon.days",
+                            e.parts()),
+                    e);
         }
     }
 }

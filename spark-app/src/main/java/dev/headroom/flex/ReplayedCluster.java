@@ -2,7 +2,9 @@ package dev.headroom.flex;
 
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.Job;
@@ -38,7 +40,7 @@ public record ReplayedCluster(
         CapacityCurve capacity,
         @Nullable SheddablePower watts,
         Pausable pausable,
-        List<String> warnings)
+        List<Warning> warnings)
         implements Serializable {
 
     /** From the jobs that the selection matches. */
@@ -77,12 +79,13 @@ public record ReplayedCluster(
         List<StudySubject> subjects =
                 new StudySubjects(anyLength, model, anyTime, period, stated, given).of(totals, skipped);
         if (subjects.size() > 1) {
-            throw new InputException("a simulation replays one queue, and there are "
-                    + subjects.stream()
+            throw new InputException(Message.of(
+                    "a simulation replays one queue, and there are {}; choose with {select.cluster}"
+                            + " and {flex.jobs}",
+                    subjects.stream()
                             .limit(3)
                             .map(subject -> subject.key().describe())
-                            .collect(Collectors.joining(" and "))
-                    + "; choose with --cluster and --jobs");
+                            .collect(Collectors.joining(" and "))));
         }
         StudySubject subject = subjects.get(0);
         RunStatistics.Group group = totals.groups().stream()

@@ -1,6 +1,7 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.flex.solver.Instance.Call;
 import dev.headroom.flex.solver.Objective;
@@ -67,9 +68,12 @@ final class Study {
                             + ", and no whole horizon lies outside; lower flex.horizon.days and flex.horizon.stride-days, or give more records");
         }
         if (horizons.isEmpty() || real.work() == 0) {
-            throw new InputException("no job runs in any horizon: " + Text.number((double) real.oversize)
-                    + " are larger than the cluster (see --capacity), and " + Text.number((double) real.tooShort)
-                    + " are too short for a step of " + rules.stepMinutes() + " minutes");
+            throw new InputException(Message.of(
+                    "no job runs in any horizon: {} are larger than the cluster (see"
+                            + " {flex.capacity}), and {} are too short for a step of {} minutes",
+                    real.oversize,
+                    real.tooShort,
+                    rules.stepMinutes()));
         }
         if (real.pausableShare() == 0) {
             throw new InputException("no job passes the filters under flex.pausable");

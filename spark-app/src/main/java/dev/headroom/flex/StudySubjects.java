@@ -2,6 +2,7 @@ package dev.headroom.flex;
 
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.CoveredTime;
@@ -56,8 +57,10 @@ record StudySubjects(
         boolean filtered = selection.cluster() != null
                 || selection.partition() != null
                 || !selection.states().isEmpty();
-        return new InputException("there is nothing to study: the trace has no " + kind + " that ran"
-                + (filtered ? " and passes --cluster, --partition and select.states" : ""));
+        return new InputException(Message.of(
+                "there is nothing to study: the trace has no {} that ran{}",
+                kind,
+                (filtered ? Message.of(" and passes {select.cluster}, {select.partition} and select.states") : "")));
     }
 
     private StudySubject subject(int index, RunStatistics.Group group) {
@@ -104,21 +107,28 @@ record StudySubjects(
         String span = "their submissions run from " + day(Instant.ofEpochMilli(group.firstSubmitMillis)) + " to "
                 + day(Instant.ofEpochMilli(group.lastSubmitMillis));
         if (steps > MOST_STEPS) {
-            throw new InputException(span + ", which is more than " + Text.count(MOST_STEPS, "step")
-                    + "; choose a period with --from and --to");
+            throw new InputException(Message.of(
+                    "{}, which is more than {}; choose a period with {select.from} and {select.to}",
+                    span,
+                    Text.count(MOST_STEPS, "step")));
         }
         if (firstStep + rules.horizonSteps() + rules.tailSteps() > steps) {
             FlexSettings.Horizons horizons = rules.horizons();
-            throw new InputException(String.format(
-                    Locale.ROOT,
-                    "the %s is shorter than one horizon: %s, which leaves %.1f days%s after a warm-up of %s, and a"
-                            + " horizon needs %s%s; give a longer one, or lower flex.horizon.days and"
+            throw new InputException(Message.of(
+                    "the {} is shorter than one horizon: {}, which leaves {} days{} after a warm-up of {}, and a"
+                            + " horizon needs {}{}; give a longer one, or lower flex.horizon.days and"
                             + " flex.horizon.warm-up-days",
                     selection.windowed() ? "window" : "trace",
                     span,
-                    Math.floor(10.0 * Math.max(0, steps - firstStep) * clock.stepMinutes() / FlexSettings.DAY_MINUTES)
-                            / 10,
-                    selection.windowed() ? " between --from and --to" : "",
+                    String.format(
+                            Locale.ROOT,
+                            "%.1f",
+                            Math.floor(10.0
+                                            * Math.max(0, steps - firstStep)
+                                            * clock.stepMinutes()
+                                            / FlexSettings.DAY_MINUTES)
+                                    / 10),
+                    selection.windowed() ? Message.of(" between {select.from} and {select.to}") : "",
                     Text.count(horizons.warmUpDays(), "day"),
                     Text.count(horizons.days(), "day"),
                     horizons.tailDays() == 0 ? "" : " and a tail of " + horizons.tailDays()));
@@ -145,7 +155,8 @@ record StudySubjects(
 
     private Baseline baseline(RunStatistics.Group group) {
         if (rules.baseline() == Baseline.OBSERVED && group.startedShare() == 0) {
-            throw new InputException("they have no recorded start times; replay them with --baseline fifo");
+            throw new InputException(
+                    Message.of("they have no recorded start times; replay them with {flex.baseline} fifo"));
         }
         if (rules.baseline() != null) {
             return rules.baseline();
@@ -165,14 +176,16 @@ record StudySubjects(
         if (!entries.isEmpty()) {
             return new CapacityCurve(entries);
         }
-        String remedy = "give the number of " + unit.symbol() + " with --capacity N, or by date with --capacity FILE";
+        Message remedy = Message.of(
+                "give the number of {} with {flex.capacity} N, or by date with {flex.capacity}" + " FILE",
+                unit.symbol());
         if (stated(key, unit).isEmpty()) {
             String lack = given.entries().isEmpty() ? "the trace states no" : "neither trace nor file states their";
-            throw new InputException(lack + " capacity; " + remedy);
+            throw new InputException(Message.of("{} capacity; {}", lack, remedy));
         }
         if (selection.partition() != null) {
             throw new InputException(
-                    "the trace states the whole cluster's capacity, not that of one partition; " + remedy);
+                    Message.of("the trace states the whole cluster's capacity, not that of one partition; {}", remedy));
         }
         return new CapacityCurve(stated(key, unit));
     }

@@ -2,6 +2,7 @@ package dev.headroom.flex;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.result.FlexStudy;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,7 @@ final class StudyWarnings {
 
     private final Study study;
     private final FlexStudy result;
-    private final List<String> warnings = new ArrayList<>();
+    private final List<Warning> warnings = new ArrayList<>();
 
     StudyWarnings(Study study, FlexStudy result) {
         this.study = study;
@@ -45,7 +46,7 @@ final class StudyWarnings {
         return assumptions;
     }
 
-    List<String> all() {
+    List<Warning> all() {
         jobs();
         power();
         calls();
@@ -55,48 +56,47 @@ final class StudyWarnings {
     private void jobs() {
         FlexStudy.Jobs jobs = result.jobs();
         if (jobs.oversize() > 0) {
-            warnings.add("Set aside " + Text.count(jobs.oversize(), "job") + " as larger than the cluster.");
+            warnings.add(FlexWarning.FLEX_OVERSIZE_JOBS.of().times(jobs.oversize()));
         }
         if (jobs.incomplete() > 0) {
-            warnings.add("Left out " + Text.count(jobs.incomplete(), "job") + " with no size, or without the times that"
-                    + " the " + result.baseline().label() + " baseline needs.");
+            warnings.add(FlexWarning.FLEX_INCOMPLETE_JOBS
+                    .of(result.baseline().label())
+                    .times(jobs.incomplete()));
         }
         FlexStudy.Capacity capacity = result.capacity();
         if (capacity.liftedSteps() > 0) {
-            warnings.add("The baseline exceeds the stated capacity in " + Text.count(capacity.liftedSteps(), "step")
-                    + " (" + Text.percent(capacity.liftedShare()) + "), by up to " + Text.number(capacity.largestLift())
-                    + " " + result.sizeUnit().symbol() + "; the capacity was lifted to it there.");
+            warnings.add(FlexWarning.FLEX_CAPACITY_LIFTED
+                    .of(
+                            Text.percent(capacity.liftedShare()),
+                            capacity.largestLift(),
+                            result.sizeUnit().symbol())
+                    .times(capacity.liftedSteps()));
         }
         Double fit = result.merging() == null ? null : result.merging().r2();
         if (fit != null && fit < POOR_FIT) {
-            warnings.add("The merged jobs' baseline is far from the real one (R² " + Text.number(fit)
-                    + "), so the figures say little of this cluster; leave out --merge.");
+            warnings.add(FlexWarning.FLEX_POOR_MERGE.of(fit));
         }
         if (study.emptyHorizons > 0) {
-            warnings.add("Left out " + Text.count(study.emptyHorizons, "horizon")
-                    + " in which nothing ran for all or part of the time, as a gap in the records.");
+            warnings.add(FlexWarning.FLEX_EMPTY_HORIZONS.of().times(study.emptyHorizons));
         }
         if (result.baseline() == FlexStudy.Baseline.FIFO && jobs.meanWaitHours() > NOTABLE_WAIT_HOURS) {
-            warnings.add("In the replay a job waits " + Text.number(jobs.meanWaitHours()) + " hours on average. Long"
-                    + " queues inflate flexibility; check --capacity, or use --baseline observed.");
+            warnings.add(FlexWarning.FLEX_LONG_WAITS.of(jobs.meanWaitHours()));
         }
     }
 
     private void power() {
         double empty = study.steps().filter(step -> study.power[step] == 0).count() / (double) study.subject.steps();
         if (empty >= NOTABLE_EMPTY_SHARE) {
-            warnings.add("There is nothing to shed for " + Text.percent(empty) + " of the time. A call then counts as 0"
-                    + " in sizes and in shares of the peak, and is left out of shares of the baseline.");
+            warnings.add(FlexWarning.FLEX_NOTHING_TO_SHED.of(Text.percent(empty)));
         }
         FlexStudy.Watts watts = result.watts();
         if (watts != null
                 && watts.assumedShare() >= NOTABLE_ASSUMED_SHARE
                 && study.subject.watts() instanceof SheddablePower.Gpu gpu) {
-            warnings.add("Kilowatts rest on an assumption for " + Text.percent(watts.assumedShare())
-                    + " of the GPU-hours. A GPU of no known model is rated at "
-                    + Text.number(gpu.model().rating(null).ratedWatts()) + " W (energy.default-model), and a job"
-                    + " without a measurement is taken to use " + Text.percent(gpu.assumedUtilization())
-                    + " (flex.power.assume-util).");
+            warnings.add(FlexWarning.FLEX_ASSUMED_POWER.of(
+                    Text.percent(watts.assumedShare()),
+                    gpu.model().rating(null).ratedWatts(),
+                    Text.percent(gpu.assumedUtilization())));
         }
     }
 
@@ -112,31 +112,27 @@ final class StudyWarnings {
         });
         FlexStudy.Firm firm = result.firm();
         if (firm != null && Numbers.below(firm.draws() * (1 - firm.reliability()), 1) && firm.reliability() < 1) {
-            warnings.add("The firm size rests on " + Text.count(firm.draws(), "draw") + ", too few to show "
-                    + Text.percent(firm.reliability()) + " reliability; raise flex.firm.draws.");
+            warnings.add(FlexWarning.FLEX_FEW_DRAWS
+                    .of(Text.percent(firm.reliability()))
+                    .times(firm.draws()));
         }
         if (firm != null && firm.upperBound() == 0) {
-            warnings.add("Nothing can be promised: too many draws have a call at a time when nothing runs that can"
-                    + " make way, as during maintenance.");
+            warnings.add(FlexWarning.FLEX_NOTHING_FIRM.of());
         }
         Double queueShare = result.singleCall().queueShare();
         if (queueShare != null && queueShare > NOTABLE_QUEUE_SHARE) {
-            warnings.add(
-                    Text.percent(queueShare) + " of a single call needs no delay: it comes from starting jobs"
-                            + " earlier than the baseline did. Rules that the records do not show, such as quotas, may forbid that.");
+            warnings.add(FlexWarning.FLEX_EARLIER_STARTS.of(Text.percent(queueShare)));
         }
         long outside =
                 result.fileCalls().stream().filter(call -> call.size() == null).count();
         if (outside > 0) {
-            warnings.add(
-                    "No figure for " + Text.count(outside, "call") + " from the file, outside the studied period.");
+            warnings.add(FlexWarning.FLEX_CALLS_OUTSIDE.of().times(outside));
         }
     }
 
     private void mustFit(int count, double minutes) {
         if (!study.rules.fit(count, minutes)) {
-            warnings.add("Left out the draws of " + Text.count(count, "call") + " of " + Text.number(minutes)
-                    + " minutes, which do not fit into a horizon.");
+            warnings.add(FlexWarning.FLEX_CALLS_DO_NOT_FIT.of(Text.count(count, "call"), minutes));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.headroom.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
@@ -13,6 +14,7 @@ import dev.headroom.ingest.files.InputSettings;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.Staging;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.dcgm.DcgmSource;
 import dev.headroom.ingest.format.dcgm.TelemetryFrame;
 import dev.headroom.ingest.format.jobtable.JobTableSource;
@@ -143,8 +145,11 @@ public final class InputReader {
                 && path != null
                 && filesBySource.keySet().stream()
                         .noneMatch(source -> source.inputPaths().contains(path))) {
-            throw new InputException(String.join(", ", inputs) + " holds " + String.join(" and ", sourceNames())
-                    + " data, which is not the input path " + path.label() + "; leave out --input-path");
+            throw new InputException(Message.of(
+                    "{} holds {} data, which is not the input path {}; leave out {input.path}",
+                    String.join(", ", inputs),
+                    String.join(" and ", sourceNames()),
+                    path.label()));
         }
         return extract();
     }
@@ -206,14 +211,9 @@ public final class InputReader {
         if (ignored.size() == found.files().size()) {
             throw nothingToRead(input, found, named);
         }
-        if (!ignored.isEmpty()) {
-            runner.warn("Ignored " + Text.count(ignored.size(), "file") + " in no format that was looked for: "
-                    + listed(ignored) + ".");
-        }
-        if (!found.unusable().isEmpty()) {
-            runner.warn(
-                    "Ignored " + Text.count(found.unusable().size(), "file") + ": " + listed(found.unusable()) + ".");
-        }
+        ignored.forEach(name -> runner.warn(FormatWarning.UNKNOWN_FORMAT.of().example(Message.file(name))));
+        found.unusable()
+                .forEach(fault -> runner.warn(FormatWarning.UNUSABLE_FILES.of().example(Message.worded(fault))));
     }
 
     private static InputException nothingToRead(String input, InputFinder.Found found, @Nullable Source named) {
@@ -229,10 +229,14 @@ public final class InputReader {
             return new InputException(input + " holds no files");
         }
         InputFile first = found.files().get(0);
-        return new InputException("cannot tell the format of " + first.name() + ", which begins "
-                + Text.quote(first.firstLine()) + unusable
-                + ". A job table needs the columns job_id, requested_gpus, used_gpus, duration_minutes and state; sacct output"
-                + " without a header needs --columns; --source names a format (" + Sources.names() + ")");
+        return new InputException(Message.of(
+                "cannot tell the format of {}, which begins {}{}. A job table needs the columns"
+                        + " job_id, requested_gpus, used_gpus, duration_minutes and state; sacct output without a header needs"
+                        + " {input.columns}; {input.source} names a format ({})",
+                first.name(),
+                Message.quoted(first.firstLine()),
+                unusable,
+                Sources.names()));
     }
 
     private static String listed(List<String> items) {

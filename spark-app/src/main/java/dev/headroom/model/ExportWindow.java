@@ -1,5 +1,7 @@
 package dev.headroom.model;
 
+import dev.headroom.core.Message;
+import dev.headroom.core.Warning;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +34,6 @@ public record ExportWindow(
     /** How many jobs would have come in a gap at the usual rate, for it to be no chance. */
     private static final int LEAST_JOBS_MISSED = 6;
 
-    private static final int GAPS_SHOWN = 3;
     private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
     public ExportWindow(String cluster, Instant from, Instant to, long jobs) {
@@ -73,26 +74,19 @@ public record ExportWindow(
                 jobs + other.jobs);
     }
 
-    /** A sentence for each cluster whose exports leave gaps. */
-    static List<String> warnings(List<ExportWindow> windows, ZoneId zone) {
-        List<String> warnings = new ArrayList<>();
-        windows.stream()
+    /** Returns a warning for each gap between a cluster's exports. */
+    static List<Warning> warnings(List<ExportWindow> windows, ZoneId zone) {
+        return windows.stream()
                 .collect(Collectors.groupingBy(ExportWindow::cluster, TreeMap::new, Collectors.toList()))
-                .forEach((cluster, own) -> {
-                    List<ExportWindow> gaps = gaps(own);
-                    if (!gaps.isEmpty()) {
-                        warnings.add("The exports" + (cluster.equals(Job.UNNAMED_CLUSTER) ? "" : " of " + cluster)
-                                + " do not cover "
-                                + gaps.stream()
-                                        .limit(GAPS_SHOWN)
-                                        .map(gap -> gap.described(zone))
-                                        .collect(Collectors.joining(", "))
-                                + (gaps.size() > GAPS_SHOWN ? " and " + (gaps.size() - GAPS_SHOWN) + " more gaps" : "")
-                                + ". Unless no job came then, jobs and their hours are missing: add an export of that"
-                                + " time. Exports may overlap.");
-                    }
-                });
-        return warnings;
+                .values()
+                .stream()
+                .flatMap(own -> gaps(own).stream())
+                .map(gap -> TraceWarning.EXPORT_GAP
+                        .of(gap.cluster.equals(Job.UNNAMED_CLUSTER) ? "" : " of " + gap.cluster)
+                        .example(Message.text(gap.described(zone)))
+                        .in(gap.cluster)
+                        .during(gap.from, gap.to.minusMillis(1)))
+                .toList();
     }
 
     static List<ExportWindow> gaps(List<ExportWindow> windows) {

@@ -1,12 +1,14 @@
 package dev.headroom.model;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
 import java.io.Serializable;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param sources the formats' names
  * @param zone the zone in which the cluster keeps its days, where the user or the trace names one
  * @param relativeTimes whether times count from an arbitrary origin, so that dates and times of day mean nothing
+ * @param warnings those that are not about the rows of one file
+ * @param refuted the codes of the warnings that its input shows to be untrue of the whole; null in formats 1 and 2
  * @param windows those of the schedulers' exports; null in stores that are older than this field
  */
 public record Ingestion(
@@ -24,14 +28,16 @@ public record Ingestion(
         @Nullable String zone,
         boolean relativeTimes,
         boolean synthetic,
-        List<String> warnings,
+
+        @JsonDeserialize(contentUsing = EarlierWarnings.Reader.class)
+        List<Warning> warnings,
+
+        @Nullable List<String> refuted,
         @Nullable List<ExportWindow> windows)
         implements Serializable {
 
     /** A file of this name marks the data beside it as synthetic. */
     public static final String SYNTHETIC_MARKER = "SYNTHETIC.txt";
-
-    private static final int WARNINGS_KEPT = 40;
 
     /** The settings that say how files are read, without the one that names files. */
     public static Map<String, Object> rules(Map<String, Object> settings) {
@@ -45,14 +51,20 @@ public record Ingestion(
         return rules(settings) + " " + zone + " " + relativeTimes + " " + synthetic;
     }
 
-    /** Readings of one kind as one, with the last one's settings and the latest warnings. */
+    Ingestion with(List<Warning> others) {
+        return new Ingestion(sources, inputs, settings, zone, relativeTimes, synthetic, others, refuted, windows);
+    }
+
+    /** Returns it without the settings that are named. */
+    public Ingestion without(Predicate<String> key) {
+        Map<String, Object> kept = new TreeMap<>(settings);
+        kept.keySet().removeIf(key);
+        return new Ingestion(sources, inputs, kept, zone, relativeTimes, synthetic, warnings, refuted, windows);
+    }
+
+    /** Readings of one kind as one, with the last one's settings. */
     static Ingestion merged(List<Ingestion> readings, List<InputCounts> inputs) {
         Ingestion last = readings.get(readings.size() - 1);
-        Set<String> warnings = new LinkedHashSet<>();
-        readings.stream().flatMap(reading -> reading.warnings.stream()).forEach(warning -> {
-            warnings.remove(warning);
-            warnings.add(warning);
-        });
         return new Ingestion(
                 readings.stream()
                         .flatMap(reading -> reading.sources.stream())
@@ -63,10 +75,25 @@ public record Ingestion(
                 last.zone,
                 last.relativeTimes,
                 last.synthetic,
-                warnings.stream()
-                        .skip(Math.max(0, warnings.size() - WARNINGS_KEPT))
-                        .toList(),
+                warnings(readings),
+                refuted(readings),
                 ExportWindow.merged(windows(readings)));
+    }
+
+    static List<Warning> warnings(List<Ingestion> readings) {
+        WarningTally tally = new WarningTally();
+        readings.forEach(reading -> reading.warnings.forEach(tally::addAgain));
+        return tally.toList();
+    }
+
+    static List<String> refuted(List<Ingestion> readings) {
+        return readings.stream()
+                .map(Ingestion::refuted)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     static List<ExportWindow> windows(List<Ingestion> readings) {

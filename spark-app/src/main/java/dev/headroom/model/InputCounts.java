@@ -3,6 +3,11 @@ package dev.headroom.model;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.headroom.core.Message;
+import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fingerprint from the file's length and ends, so that a file given twice is counted once
  * @param firstRejects the first few, as sentences
- * @param notes how often each warning applies; {@code {n}} in its text stands for that number
+ * @param notes how often each of its warnings applies, in formats 1 and 2; they are read into {@code warnings}
  * @param seriesPassedOver how many series of each metric that is not read; null in a store from before they were counted
+ * @param warnings those about its rows, by month
  */
 public record InputCounts(
         String file,
@@ -33,8 +39,9 @@ public record InputCounts(
         long samples,
         long samplesDropped,
         List<String> firstRejects,
-        Map<String, Long> notes,
-        @Nullable Map<String, Long> seriesPassedOver)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, Long> notes,
+        @Nullable Map<String, Long> seriesPassedOver,
+        List<Warning> warnings)
         implements Serializable {
 
     private static final String SUM = "sum";
@@ -44,9 +51,42 @@ public record InputCounts(
     static final Comparator<String> BY_FILE =
             Comparator.comparing(text -> StringUtils.substringBefore(text, ", line "));
 
+    public InputCounts {
+        if (notes != null) {
+            List<Warning> earlier = new ArrayList<>(aboutLosses(role, rowsRejected, firstRejects, samplesDropped));
+            new TreeMap<>(notes).forEach((note, count) -> earlier.add(EarlierWarnings.ofNote(note, count)));
+            warnings = List.copyOf(earlier);
+            notes = null;
+        }
+    }
+
+    /** Returns the warnings about rows and values that were left out, without a time. */
+    public static List<Warning> aboutLosses(FileRole role, long rejected, List<String> firstRejects, long dropped) {
+        Warning rows = TraceWarning.REJECTED_ROWS
+                .of(role == FileRole.JOBS ? "job" : Text.label(role))
+                .times(rejected);
+        for (int place = 0; place < firstRejects.size(); place++) {
+            rows = rows.example(Message.worded(firstRejects.get(place)), -place);
+        }
+        return Stream.of(rows, TraceWarning.DROPPED_VALUES.of().times(dropped))
+                .filter(warning -> warning.count() > 0)
+                .toList();
+    }
+
+    /** Returns the counts of an input that has no rows. */
+    public static InputCounts empty(String file, String fingerprint, FileRole role) {
+        return new InputCounts(
+                file, fingerprint, role, 0, 0, 0, 0, Map.of(), 0, 0, List.of(), null, Map.of(), List.of());
+    }
+
+    public InputCounts with(List<Warning> more) {
+        return plus(
+                new InputCounts(file, fingerprint, role, 0, 0, 0, 0, Map.of(), 0, 0, List.of(), null, Map.of(), more));
+    }
+
     /** The start of a sum over several files. */
     public static InputCounts emptySum(FileRole role) {
-        return new InputCounts("other files", SUM, role, 0, 0, 0, 0, Map.of(), 0, 0, List.of(), Map.of(), Map.of());
+        return empty("other files", SUM, role);
     }
 
     @JsonIgnore
@@ -73,6 +113,9 @@ public record InputCounts(
 
     private InputCounts combined(
             InputCounts other, int sign, List<String> rejects, @Nullable Map<String, Long> passedOver) {
+        WarningTally tally = new WarningTally();
+        warnings.forEach(tally::add);
+        other.warnings.forEach(sign > 0 ? tally::add : tally::remove);
         return new InputCounts(
                 file,
                 fingerprint,
@@ -85,8 +128,9 @@ public record InputCounts(
                 samples + sign * other.samples,
                 samplesDropped + sign * other.samplesDropped,
                 rejects,
-                combined(notes, sign, other.notes),
-                passedOver);
+                null,
+                passedOver,
+                tally.toList());
     }
 
     private static Map<String, Long> combined(Map<String, Long> own, int sign, Map<String, Long> other) {

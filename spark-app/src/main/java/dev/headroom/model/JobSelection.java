@@ -1,6 +1,7 @@
 package dev.headroom.model;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
 import java.io.Serializable;
@@ -50,8 +51,10 @@ public record JobSelection(
         Instant to = time(settings, "select.to", zone);
         settings.requireTogether(
                 from == null || to == null || from.isBefore(to),
-                () -> new InputException("the window is empty: --from " + settings.text("select.from")
-                        + " is not before --to " + settings.text("select.to")));
+                () -> new InputException(Message.of(
+                        "the window is empty: {select.from} {} is not before {select.to} {}",
+                        settings.text("select.from"),
+                        settings.text("select.to"))));
         return new JobSelection(
                 from,
                 to,

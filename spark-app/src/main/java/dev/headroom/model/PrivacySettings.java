@@ -1,6 +1,7 @@
 package dev.headroom.model;
 
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,14 +21,12 @@ public final class PrivacySettings {
     }
 
     /** For each result that has pseudonyms. A blank key is not used, and so is no risk. */
-    public List<String> warnings() {
+    public List<Warning> warnings() {
         return pseudonymise
                         && key.map(String::strip)
                                 .filter(given -> !given.isEmpty() && given.length() < LEAST_KEY_LENGTH)
                                 .isPresent()
-                ? List.of(
-                        "privacy.key has fewer than " + LEAST_KEY_LENGTH
-                                + " characters, so it can be guessed, and the names behind the pseudonyms with it; make a key with `openssl rand -hex 32`.")
+                ? List.of(TraceWarning.SHORT_KEY.of(LEAST_KEY_LENGTH))
                 : List.of();
     }
 }

@@ -2,23 +2,26 @@ package dev.headroom.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.headroom.core.Settings;
-import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
 import dev.headroom.result.Reconciliation;
 import java.io.Serializable;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +32,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record Provenance(
         List<Ingestion> ingestions,
-        List<String> joinWarnings,
-        @Nullable Reconciliation reconciliation) implements Serializable {
+
+        @JsonDeserialize(contentUsing = EarlierWarnings.Reader.class)
+        List<Warning> joinWarnings,
+
+        @Nullable Reconciliation reconciliation)
+        implements Serializable {
     private static final int REJECTS_SHOWN = 3;
 
-    public Provenance(List<Ingestion> ingestions, List<String> joinWarnings) {
+    public Provenance(List<Ingestion> ingestions, List<Warning> joinWarnings) {
         this(ingestions, joinWarnings, null);
     }
 
-    public Provenance withWarnings(List<String> more) {
+    public Provenance withWarnings(List<Warning> more) {
         return new Provenance(
                 ingestions, Stream.concat(joinWarnings.stream(), more.stream()).toList(), reconciliation);
     }
@@ -49,8 +56,9 @@ public record Provenance(
      */
     public Provenance condensed(List<InputCounts> inputs) {
         Map<String, List<Ingestion>> byKind = new LinkedHashMap<>();
-        ingestions.forEach(reading -> byKind.computeIfAbsent(reading.kind(), kind -> new ArrayList<>())
-                .add(reading));
+        withoutOutdated()
+                .forEach(reading -> byKind.computeIfAbsent(reading.kind(), kind -> new ArrayList<>())
+                        .add(reading));
         List<Ingestion> latest = requireNonNull(
                 byKind.remove(ingestions.get(ingestions.size() - 1).kind()));
         List<Ingestion> merged = new ArrayList<>();
@@ -121,31 +129,43 @@ public record Provenance(
         return series;
     }
 
-    public List<String> warnings() {
-        Set<String> warnings = new LinkedHashSet<>();
-        if (synthetic()) {
-            warnings.add("This is synthetic data. The figures describe no real cluster.");
-        }
-        for (FileRole role : FileRole.values()) {
-            long rejected = total(role, InputCounts::rowsRejected);
-            if (rejected > 0) {
-                String kind = role == FileRole.JOBS ? "job" : Text.label(role);
-                warnings.add(
-                        Text.count(rejected, kind + " row") + " could not be read and " + (rejected == 1 ? "is" : "are")
-                                + " left out" + (firstRejects(role).isBlank() ? "." : ":" + firstRejects(role)));
-            }
-        }
-        if (samplesDropped() > 0) {
-            warnings.add("Dropped " + Text.count(samplesDropped(), "telemetry value")
-                    + " as impossible, unreadable or not a number.");
-        }
-        Map<String, Long> notes = new TreeMap<>();
-        inputs().forEach(input -> input.notes().forEach((note, count) -> notes.merge(note, count, Long::sum)));
-        notes.forEach((note, count) -> warnings.add(sentence(note, count)));
-        ingestions.forEach(ingestion -> warnings.addAll(ingestion.warnings()));
+    /** Returns the warnings that are true of the trace as it is now, for all its time. */
+    public List<Warning> warnings() {
+        WarningTally ofRows = new WarningTally();
+        inputs().forEach(input -> input.warnings().forEach(ofRows::add));
+        List<Warning> warnings = new ArrayList<>(synthetic() ? List.of(TraceWarning.SYNTHETIC.of()) : List.of());
+        warnings.addAll(ofRows.toList());
+        warnings.addAll(Ingestion.warnings(withoutOutdated()));
         warnings.addAll(ExportWindow.warnings(windows(), ownZone()));
         warnings.addAll(joinWarnings);
+        boolean sampled = hasSamples();
+        warnings.removeIf(warning -> warning.condition() == Warning.Condition.WITH_TELEMETRY && !sampled);
         return List.copyOf(warnings);
+    }
+
+    private boolean hasSamples() {
+        return inputs().stream().anyMatch(input -> input.samples() > 0);
+    }
+
+    /** Returns the readings without the warnings that other readings have made untrue for good. */
+    private List<Ingestion> withoutOutdated() {
+        boolean sampled = hasSamples();
+        List<String> refuted = Ingestion.refuted(ingestions);
+        Map<String, Instant> reach = new HashMap<>();
+        windows().forEach(window -> reach.merge(window.cluster(), window.to(), ObjectUtils::max));
+        List<Ingestion> readings = new ArrayList<>();
+        for (Ingestion reading : ingestions) {
+            List<Ingestion> later = ingestions.subList(readings.size() + 1, ingestions.size());
+            readings.add(reading.with(reading.warnings().stream()
+                    .filter(warning -> !refuted.contains(warning.code()) && !EarlierWarnings.isOutdated(warning, later))
+                    .filter(warning -> switch (warning.condition()) {
+                        case ALWAYS, WITH_TELEMETRY -> true;
+                        case WITHOUT_TELEMETRY -> !sampled;
+                        case UNTIL_NEXT_EXPORT -> warning.concerns(null, reach.get(warning.cluster()), null);
+                    })
+                    .toList()));
+        }
+        return readings;
     }
 
     private List<ExportWindow> windows() {
@@ -170,9 +190,5 @@ public record Provenance(
                 .sorted(InputCounts.BY_FILE)
                 .limit(REJECTS_SHOWN)
                 .collect(Collectors.joining("\n  ", "\n  ", ""));
-    }
-
-    public static String sentence(String note, long count) {
-        return note.replace("{n}", Text.number((double) count));
     }
 }

@@ -1,11 +1,14 @@
 package dev.headroom.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Warning;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The time {@code [from, to)}, in milliseconds since the epoch. */
@@ -18,6 +21,19 @@ public record Span(long from, long to) implements Serializable {
 
     public double hours() {
         return millis() / 3.6e6;
+    }
+
+    /** Returns the time from an attempt's start to its end, as far as they are known; null if it has no time. */
+    public static @Nullable Span of(Attempt attempt) {
+        Instant start = ObjectUtils.firstNonNull(attempt.startTime(), attempt.submitTime(), attempt.endTime());
+        if (start == null) {
+            return null;
+        }
+        long from = start.toEpochMilli();
+        long to = attempt.endTime() != null
+                ? attempt.endTime().toEpochMilli()
+                : from + (long) (1000 * requireNonNullElse(attempt.runSeconds(), 0.0));
+        return new Span(from, Math.max(from + 1, to));
     }
 
     /** Returns the warning as one about this time. */

@@ -12,7 +12,16 @@ public final class TraceWarnings {
 
     /** Returns a result's {@code warnings}: those of the trace that concern the selection, and then its own. */
     public static List<String> worded(Provenance provenance, Settings settings, List<Warning> own) {
-        return Stream.concat(provenance.warnings().stream(), Wording.of(settings).of(own).stream())
+        return Wording.of(settings).of(chosen(provenance, JobSelection.of(settings, provenance), own));
+    }
+
+    /** Returns the same as data. */
+    public static List<Warning> chosen(Provenance provenance, JobSelection selection, List<Warning> own) {
+        return Stream.concat(
+                        provenance.warnings().stream()
+                                .filter(warning ->
+                                        warning.concerns(selection.cluster(), selection.from(), selection.to())),
+                        own.stream())
                 .toList();
     }
 }

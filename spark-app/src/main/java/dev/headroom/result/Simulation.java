@@ -1,5 +1,8 @@
 package dev.headroom.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.headroom.core.Internal;
+import dev.headroom.core.Warning;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +50,10 @@ public record Simulation(
         boolean relativeTimes,
         List<String> assumptions,
         List<String> warnings,
+        // An assessment words these again, with or without pseudonyms. Earlier releases did not store them.
+        @Internal @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+        List<Warning> warningData,
+
         Map<String, Object> settings)
         implements Result {
 

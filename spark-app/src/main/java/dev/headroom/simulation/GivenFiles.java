@@ -3,8 +3,8 @@ package dev.headroom.simulation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
-import dev.headroom.core.Text;
 import dev.headroom.flex.FileCalls;
 import dev.headroom.flex.ReplayedCluster;
 import dev.headroom.ingest.text.Cells;
@@ -28,7 +28,7 @@ record GivenFiles(
         @Nullable Signal price,
         @Nullable Signal carbon,
         List<Path> files,
-        List<String> assumptions) {
+        List<Message> assumptions) {
     private static final List<String> PRICE = List.of("price", "lmp", "cost");
     private static final List<String> CARBON = List.of("carbonintensity", "gco2", "intensity", "carbon");
     private static final List<String> ANY = List.of("freq", "hz", "price", "lmp", "carbon", "gco2", "value");
@@ -39,34 +39,40 @@ record GivenFiles(
         SimulationSettings.WhatIfs whatIfs = rules.whatIfs();
         List<Scenario> scenarios = new ArrayList<>(whatIfs.scenarios());
         if (whatIfs.file() != null) {
-            scenarios.addAll(Scenario.read(storage, reader.file("--scenarios", whatIfs.file())));
+            scenarios.addAll(
+                    Scenario.read(storage, reader.file(Message.setting("simulate.what-if.file"), whatIfs.file())));
         }
         for (Scenario scenario : scenarios) {
-            requireSeries(scenario, scenario.priceAbove(), whatIfs.energyPrice(), "--energy-price");
-            requireSeries(scenario, scenario.carbonAbove(), whatIfs.carbon(), "--carbon");
+            requireSeries(
+                    scenario,
+                    scenario.priceAbove(),
+                    whatIfs.energyPrice(),
+                    Message.setting("simulate.what-if.energy-price"));
+            requireSeries(
+                    scenario, scenario.carbonAbove(), whatIfs.carbon(), Message.setting("simulate.what-if.carbon"));
         }
         return new GivenFiles(
                 reader.calls(rules.calls(), rules.flex().seed()),
                 scenarios,
-                reader.numberOrSeries("--energy-price", whatIfs.energyPrice(), PRICE),
-                reader.numberOrSeries("--carbon", whatIfs.carbon(), CARBON),
+                reader.numberOrSeries(Message.setting("simulate.what-if.energy-price"), whatIfs.energyPrice(), PRICE),
+                reader.numberOrSeries(Message.setting("simulate.what-if.carbon"), whatIfs.carbon(), CARBON),
                 reader.files,
                 reader.assumptions);
     }
 
-    private static void requireSeries(Scenario scenario, @Nullable Double level, @Nullable String given, String flag) {
+    private static void requireSeries(Scenario scenario, @Nullable Double level, @Nullable String given, Message flag) {
         if (level != null && (given == null || !Double.isNaN(Cells.number(given)))) {
-            throw new InputException(
-                    "the scenario " + Text.quote(scenario.name()) + " follows a series; give it as " + flag + " FILE");
+            throw new InputException(Message.of(
+                    "the scenario {} follows a series; give it as {} FILE", Message.quoted(scenario.name()), flag));
         }
     }
 
     private record Reader(
-            Storage storage, ZoneId zone, @Nullable DateOrder order, List<Path> files, List<String> assumptions) {
-        Path file(String flag, String name) {
+            Storage storage, ZoneId zone, @Nullable DateOrder order, List<Path> files, List<Message> assumptions) {
+        Path file(Message flag, String name) {
             Path file = storage.path(name);
             if (storage.status(file).isEmpty() || storage.isFolder(file)) {
-                throw new InputException(flag + " " + Text.quote(name) + " is not a file that exists");
+                throw new InputException(Message.of("{} {} is not a file that exists", flag, Message.quoted(name)));
             }
             files.add(file);
             return file;
@@ -74,7 +80,7 @@ record GivenFiles(
 
         CallSource calls(SimulationSettings.Calls rules, int seed) {
             if (rules.file() != null) {
-                Path file = file("the call file", rules.file());
+                Path file = file(Message.text("the call file"), rules.file());
                 FileCalls given = FileCalls.read(storage, file, zone, order, rules.longestMillis() / 60_000.0);
                 List<Span> calls = CallSource.merged(given.times());
                 return new CallSource.Recorded(
@@ -83,7 +89,7 @@ record GivenFiles(
             if (rules.signal() == null) {
                 return new CallSource.Rate(rules.perYear(), rules.longestMillis(), seed);
             }
-            Signal signal = series("--signal", rules.signal(), rules.column(), ANY);
+            Signal signal = series(Message.setting("simulate.calls.signal"), rules.signal(), rules.column(), ANY);
             double below = requireNonNullElse(rules.below(), Double.NEGATIVE_INFINITY);
             double above = requireNonNullElse(rules.above(), Double.POSITIVE_INFINITY);
             long least = rules.hold() ? rules.longestMillis() : 0;
@@ -98,20 +104,21 @@ record GivenFiles(
         }
 
         @Nullable
-        Signal numberOrSeries(String flag, @Nullable String given, List<String> words) {
+        Signal numberOrSeries(Message flag, @Nullable String given, List<String> words) {
             if (given == null) {
                 return null;
             }
             double number = Cells.number(given);
             if (number < 0) {
-                throw new InputException(flag + " must be zero or more, not " + Text.quote(given));
+                throw new InputException(Message.of("{} must be zero or more, not {}", flag, Message.quoted(given)));
             }
             return Double.isNaN(number) ? series(flag, given, null, words) : Signal.constant(number);
         }
 
-        private Signal series(String flag, String name, @Nullable String column, List<String> words) {
+        private Signal series(Message flag, String name, @Nullable String column, List<String> words) {
             Signal signal = Signal.read(storage, file(flag, name), zone, order, column, words);
-            assumptions.add("The values of " + flag + " are those of its column " + Text.quote(signal.column()) + ".");
+            assumptions.add(
+                    Message.of("The values of {} are those of its column {}.", flag, Message.quoted(signal.column())));
             return signal;
         }
     }

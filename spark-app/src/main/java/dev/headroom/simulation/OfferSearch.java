@@ -2,6 +2,7 @@ package dev.headroom.simulation;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.model.Span;
@@ -48,8 +49,15 @@ record OfferSearch(
     static final class Refusal extends Exception {
         private static final long serialVersionUID = 1L;
 
+        final Message reason;
+
         Refusal(String reason) {
-            super(reason);
+            this(Message.text(reason));
+        }
+
+        Refusal(Message reason) {
+            super(reason.toString());
+            this.reason = reason;
         }
     }
 
@@ -156,13 +164,16 @@ record OfferSearch(
                 .filter(call -> Answers.inside(call, part))
                 .count();
         if (calls < LEAST_CALLS) {
-            throw new Refusal("there are too few calls: " + calls + " in the " + name + " part of the history, where "
-                    + LEAST_CALLS + " are needed; "
-                    + (source instanceof CallSource.Recorded recorded
+            throw new Refusal(Message.of(
+                    "there are too few calls: {} in the {} part of the history, where {} are" + " needed; {}",
+                    calls,
+                    name,
+                    LEAST_CALLS,
+                    (source instanceof CallSource.Recorded recorded
                             ? recorded.move()
                                     ? "give a longer record of calls"
-                                    : "--move-dates draws more from a long record"
-                            : "raise simulate.offer.draws"));
+                                    : Message.of("{simulate.calls.move} draws more from a long record")
+                            : "raise simulate.offer.draws")));
         }
     }
 

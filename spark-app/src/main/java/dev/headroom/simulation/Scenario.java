@@ -3,6 +3,7 @@ package dev.headroom.simulation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.text.BadRow;
@@ -70,7 +71,8 @@ record Scenario(
                 return number;
             });
         } catch (BadRow e) {
-            throw new InputException("--what-if " + Text.quote(text) + ": " + e.reason(), e);
+            throw new InputException(
+                    Message.of("{simulate.what-if.scenarios} {}: {}", Message.quoted(text), e.reason()), e);
         }
     }
 

@@ -3,11 +3,17 @@ package dev.headroom.simulation;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
+import dev.headroom.flex.FlexWarning;
 import dev.headroom.flex.ReplayedCluster;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Span;
+import dev.headroom.model.TraceWarning;
+import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.FlexStudy;
 import dev.headroom.result.Offer;
 import dev.headroom.result.Simulation;
@@ -31,9 +37,12 @@ final class SimulationCaveats {
     private final ReplayTerms terms;
     private final QueueTotals totals;
     private final Set<String> assumptions = new LinkedHashSet<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<Warning> warnings = new LinkedHashSet<>();
+    private final Wording wording;
 
-    SimulationCaveats(SimulationSettings rules, ReplayedCluster cluster, ReplayTerms terms, QueueTotals totals) {
+    SimulationCaveats(
+            SimulationSettings rules, ReplayedCluster cluster, ReplayTerms terms, QueueTotals totals, Wording wording) {
+        this.wording = wording;
         this.rules = rules;
         this.cluster = cluster;
         this.terms = terms;
@@ -43,58 +52,59 @@ final class SimulationCaveats {
     }
 
     List<String> assumptions(GivenFiles given) {
-        return Stream.concat(assumptions.stream(), given.assumptions().stream()).toList();
+        return Stream.concat(assumptions.stream(), given.assumptions().stream().map(wording::of))
+                .toList();
     }
 
-    List<String> warnings(Provenance provenance, JobSelection selection, OutsideTotals outside) {
-        List<String> all = new ArrayList<>(provenance.warnings());
+    List<Warning> warnings(Provenance provenance, JobSelection selection, OutsideTotals outside) {
+        List<Warning> all = new ArrayList<>();
         if (provenance.relativeTimes()) {
-            all.add("The trace's times count from an arbitrary origin, so its dates and hours are not real ones.");
+            all.add(TraceWarning.RELATIVE_TIMES.of());
         }
         if (!selection.states().isEmpty()) {
-            all.add("The devices of jobs that select.states leaves out count as free, which shortens waits.");
+            all.add(FlexWarning.STATES_COUNT_AS_FREE.of("shortens waits"));
         }
         all.addAll(outside.warnings(provenance, "That work is replayed, but no offer rests on it."));
         all.addAll(cluster.warnings());
         all.addAll(warnings);
-        return all;
+        return TraceWarnings.chosen(provenance, selection, all);
     }
 
     void baseline(ScenarioExperiment.Outcome baseline) {
         long runs = totals.count(Figure.RUNS);
         long unlimited = runs - totals.count(Figure.LIMITED);
         if (terms.scheduler() == Simulation.Scheduler.EASY && unlimited > 0) {
-            warnings.add("Backfill assumes a time limit of " + Text.duration(terms.assumedLimitMillis() / 1e3) + " for "
-                    + Text.count(unlimited, "job") + " without one (simulate.assumed-limit-hours).");
+            warnings.add(SimulationWarning.SIMULATE_ASSUMED_LIMIT
+                    .of(Text.duration(terms.assumedLimitMillis() / 1e3))
+                    .times(unlimited));
         }
         if (terms.scheduler() == Simulation.Scheduler.EASY && totals.count(Figure.OUTRAN_LIMIT) > 0) {
             assumptions.add("Backfill knows the run time of " + Text.count(totals.count(Figure.OUTRAN_LIMIT), "job")
                     + " that outran the limit.");
         }
         if (terms.window().to() == Long.MAX_VALUE && cluster.runs() > runs) {
-            warnings.add("Left out " + Text.count(cluster.runs() - runs, "job") + " without a size or a time.");
+            warnings.add(SimulationWarning.SIMULATE_INCOMPLETE_JOBS.of().times(cluster.runs() - runs));
         }
         if (baseline.figures().setAside() > 0) {
-            warnings.add("Left out " + Text.count(baseline.figures().setAside(), "job")
-                    + " larger than the cluster (see --capacity).");
+            warnings.add(SimulationWarning.SIMULATE_OVERSIZE_JOBS
+                    .of()
+                    .times(baseline.figures().setAside()));
         }
         Simulation.Waits recorded = baseline.recorded();
         double replayed = requireNonNull(baseline.figures().waits()).meanSeconds();
         if (recorded == null) {
-            warnings.add("The records hold no waits, so nothing shows how near the replay is to the real queue.");
+            warnings.add(SimulationWarning.SIMULATE_NO_WAITS.of());
         } else if (Math.max(replayed, recorded.meanSeconds())
                 > NOTABLE_WAIT_RATIO * Math.min(replayed, recorded.meanSeconds()) + NOTABLE_WAIT_SECONDS) {
-            warnings.add("The replay's mean wait is " + Text.duration(replayed) + " where "
-                    + Text.duration(recorded.meanSeconds())
-                    + " was recorded; go by ratios, not by the replay's hours.");
+            warnings.add(SimulationWarning.SIMULATE_WAITS_DIFFER.of(
+                    Text.duration(replayed), Text.duration(recorded.meanSeconds())));
         }
         if (cluster.watts() != null) {
             assumptions.add("A job draws its mean power throughout, and every installed device at least idle power.");
         }
         if (cluster.watts() != null && totals.perHour(Figure.ASSUMED_HOURS) > 1 - NEARLY_ALL) {
-            warnings.add("The power of " + Text.percent(totals.perHour(Figure.ASSUMED_HOURS))
-                    + " of the hours is assumed, for want of a measured utilization or a known model; see flex.power and"
-                    + " energy.default-model.");
+            warnings.add(
+                    SimulationWarning.SIMULATE_ASSUMED_POWER.of(Text.percent(totals.perHour(Figure.ASSUMED_HOURS))));
         }
     }
 
@@ -116,7 +126,7 @@ final class SimulationCaveats {
             caps();
         }
         if (totals.perHour(Figure.PAUSABLE_HOURS) == 0) {
-            warnings.add("No job passes the filters under flex.pausable.");
+            warnings.add(SimulationWarning.SIMULATE_NONE_PAUSABLE.of());
         }
     }
 
@@ -127,22 +137,21 @@ final class SimulationCaveats {
                     + " which make caps look cheap for heavy jobs; measure your own before relying on them.");
         }
         if (cappable < NEARLY_ALL) {
-            warnings.add("No cap curve is known for the GPUs of " + Text.percent(1 - cappable)
-                    + " of the hours, so they are not capped; simulate.caps.default-curve lends them one.");
+            warnings.add(SimulationWarning.SIMULATE_NO_CAP_CURVE.of(Text.percent(1 - cappable)));
         }
     }
 
     void recordedCalls(CallSource.Recorded source, List<Span> answered, Span period) {
         if (!source.move() && answered.size() < source.calls().size()) {
-            warnings.add("Passed over " + Text.count(source.calls().size() - answered.size(), "call")
-                    + " outside the time that the records cover.");
+            warnings.add(SimulationWarning.SIMULATE_CALLS_OUTSIDE
+                    .of()
+                    .times(source.calls().size() - answered.size()));
         }
         long outside = answered.stream()
                 .filter(call -> call.from() < period.from() || call.from() > period.to())
                 .count();
         if (outside > 0) {
-            warnings.add("The cluster may look too empty at " + Text.count(outside, "call")
-                    + " outside the time in which jobs were being submitted.");
+            warnings.add(SimulationWarning.SIMULATE_CALLS_AT_EDGES.of().times(outside));
         }
         longCalls(answered);
     }
@@ -152,9 +161,8 @@ final class SimulationCaveats {
                 .filter(call -> call.millis() > terms.longestCallMillis())
                 .count();
         if (longer > 0) {
-            warnings.add("Of the calls, " + Text.percent((double) longer / calls.size()) + " outlast the "
-                    + Text.duration(terms.longestCallMillis() / 1e3)
-                    + " that the scheduler plans for (simulate.calls.minutes); each is judged over its whole length.");
+            warnings.add(SimulationWarning.SIMULATE_LONG_CALLS.of(
+                    Text.percent((double) longer / calls.size()), Text.duration(terms.longestCallMillis() / 1e3)));
         }
     }
 
@@ -162,62 +170,62 @@ final class SimulationCaveats {
         if (source instanceof CallSource.Recorded recorded) {
             longCalls(recorded.calls());
             if (recorded.covered().millis() < period.millis() / 2) {
-                warnings.add("The record of calls spans only "
-                        + Text.duration(recorded.covered().millis() / 1e3)
-                        + ", so it says little of how often calls come, or of their cost in a year.");
+                warnings.add(SimulationWarning.SIMULATE_SHORT_RECORD.of(
+                        Text.duration(recorded.covered().millis() / 1e3)));
             }
         }
         Double least = rules.product().leastKilowatts();
         if (least != null && terms.kilowatts() && offer.commitment() < least) {
-            warnings.add("The product takes " + Text.number(least)
-                    + " kW at least, so this size would have to be pooled by an aggregator.");
+            warnings.add(SimulationWarning.OFFER_BELOW_MINIMUM.of(least));
         }
         if (offer.ceiling() != null && offer.ceiling() < offer.commitment()) {
-            warnings.add("The size is above the study's ceiling. The study has no caps, works in steps of "
-                    + rules.flex().stepMinutes() + " minutes, lets no queue pass a delay on, and counts a draw only if"
-                    + " all its calls are met.");
+            warnings.add(SimulationWarning.OFFER_ABOVE_CEILING.of(rules.flex().stepMinutes()));
         }
         if (offer.money() != null && rules.offer().penalty() == null) {
-            assumptions.add("A missed call forfeits its share of the year's price; --penalty gives the real one.");
+            assumptions.add(
+                    wording.of(
+                            Message.of(
+                                    "A missed call forfeits its share of the year's price; {simulate.offer.penalty} gives the real one.")));
         }
     }
 
-    void noCeiling(String reason) {
-        warnings.add("There is no ceiling from the flexibility study: " + reason + ".");
+    void noCeiling(Message reason) {
+        warnings.add(SimulationWarning.OFFER_NO_CEILING.of(reason));
     }
 
-    void series(String flag, long shiftMillis, double coverage) {
+    void series(Message flag, long shiftMillis, double coverage) {
         if (shiftMillis != 0) {
-            assumptions.add("The series of " + flag + " was moved " + (shiftMillis < 0 ? "back" : "on") + " by "
-                    + Text.count(Math.abs(shiftMillis) / CallSource.WEEK_MILLIS, "week") + ".");
+            assumptions.add("The series of " + wording.of(flag) + " was moved " + (shiftMillis < 0 ? "back" : "on")
+                    + " by " + Text.count(Math.abs(shiftMillis) / CallSource.WEEK_MILLIS, "week") + ".");
         }
         if (coverage < NEARLY_ALL) {
-            warnings.add("The series of " + flag + " covers " + Text.percent(coverage)
-                    + " of the period; its mean stands in for the rest.");
+            warnings.add(SimulationWarning.SIMULATE_SHORT_SERIES.of(flag, Text.percent(coverage)));
         }
     }
 
     void whatIf(Scenario scenario, ScenarioExperiment.Outcome outcome, Simulation.Outcome baseline) {
-        String name = "Scenario " + Text.quote(scenario.name());
+        Message name = Message.of("Scenario {}", Message.quoted(scenario.name()));
         long setAside = outcome.figures().setAside() - baseline.setAside();
         if (setAside != 0) {
-            warnings.add(name + " runs " + Text.count(Math.abs(setAside), "job") + (setAside > 0 ? " fewer" : " more")
-                    + " than the baseline, by whether they fit the cluster, so its ratios are not of the same jobs.");
+            warnings.add(SimulationWarning.WHAT_IF_OTHER_JOBS
+                    .of(name, (setAside > 0 ? " fewer" : " more"))
+                    .times(Math.abs(setAside)));
         }
         if (scenario.rightsize() == Scenario.Rightsize.ALL) {
-            warnings.add("Right-sizing on all advice is an upper bound: the jobs are taken to run no longer.");
+            warnings.add(SimulationWarning.WHAT_IF_UPPER_BOUND.of());
         }
         if (scenario.rightsize() != null && outcome.changed() == 0) {
-            warnings.add(name + " resizes no job: there is no "
-                    + (scenario.rightsize() == Scenario.Rightsize.FIRM
+            warnings.add(SimulationWarning.WHAT_IF_NO_ADVICE.of(
+                    name,
+                    (scenario.rightsize() == Scenario.Rightsize.FIRM
                             ? "firm advice, which needs a figure for each GPU; right-size=all follows the rest."
-                            : "advice, which needs measured utilization."));
+                            : "advice, which needs measured utilization.")));
         }
         if (scenario.endIdleMinutes() != null) {
             long unknown = totals.count(Figure.RUNS) - totals.count(Figure.IDLENESS_KNOWN);
             assumptions.add("Ending idle jobs is an upper bound: a job's longest idle stretch is taken to come last.");
             if (unknown > 0) {
-                warnings.add("Idle time is unknown for " + Text.count(unknown, "job") + ", which no scenario ends.");
+                warnings.add(SimulationWarning.WHAT_IF_IDLE_UNKNOWN.of().times(unknown));
             }
         }
         if (scenario.capWatts() != null) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.analysis.assessment.AssessSettings;
 import dev.headroom.analysis.energy.GpuNames;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.flex.FlexSettings;
@@ -88,7 +89,7 @@ public record SimulationSettings(
                 settings.flag("simulate.offer.ceiling"));
         settings.requireTogether(
                 offer.penalty() == null || flex.firm().price() != null,
-                () -> new InputException("--penalty needs --price"));
+                () -> new InputException(Message.of("{simulate.offer.penalty} needs {flex.firm.price}")));
         return new SimulationSettings(
                 flex,
                 settings.isSet("simulate.scheduler")
@@ -136,11 +137,13 @@ public record SimulationSettings(
         boolean level = calls.below() != null || calls.above() != null;
         settings.requireTogether(
                 calls.signal() == null || level,
-                () -> new InputException("--signal needs a level at which it calls: --below or --above"));
+                () -> new InputException(Message.of("{simulate.calls.signal} needs a level at which it calls:"
+                        + " {simulate.calls.below} or {simulate.calls.above}")));
         // A product's preset brings a level that a rate can do without.
         settings.requireTogether(
                 calls.signal() != null || !level || settings.isSet("simulate.product.name"),
-                () -> new InputException("--below and --above need a --signal"));
+                () -> new InputException(Message.of(
+                        "{simulate.calls.below} and {simulate.calls.above} need a" + " {simulate.calls.signal}")));
         settings.requireTogether(
                 sources > 0 || calls.perYear() * minutes <= YEAR_MINUTES / 2,
                 () -> settings.invalid("simulate.calls.per-year", "a rate at which calls fill at most half the time"));

@@ -7,12 +7,15 @@ import dev.headroom.analysis.efficiency.Ace;
 import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.StudyFormat;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
 import dev.headroom.flex.Flex;
 import dev.headroom.flex.FlexSettings;
@@ -95,7 +98,7 @@ public final class Simulator {
         Span submitted = cluster.submissions();
         period = new Span(submitted.from(), Math.max(submitted.to(), submitted.from() + 1000)).within(window);
         if (period.millis() <= 0) {
-            throw new InputException("no job was submitted between --from and --to");
+            throw new InputException(Message.of("no job was submitted between {select.from} and {select.to}"));
         }
         boolean advised = given.scenarios().stream().anyMatch(scenario -> scenario.rightsize() != null);
         Scorer scorer = advised ? new Ace(tables.jobs(), tables.provenance(), settings).scorer() : null;
@@ -104,16 +107,20 @@ public final class Simulator {
         totals = runs.summarize(QueueTotals::new);
         terms = terms(window);
         queue = new RunQueue(runs, terms);
-        caveats = new SimulationCaveats(rules, cluster, terms, totals);
+        caveats = new SimulationCaveats(rules, cluster, terms, totals, Wording.of(settings));
     }
 
     private ReplayTerms terms(Span window) {
         FlexSettings flex = rules.flex();
         boolean kilowatts = rules.kilowatts() && cluster.watts() != null;
         if (!kilowatts && (flex.firm().price() != null || (rules.kilowatts() && rules.commit() != null))) {
-            throw new InputException((flex.firm().price() != null ? "--price" : "--commit without --unit gpus")
-                    + " needs kilowatts: simulate.unit = kw, flex.power.watts = true and, for CPU jobs,"
-                    + " flex.power.cpu-busy-watts and flex.power.cpu-idle-watts");
+            throw new InputException(Message.of(
+                    "{} needs kilowatts: simulate.unit = kw, flex.power.watts = true and, for CPU"
+                            + " jobs, flex.power.cpu-busy-watts and flex.power.cpu-idle-watts",
+                    Message.of(
+                            flex.firm().price() != null
+                                    ? "{flex.firm.price}"
+                                    : "{simulate.commit} without {simulate.unit} gpus")));
         }
         boolean limited = totals.count(Figure.LIMITED) >= LIMITS_NEEDED * totals.count(Figure.RUNS);
         double pauseMinutes =
@@ -141,8 +148,8 @@ public final class Simulator {
         if (waits == null) {
             throw new InputException(
                     baseline.figures().setAside() > 0
-                            ? "no job fits the cluster; check --capacity"
-                            : "no job was submitted between --from and --to");
+                            ? Message.of("no job fits the cluster; check {flex.capacity}")
+                            : Message.of("no job was submitted between {select.from} and {select.to}"));
         }
         caveats.baseline(baseline);
         CallExperiment.Outcome answered = rules.commit() == null ? null : answer(rules.commit(), baseline);
@@ -156,7 +163,7 @@ public final class Simulator {
             try {
                 offer = offer(baseline);
             } catch (OfferSearch.Refusal refusal) {
-                noOffer = refusal.getMessage();
+                noOffer = Wording.of(settings).of(refusal.reason);
             }
         }
         double meanWaitSeconds = answered == null ? waits.meanSeconds() : answered.meanWaitSeconds();
@@ -179,6 +186,7 @@ public final class Simulator {
                         totals.perHour(Figure.MODELLED_HOURS),
                         totals.perHour(Figure.ASSUMED_HOURS),
                         cluster.watts().pue());
+        List<Warning> warnings = caveats.warnings(provenance, selection, outside);
         return new Simulation(
                 /* formatVersion= */ StudyFormat.SIMULATION_VERSION,
                 /* cluster= */ cluster.name(),
@@ -203,7 +211,8 @@ public final class Simulator {
                 /* synthetic= */ provenance.synthetic(),
                 /* relativeTimes= */ provenance.relativeTimes(),
                 /* assumptions= */ caveats.assumptions(given),
-                /* warnings= */ caveats.warnings(provenance, selection, outside),
+                /* warnings= */ Wording.of(settings).of(warnings),
+                /* warningData= */ warnings,
                 /* settings= */ settings.describe("simulate", "flex", "select", "energy"));
     }
 
@@ -211,8 +220,8 @@ public final class Simulator {
         EnergyTerms energy = new EnergyTerms(
                 period,
                 cluster.watts() == null ? null : totals.perHour(Figure.IDLE_KILOWATT_HOURS),
-                placed("--energy-price", given.price()),
-                placed("--carbon", given.carbon()));
+                placed(Message.setting("simulate.what-if.energy-price"), given.price()),
+                placed(Message.setting("simulate.what-if.carbon"), given.carbon()));
         return queue.run(
                 ScenarioExperiment.Outcome.class,
                 Stream.concat(Stream.of(Scenario.BASELINE), given.scenarios().stream())
@@ -221,7 +230,7 @@ public final class Simulator {
     }
 
     /** On the trace's dates. */
-    private @Nullable Signal placed(String flag, @Nullable Signal signal) {
+    private @Nullable Signal placed(Message flag, @Nullable Signal signal) {
         if (signal == null || signal.isConstant()) {
             return signal;
         }
@@ -230,8 +239,13 @@ public final class Simulator {
         Signal moved = signal.moved(shift);
         double coverage = moved.coverage(period);
         if (coverage < SERIES_COVERAGE_NEEDED) {
-            throw new InputException("the series of " + flag + ", " + dates(signal.span()) + ", covers "
-                    + Text.percent(coverage) + " of the trace, " + dates(period) + moveHint());
+            throw new InputException(Message.of(
+                    "the series of {}, {}, covers {} of the trace, {}{}",
+                    flag,
+                    dates(signal.span()),
+                    Text.percent(coverage),
+                    dates(period),
+                    moveHint()));
         }
         caveats.series(flag, shift, coverage);
         return moved;
@@ -267,9 +281,16 @@ public final class Simulator {
             if (tableCalls.isEmpty()) {
                 throw new InputException(
                         recorded.calls().isEmpty()
-                                ? "the signal in " + recorded.file() + " never passes the level of --below or --above"
-                                : "no call from " + recorded.file() + ", " + dates(recorded.covered())
-                                        + ", lies in the trace, " + dates(reach) + moveHint());
+                                ? Message.of(
+                                        "the signal in {} never passes the level of {simulate.calls.below} or"
+                                                + " {simulate.calls.above}",
+                                        recorded.file())
+                                : Message.of(
+                                        "no call from {}, {}, lies in the trace, {}{}",
+                                        recorded.file(),
+                                        dates(recorded.covered()),
+                                        dates(reach),
+                                        moveHint()));
             }
             caveats.recordedCalls(recorded, tableCalls, period);
         }
@@ -316,7 +337,8 @@ public final class Simulator {
         }
         double minutes = terms.longestCallMillis() / 60_000.0;
         if (minutes % rules.flex().stepMinutes() != 0) {
-            caveats.noCeiling("its calls last whole steps of " + rules.flex().stepMinutes() + " minutes");
+            caveats.noCeiling(Message.of(
+                    "its calls last whole steps of {} minutes", rules.flex().stepMinutes()));
             return null;
         }
         long calls = Math.round(callsPerYear * rules.flex().horizons().days() / 365);
@@ -333,13 +355,13 @@ public final class Simulator {
             FlexStudy.Firm firm = study.studies().get(0).firm();
             return firm == null ? null : firm.size();
         } catch (InputException e) {
-            caveats.noCeiling(String.valueOf(e.getMessage()));
+            caveats.noCeiling(e.parts());
             return null;
         }
     }
 
-    private String moveHint() {
-        return rules.calls().move() ? "" : "; --move-dates moves it there by whole weeks";
+    private Message moveHint() {
+        return Message.of(rules.calls().move() ? "" : "; {simulate.calls.move} moves it there by whole weeks");
     }
 
     private String dates(Span span) {

@@ -1,8 +1,10 @@
 package dev.headroom.store;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.TaskFunction;
 import dev.headroom.result.WriteMode;
 import java.io.IOException;
@@ -34,12 +36,16 @@ final class Commit implements AutoCloseable {
         folder = new StoreFolder(storage, root);
         generation = Manifest.latestGeneration(storage, root) + 1;
         if (generation > 1 && mode == WriteMode.CREATE) {
-            throw new InputException(Storage.display(root) + " already holds a store; add to it with --append"
-                    + " (WriteMode.APPEND), or replace it with --overwrite (WriteMode.OVERWRITE)");
+            throw new InputException(Message.of(
+                    "{} already holds a store; add to it with {--append|WriteMode.APPEND}, or"
+                            + " replace it with {--overwrite|WriteMode.OVERWRITE}",
+                    Storage.display(root)));
         }
         if (generation == 1 && mode != WriteMode.OVERWRITE && folder.holdsOtherFiles()) {
-            throw new InputException(Storage.display(root) + " is not empty and is not a store; choose another folder,"
-                    + " or write beside its files with --overwrite (WriteMode.OVERWRITE)");
+            throw new InputException(Message.of(
+                    "{} is not empty and is not a store; choose another folder, or write beside its"
+                            + " files with {--overwrite|WriteMode.OVERWRITE}",
+                    Storage.display(root)));
         }
         run = StoreFolder.newRun(generation);
         outputs = new Outputs(storage);
@@ -57,7 +63,7 @@ final class Commit implements AutoCloseable {
     }
 
     /** Makes the manifest the store's state, and gives warnings of what went wrong only afterwards. */
-    List<String> land(Manifest manifest) throws IOException {
+    List<Warning> land(Manifest manifest) throws IOException {
         byte[] text = ManifestText.write(manifest);
         Path draft = folder.draft(run);
         storage.write(draft, out -> out.write(text));

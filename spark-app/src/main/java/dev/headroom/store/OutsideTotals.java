@@ -1,9 +1,10 @@
 package dev.headroom.store;
 
 import dev.headroom.core.ExactSum;
-import dev.headroom.core.Text;
+import dev.headroom.core.Message;
 import dev.headroom.core.Times;
 import dev.headroom.core.TopList;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.CoveredTime;
 import dev.headroom.model.Job;
@@ -11,12 +12,12 @@ import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Run;
 import dev.headroom.model.Span;
+import dev.headroom.model.TraceWarning;
 import dev.headroom.result.DataPeriod;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the selected jobs ran outside the period that their records cover. */
@@ -116,15 +117,17 @@ public final class OutsideTotals implements Summary<Job, OutsideTotals> {
      *
      * @param consequence a sentence on what the command does with the work outside
      */
-    public List<String> warnings(Provenance provenance, String consequence) {
+    public List<Warning> warnings(Provenance provenance, String consequence) {
         DataPeriod stated = period(provenance);
         if (stated == null || !unusual) {
             return List.of();
         }
-        String ids =
-                farthest.toList().stream().map(stray -> Text.quote(stray.jobId)).collect(Collectors.joining(", "));
-        return List.of("The records cover " + stated.dates() + ", and " + stated.outside()
-                + " ran outside that period: " + ids + (whole + partly > JOBS_NAMED ? " and others. " : ". ")
-                + consequence + " --from and --to set the period.");
+        Message ids = Message.join(
+                ", ",
+                farthest.toList().stream()
+                        .map(stray -> Message.job(stray.jobId))
+                        .toList());
+        return List.of(TraceWarning.OUTSIDE_PERIOD.of(
+                stated.dates(), stated.outside(), ids, whole + partly > JOBS_NAMED ? " and others" : "", consequence));
     }
 }

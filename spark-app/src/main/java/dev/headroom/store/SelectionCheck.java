@@ -1,6 +1,7 @@
 package dev.headroom.store;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.TopList;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
@@ -34,7 +35,8 @@ public final class SelectionCheck implements Summary<Job, SelectionCheck> {
         }
         if (!found.anyOwned && selection.byOwner()) {
             throw new InputException(
-                    "no job passes --user and --account; names must be spelled as in the records, capitals included");
+                    Message.of("no job passes {select.users} and {select.accounts}; names must be spelled as"
+                            + " in the records, capitals included"));
         }
     }
 

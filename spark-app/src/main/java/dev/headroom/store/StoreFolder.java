@@ -2,8 +2,11 @@ package dev.headroom.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.ParquetTable.Part;
+import dev.headroom.model.TraceWarning;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -86,15 +89,14 @@ record StoreFolder(Storage storage, Path root) {
     }
 
     /** After a commit, which no failure here undoes; gives warnings. */
-    List<String> tidy(Manifest manifest) {
-        List<String> warnings = new ArrayList<>();
+    List<Warning> tidy(Manifest manifest) {
+        List<Warning> warnings = new ArrayList<>();
         try {
             if (Manifest.latestGeneration(storage, root) == manifest.generation()) {
                 showLatest(manifest);
             }
         } catch (IOException | RuntimeException e) {
-            warnings.add("The store is written, but its folder " + LATEST + ", for other programs, is missing or out of"
-                    + " date until the next ingest: " + e.getMessage());
+            warnings.add(TraceWarning.LATEST_NOT_WRITTEN.of(LATEST, Message.worded(String.valueOf(e.getMessage()))));
         }
         try {
             removeOld(manifest);

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.ParquetTable;
 import dev.headroom.distributed.ParquetTable.Part;
 import dev.headroom.distributed.Pass;
@@ -35,7 +37,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -86,10 +87,10 @@ public final class StoreWriter implements AutoCloseable {
     }
 
     /** @param joining may write the {@linkplain #expectSamples expected samples}, so its failures are the commit's */
-    public IngestResult commit(Supplier<StoreUpdate> joining) {
+    public IngestResult commit(Supplier<StoreUpdate> joining, Wording wording) {
         StoreUpdate update;
         Manifest manifest;
-        List<String> afterwards;
+        List<Warning> afterwards;
         try {
             update = joining.get();
             manifest = write(update);
@@ -107,8 +108,7 @@ public final class StoreWriter implements AutoCloseable {
                 provenance.rowsRejected(),
                 provenance.samplesDropped(),
                 provenance.synthetic(),
-                Stream.concat(provenance.warnings().stream(), afterwards.stream())
-                        .toList());
+                wording.of(provenance.withWarnings(afterwards).warnings()));
     }
 
     private Manifest write(StoreUpdate update) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.ParquetTable.Part;
 import dev.headroom.model.Provenance;
 import dev.headroom.result.WriteMode;
@@ -51,13 +52,13 @@ class CommitTest {
     }
 
     /** Replaces the jobs, and keeps the samples of the first commit. */
-    private List<String> append(org.apache.hadoop.fs.Path root, String jobs) {
+    private List<Warning> append(org.apache.hadoop.fs.Path root, String jobs) {
         try (Commit commit = new Commit(storage, root, WriteMode.APPEND)) {
             return land(commit, root, jobs);
         }
     }
 
-    private List<String> land(Commit commit, org.apache.hadoop.fs.Path root, String jobs) {
+    private List<Warning> land(Commit commit, org.apache.hadoop.fs.Path root, String jobs) {
         try {
             List<Part> samples = commit.generation() > 1
                     ? Manifest.read(storage, root, commit.generation() - 1).parts(Manifest.SAMPLES)
@@ -112,7 +113,7 @@ class CommitTest {
             append(local(store), "first");
             append(local(store), "second");
             String failure = "";
-            List<String> warnings = List.of();
+            List<Warning> warnings = List.of();
             FailingFileSystem.failAt(step, ".*", fault);
             try {
                 warnings = append(storage.path("failing://" + store), "third");

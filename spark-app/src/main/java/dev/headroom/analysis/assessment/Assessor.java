@@ -5,6 +5,8 @@ import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.core.Times;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.model.Span;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Action;
@@ -22,18 +24,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an assessment together. It reads no clock and no path, so the same inputs give the same bytes. */
-public record Assessor(Evidence evidence, Site site, SchedulerKind scheduler, AssessSettings settings) {
+public record Assessor(
+        Evidence evidence, Site site, SchedulerKind scheduler, AssessSettings settings, Wording wording) {
     private static final int FORMAT_VERSION = 1;
     private static final int CLUSTERS_NAMED = 20;
 
     public Assessment assess(@Nullable FlexResult flexibility, @Nullable Simulation simulation) {
         boolean pseudonymised = settings.privacy().pseudonymise;
-        ShownStudy<FlexResult> study = flexibility == null ? null : ShownStudy.of(flexibility, evidence, pseudonymised);
-        ShownStudy<Simulation> replay = simulation == null ? null : ShownStudy.of(simulation, evidence, pseudonymised);
+        ShownStudy<FlexResult> study = flexibility == null ? null : ShownStudy.of(flexibility, evidence, wording);
+        ShownStudy<Simulation> replay = simulation == null ? null : ShownStudy.of(simulation, evidence, wording);
         Grader grader = new Grader(evidence, site, scheduler, settings);
         Scorecard scores = grader.score();
         Map<String, Object> facts =
@@ -110,8 +114,7 @@ public record Assessor(Evidence evidence, Site site, SchedulerKind scheduler, As
 
     private List<String> warnings(
             Scorecard scores, @Nullable Integer year, @Nullable ShownStudy<?> study, @Nullable ShownStudy<?> replay) {
-        List<String> warnings = new ArrayList<>(evidence.ace().warnings());
-        warnings.addAll(settings.privacy().warnings());
+        List<Warning> warnings = new ArrayList<>(settings.privacy().warnings());
         if (study != null) {
             warnings.addAll(study.doubts());
         }
@@ -119,29 +122,27 @@ public record Assessor(Evidence evidence, Site site, SchedulerKind scheduler, As
             warnings.addAll(replay.doubts());
         }
         if (scores.flux() != null && Boolean.TRUE.equals(scores.flux().untraceable())) {
-            warnings.add(
-                    "The site's carbon claim is untraceable: it rests on certificates, and is far below what its grid implies.");
+            warnings.add(AssessWarning.CARBON_UNTRACEABLE.of());
         }
         Core core = settings.core();
         for (Site.Gpus gpus :
                 scores.core() == null ? List.<Site.Gpus>of() : site.hardware().gpus()) {
             if (core.listed(gpus.model()).isEmpty()) {
-                warnings.add("CORE has no figures for the GPU " + Text.quote(gpus.model())
-                        + " and gives it the fit of any other; it knows " + String.join(", ", core.models()) + ".");
+                warnings.add(
+                        AssessWarning.GPU_MODEL_UNKNOWN.of(Text.quote(gpus.model()), String.join(", ", core.models())));
             }
             if (year != null && gpus.year() != null && gpus.year() > year) {
-                warnings.add("The site's " + Text.quote(gpus.model()) + " GPUs date from " + gpus.year()
-                        + ", after this trace ends; CORE counts them as new.");
+                warnings.add(AssessWarning.GPUS_NEWER_THAN_TRACE.of(Text.quote(gpus.model()), gpus.year()));
             }
         }
         Set<String> unused = new TreeSet<>(site.quotas().keySet());
         evidence.namespaces().forEach(namespace -> unused.remove(namespace.name()));
         if (!site.quotas().isEmpty() && scheduler != SchedulerKind.KUBERNETES) {
-            warnings.add("The site's quotas are left out: they apply only where the scheduler is kubernetes.");
+            warnings.add(AssessWarning.QUOTAS_NOT_KUBERNETES.of());
         } else if (!unused.isEmpty()) {
-            warnings.add("No job ran in these namespaces, so their quotas are left out: "
-                    + Text.shorten(String.join(", ", unused), 200) + ".");
+            warnings.add(AssessWarning.QUOTAS_UNUSED.of(Text.shorten(String.join(", ", unused), 200)));
         }
-        return warnings;
+        return Stream.concat(evidence.ace().warnings().stream(), wording.of(warnings).stream())
+                .toList();
     }
 }

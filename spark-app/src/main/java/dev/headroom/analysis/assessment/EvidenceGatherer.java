@@ -11,7 +11,6 @@ import dev.headroom.analysis.energy.Timeline;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
-import dev.headroom.core.Wording;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.ingest.join.RecordChecks;
@@ -57,8 +56,7 @@ public final class EvidenceGatherer {
                 site.hardware().gpus().stream().mapToDouble(Site.Gpus::count).sum();
         if (installed > 0) {
             JobSelection selection = JobSelection.of(settings, provenance);
-            provenance = provenance.withWarnings(
-                    Wording.COMMAND_LINE.of(RecordChecks.againstSite(all.filter(selection::touches), installed)));
+            provenance = provenance.withWarnings(RecordChecks.againstSite(all.filter(selection::touches), installed));
         }
         ace = new Ace(all, provenance, settings);
         namespaces = Set.copyOf(site.quotas().keySet());

@@ -1,7 +1,11 @@
 package dev.headroom.analysis.assessment;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
+import dev.headroom.model.EarlierWarnings;
 import dev.headroom.model.Job;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexStudy;
@@ -13,21 +17,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a flexibility study or a simulation that an assessment may show as its cluster's.
  *
  * @param doubts why it may yet be of other jobs
  */
-record ShownStudy<R extends Result>(R result, List<String> doubts) {
+record ShownStudy<R extends Result>(R result, List<Warning> doubts) {
     private static final int CLUSTERS_NAMED = 10;
-    private static final Kind STUDY =
-            new Kind("flexibility study", "run `headroom flex` on this input, or leave out --flex");
-    private static final Kind SIMULATION =
-            new Kind("simulation", "run `headroom simulate` on this input, or leave out --simulation");
+    private static final Kind STUDY = new Kind(
+            "flexibility study",
+            Message.of("run `headroom flex` on this input, or leave out {--flex|the study's folder}"));
+    private static final Kind SIMULATION = new Kind(
+            "simulation",
+            Message.of("run `headroom simulate` on this input, or leave out {--simulation|the simulation's folder}"));
 
     /** Refuses a result that is plainly of other jobs. The settings go, since they hold paths and users' names. */
-    static ShownStudy<FlexResult> of(FlexResult whole, Evidence evidence, boolean hideNames) {
+    static ShownStudy<FlexResult> of(FlexResult whole, Evidence evidence, Wording wording) {
         STUDY.checkOrigin(whole, evidence);
         List<FlexStudy> own = whole.studies().stream()
                 .filter(study -> evidence.clusters().contains(study.cluster()))
@@ -40,10 +47,9 @@ record ShownStudy<R extends Result>(R result, List<String> doubts) {
                 .filter(study -> !own.contains(study))
                 .map(study -> study.title() + ": ")
                 .toList();
-        List<String> warnings = whole.warnings().stream()
-                .filter(warning -> otherTitles.stream().noneMatch(warning::startsWith))
-                .map(warning -> Redaction.warning(warning, hideNames))
-                .toList();
+        List<String> warnings = wording.of(data(whole.warningData(), whole.warnings()).stream()
+                .filter(warning -> otherTitles.stream().noneMatch(warning.toString()::startsWith))
+                .toList());
         FlexResult shown = new FlexResult(
                 /* formatVersion= */ whole.formatVersion(),
                 /* singleCall= */ own.get(0).singleCall(),
@@ -53,20 +59,19 @@ record ShownStudy<R extends Result>(R result, List<String> doubts) {
                 /* relativeTimes= */ whole.relativeTimes(),
                 /* assumptions= */ whole.assumptions(),
                 warnings,
+                /* warningData= */ null,
                 /* settings= */ Map.of(),
                 /* period= */ whole.period());
         return new ShownStudy<>(shown, STUDY.doubts(own.get(0).cluster(), whole.settings(), evidence));
     }
 
     /** The same for a simulation, of which only the offer is shown. */
-    static ShownStudy<Simulation> of(Simulation whole, Evidence evidence, boolean hideNames) {
+    static ShownStudy<Simulation> of(Simulation whole, Evidence evidence, Wording wording) {
         SIMULATION.checkOrigin(whole, evidence);
         if (!evidence.clusters().contains(whole.cluster())) {
             throw SIMULATION.refusal(named(Stream.of(whole.cluster())), named(evidence.clusters().stream()));
         }
-        List<String> warnings = whole.warnings().stream()
-                .map(warning -> Redaction.warning(warning, hideNames))
-                .toList();
+        List<String> warnings = wording.of(data(whole.warningData(), whole.warnings()));
         Simulation shown = new Simulation(
                 /* formatVersion= */ whole.formatVersion(),
                 /* cluster= */ whole.cluster(),
@@ -92,36 +97,41 @@ record ShownStudy<R extends Result>(R result, List<String> doubts) {
                 /* relativeTimes= */ whole.relativeTimes(),
                 /* assumptions= */ whole.assumptions(),
                 warnings,
+                /* warningData= */ null,
                 /* settings= */ Map.of());
         return new ShownStudy<>(shown, SIMULATION.doubts(whole.cluster(), whole.settings(), evidence));
     }
 
-    private record Kind(String noun, String remedy) {
+    /** An earlier release stored only the text. */
+    private static List<Warning> data(@Nullable List<Warning> stored, List<String> texts) {
+        return stored != null ? stored : texts.stream().map(EarlierWarnings::of).toList();
+    }
+
+    private record Kind(String noun, Message remedy) {
         void checkOrigin(Result whole, Evidence evidence) {
             if (whole.synthetic() != evidence.ace().synthetic()) {
                 throw refusal(origin(whole.synthetic()), origin(evidence.ace().synthetic()));
             }
         }
 
-        List<String> doubts(String cluster, Map<String, Object> studied, Evidence evidence) {
+        List<Warning> doubts(String cluster, Map<String, Object> studied, Evidence evidence) {
             Map<String, Object> assessed = evidence.ace().settings();
-            List<String> doubts = new ArrayList<>();
+            List<Warning> doubts = new ArrayList<>();
             if (cluster.equals(Job.UNNAMED_CLUSTER)) {
-                doubts.add("The records name no cluster, so nothing shows that the " + noun + " is of this one;"
-                        + " the setting input.cluster-name gives them a name.");
+                doubts.add(AssessWarning.STUDY_CLUSTER_UNNAMED.of(noun));
             }
             if (!Objects.equals(studied.get("select.partition"), assessed.get("select.partition"))) {
-                doubts.add("The " + noun + " covers other partitions than this assessment.");
+                doubts.add(AssessWarning.STUDY_OTHER_PARTITIONS.of(noun));
             }
             if (!Objects.equals(studied.get("select.states"), assessed.get("select.states"))) {
-                doubts.add("The " + noun + " covers other job states than this assessment.");
+                doubts.add(AssessWarning.STUDY_OTHER_STATES.of(noun));
             }
             return doubts;
         }
 
         InputException refusal(String studied, String assessed) {
-            return new InputException("the " + noun + " is of " + studied + ", and the jobs to assess are of "
-                    + assessed + "; " + remedy);
+            return new InputException(Message.of(
+                    "the {} is of {}, and the jobs to assess are of {}; {}", noun, studied, assessed, remedy));
         }
     }
 

@@ -57,7 +57,8 @@ public final class StudyFile {
             throw new InputException(refusal);
         }
 
-        // The first release wrote no period.
+        // The first release wrote no period, and the second only the text of its warnings.
+        ((ObjectNode) tree).putIfAbsent("warning_data", NullNode.getInstance());
         ((ObjectNode) tree).putIfAbsent("period", NullNode.getInstance());
         try {
             return Json.mapper()

@@ -1,6 +1,7 @@
 package dev.headroom.analysis.compare;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
 import dev.headroom.model.Span;
@@ -71,7 +72,7 @@ public record CompareSettings(
         Span before = period(settings, "compare.before", zone);
         Span after = period(settings, "compare.after", zone);
         if (before.from() < after.to() && after.from() < before.to()) {
-            throw new InputException("the periods of --before and --after overlap");
+            throw new InputException(Message.of("the periods of {compare.before} and {compare.after} overlap"));
         }
         return Map.of(ComparisonLabeller.BEFORE, before, ComparisonLabeller.AFTER, after);
     }

@@ -10,23 +10,28 @@ import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.analysis.energy.Meter;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.PrivacySettings;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Span;
+import dev.headroom.model.TraceWarning;
+import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.Basis;
 import dev.headroom.result.Comparison;
 import dev.headroom.result.DataPeriod;
 import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.OutsideTotals;
 import dev.headroom.store.TraceTables;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,7 +59,7 @@ public final class Comparer {
     private final By by;
     private final Input input;
     private final @Nullable Input baseline;
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final List<Warning> warnings = new ArrayList<>();
     private final Map<String, @Nullable DataPeriod> periodsByStore = new HashMap<>();
 
     /** With a {@code baseline}, that trace is before and {@code input} is after. */
@@ -68,14 +73,15 @@ public final class Comparer {
         by = requireNonNullElse(rules.by(), baseline == null ? By.RELEASE : By.STORE);
         if ((by == By.STORE) != (baseline != null)) {
             throw new InputException(
-                    "--by store and --baseline go together: the baseline is before, and the input after");
+                    Message.of("{compare.by} store and {--baseline|a baseline trace} go together: the baseline"
+                            + " is before, and the input after"));
         }
         if (by == By.STORE && (rules.before() != null || rules.after() != null)) {
-            throw new InputException("--before and --after do not go with --baseline");
+            throw new InputException(Message.of(
+                    "{compare.before} and {compare.after} do not go with {--baseline|a baseline" + " trace}"));
         }
         if ((by == By.MONTH || by == By.PERIOD) && input.tables.provenance().relativeTimes()) {
-            warnings.add(
-                    "This trace counts time from an arbitrary origin, taken as 1970-01-01; its dates are not real ones.");
+            warnings.add(TraceWarning.RELATIVE_TIMES.of());
         }
     }
 
@@ -111,8 +117,7 @@ public final class Comparer {
                 .allMatch(pair -> pair.before().label().equals(latest.before().label())
                         && pair.after().label().equals(latest.after().label()));
         if (applications.isEmpty()) {
-            warnings.add(
-                    "No job name is on both sides, so the two may differ in the kind of work as well as in its cost.");
+            warnings.add(CompareWarning.COMPARE_NO_COMMON_NAMES.of());
         }
         return result(groups, inStep ? latest : null, applications);
     }
@@ -126,12 +131,10 @@ public final class Comparer {
                     + " per job, and at least " + Text.count(limit.leastJobs(), "job") + ", on both sides");
         }
         if (pairs.stream().anyMatch(pair -> differ(pair, Comparison.Group::utilizationBasis))) {
-            warnings.add(
-                    "One side's utilization is a time average and the other's a peak; their scores cannot be compared.");
+            warnings.add(CompareWarning.COMPARE_BASES_DIFFER.of());
         }
         if (pairs.stream().anyMatch(pair -> differ(pair, Comparison.Group::energyOrigin))) {
-            warnings.add(
-                    "More of one side's energy is modelled than of the other's; part of the difference may be the model's.");
+            warnings.add(CompareWarning.COMPARE_ENERGY_MODELLED.of());
         }
         UnaryOperator<String> rename = Redaction.pseudonyms(privacy, input.tables.jobs())
                 .<UnaryOperator<String>>map(names -> names::application)
@@ -161,7 +164,8 @@ public final class Comparer {
                 /* limit= */ limit.rise(),
                 /* exceeded= */ exceeded > 0 || (whole != null && whole.exceeded()),
                 synthetic,
-                /* warnings= */ List.copyOf(warnings),
+                /* warnings= */ Wording.of(settings.passedOn(privacy.pseudonymise))
+                        .of(warnings),
                 groups,
                 /* overall= */ whole,
                 /* applications= */ changes.stream()
@@ -181,7 +185,7 @@ public final class Comparer {
 
     private Records<CostTotals.Entry> entries(Input trace, String store) {
         Provenance provenance = trace.tables.provenance();
-        warnings.addAll(Redaction.of(provenance, privacy.pseudonymise).warnings());
+        warnings.addAll(TraceWarnings.chosen(provenance, JobSelection.of(trace.settings, provenance), List.of()));
         Scorer scorer = new Ace(trace.tables.jobs(), provenance, trace.settings).scorer();
         JobSelection selection = scorer.selection();
         Basis basis = scorer.basis();
@@ -201,14 +205,14 @@ public final class Comparer {
                         && (only == null || only.equals(labeller.application(job))));
         long unfinished = jobs.filter(job -> job.state().unfinished()).count();
         if (unfinished > 0) {
-            warnings.add("Left out, as their cost is not final: " + Text.count(unfinished, "unfinished job") + ".");
+            warnings.add(CompareWarning.COMPARE_UNFINISHED.of().times(unfinished));
         }
         Records<Job> finished = jobs.filter(job -> !job.state().unfinished());
         long unlabelled = by == By.PERIOD
                 ? 0
                 : finished.filter(job -> labeller.label(job).isEmpty()).count();
         if (unlabelled > 0) {
-            warnings.add("Left out, as they have no " + Text.label(by) + ": " + Text.count(unlabelled, "job") + ".");
+            warnings.add(CompareWarning.COMPARE_UNLABELLED.of(Text.label(by)).times(unlabelled));
         }
         return finished.flatMap(
                 CostTotals.Entry.class,
@@ -226,8 +230,7 @@ public final class Comparer {
         String consequence = byLatestMonths()
                 ? "Jobs that end in another month are left out."
                 : "Each is compared like any other job.";
-        outside.warnings(provenance, consequence)
-                .forEach(warning -> warnings.add(Redaction.warning(warning, privacy.pseudonymise)));
+        warnings.addAll(outside.warnings(provenance, consequence));
         return period;
     }
 
@@ -272,10 +275,14 @@ public final class Comparer {
         String of = rules.application() == null ? "" : " of " + Text.quote(rules.application());
         String found =
                 groups.isEmpty() ? "no finished job" + of + " has one" : "finished jobs are only in " + labels(groups);
-        return new InputException("cannot compare by " + Text.label(by) + ", which takes two different ones: " + found
-                + (by == By.RELEASE
-                        ? "; --release-column or --release-pattern says where the release is, and --by month needs none"
-                        : ""));
+        return new InputException(Message.of(
+                "cannot compare by {}, which takes two different ones: {}{}",
+                Text.label(by),
+                found,
+                (by == By.RELEASE
+                        ? Message.of(
+                                "; {compare.release-column} or {compare.release-pattern} says where the release is, and {compare.by} month needs none")
+                        : "")));
     }
 
     private static String labels(List<Comparison.Group> groups) {

@@ -17,6 +17,7 @@ import dev.headroom.model.JobSelection;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Run;
+import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** The efficiency figures of the GPU jobs that the settings select. */
 public final class Ace {
     private final Provenance provenance;
+    private final Settings settings;
     private final AceSettings rules;
     private final BasisTotals survey;
     private final Records<Job> jobs;
@@ -49,6 +51,7 @@ public final class Ace {
     /** Settles the basis and what each job name usually achieves, in one pass unless the basis is the peak. */
     public Ace(Records<Job> allJobs, Provenance provenance, Settings settings) {
         this.provenance = provenance;
+        this.settings = settings;
         rules = AceSettings.of(settings);
         JobSelection selection = JobSelection.of(settings, provenance);
         SelectionCheck.check(allJobs, selection);
@@ -131,7 +134,7 @@ public final class Ace {
                 Scorer.FORMAT_VERSION,
                 scorer.rules().threshold(),
                 provenance.synthetic(),
-                provenance.warnings(),
+                TraceWarnings.worded(provenance, settings, List.of()),
                 entries);
     }
 
@@ -205,7 +208,8 @@ public final class Ace {
                 /* inputPath= */ inputPath(),
                 /* rowsRejected= */ provenance.rowsRejected(),
                 /* samplesDropped= */ provenance.samplesDropped(),
-                /* warnings= */ new AceWarnings(provenance, survey, scorer).of(all, totals, otherBases),
+                /* warnings= */ TraceWarnings.worded(
+                        provenance, settings, new AceWarnings(provenance, survey, scorer).of(all, totals, otherBases)),
                 /* synthetic= */ provenance.synthetic(),
                 /* sources= */ provenance.sources(),
                 /* threshold= */ rules.threshold(),

@@ -1,6 +1,7 @@
 package dev.headroom.analysis.efficiency;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
@@ -68,7 +69,8 @@ public record AceSettings(
         settings.requireTogether(
                 !(settings.isSet("ace.workload") && settings.isChosen("ace.threshold")),
                 () -> new InputException(
-                        "both ace.threshold and ace.workload (--workload) are set, and each chooses the threshold; give one"));
+                        Message.of("both ace.threshold and ace.workload ({ace.workload}) are set, and each chooses"
+                                + " the threshold; give one")));
         Map<String, Double> byWorkload = new TreeMap<>();
         settings.keys("ace.workload-thresholds").stream()
                 .filter(name -> settings.isSet("ace.workload-thresholds." + name))

@@ -2,6 +2,7 @@ package dev.headroom.analysis.efficiency;
 
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
@@ -94,7 +95,8 @@ final class BasisTotals implements Summary<Job, BasisTotals> {
     void refuseWindowWithoutTimes() {
         if (selection.windowed() && gpuJobs > 0 && withoutTimes == gpuJobs) {
             throw new InputException(
-                    "--from and --to need times, and no job in the input has a submit, start or end time");
+                    Message.of("{select.from} and {select.to} need times, and no job in the input has a"
+                            + " submit, start or end time"));
         }
     }
 }

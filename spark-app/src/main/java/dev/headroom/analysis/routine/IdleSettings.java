@@ -1,6 +1,7 @@
 package dev.headroom.analysis.routine;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.model.Job;
 import java.io.Serializable;
@@ -41,7 +42,8 @@ public record IdleSettings(
     public static void checkNoWindow(Settings settings) {
         settings.requireTogether(
                 !settings.isSet("select.from") && !settings.isSet("select.to"),
-                () -> new InputException("idle looks at the end of the data, so --from and --to do not apply"));
+                () -> new InputException(Message.of(
+                        "idle looks at the end of the data, so {select.from} and {select.to} do not" + " apply")));
     }
 
     boolean exempts(Job job) {

@@ -2,14 +2,18 @@ package dev.headroom.ingest.files;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
+import dev.headroom.model.Attempt;
 import dev.headroom.model.FileRole;
 import dev.headroom.model.Reject;
 import dev.headroom.model.SampleSink;
 import dev.headroom.model.Series;
+import dev.headroom.model.Span;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where a parser puts what it finds. Every row must be read, rejected or skipped, once. */
 public final class ParseOutput<T extends Record> {
@@ -37,7 +41,9 @@ public final class ParseOutput<T extends Record> {
         this.records = records;
         this.rejects = rejects;
         samples = new SampleSink(packed -> {
-            tally.sampleDates.add(packed.date());
+            if (tally.sampleDates.add(packed.date())) {
+                tally.cover(new Span(packed.midnightMillis(), packed.midnightMillis() + Series.DAY_MILLIS));
+            }
             series.accept(packed);
         });
     }
@@ -66,6 +72,10 @@ public final class ParseOutput<T extends Record> {
     }
 
     public void emit(T item) {
+        tally.cover(
+                item instanceof AttemptRow row
+                        ? row.span()
+                        : item instanceof Attempt attempt ? Span.of(attempt) : null);
         records.accept(item);
     }
 
@@ -99,9 +109,15 @@ public final class ParseOutput<T extends Record> {
         tally.dropped += count;
     }
 
-    /** Counts one case of a fixed warning, in which {@code {n}} stands for the total. */
-    public void note(String warning) {
-        tally.notes.merge(warning, 1L, Long::sum);
+    /** Counts one case of a warning, which concerns the time of the whole file. */
+    public void note(Warning warning) {
+        tally.notes.add(warning);
+    }
+
+    /** Counts one case of a warning about one attempt, and so about its cluster and its time. */
+    public void note(Warning warning, @Nullable Attempt attempt) {
+        Span time = attempt == null ? null : Span.of(attempt);
+        note(attempt == null || time == null ? warning : time.dating(warning).in(attempt.cluster()));
     }
 
     /** Sends a finding to {@link SplitParser#corrected}. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.JavaSerialization;
 import dev.headroom.distributed.RecordBatches;
 import dev.headroom.distributed.Records;
@@ -16,7 +17,6 @@ import dev.headroom.model.FileRole;
 import dev.headroom.model.Ingestion;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
-import dev.headroom.model.Provenance;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
 import dev.headroom.model.SeriesKey;
@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -57,7 +56,7 @@ public final class ParseRunner {
     private final List<ExportWindow> windows = new ArrayList<>();
     private final Set<String> sampleDates = new TreeSet<>();
     private final Set<String> sources = new LinkedHashSet<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final InputWarnings warnings = new InputWarnings();
     private final Map<Path, List<InputCounts>> stored = new HashMap<>();
     private Records<Attempt> attempts;
     private Records<Series> samples;
@@ -68,7 +67,7 @@ public final class ParseRunner {
     /** Works on the records that share a key, and may count cases of a warning as {@link ParseOutput#note} does. */
     @FunctionalInterface
     public interface Joiner<T> extends Serializable {
-        List<Attempt> join(List<T> group, Consumer<String> note);
+        List<Attempt> join(List<T> group, Consumer<Warning> note);
     }
 
     /** Starts on a partition, on an executor. What it gives reads, rejects or skips a row, given its place there from 1. */
@@ -77,7 +76,7 @@ public final class ParseRunner {
         ObjLongConsumer<R> start(ParseOutput<T> out);
     }
 
-    private record Joined(List<Attempt> attempts, List<String> notes) {}
+    private record Joined(List<Attempt> attempts, List<Warning> notes) {}
 
     public ParseRunner(SparkScope scope, Settings settings) {
         this.scope = scope;
@@ -171,6 +170,7 @@ public final class ParseRunner {
         for (int i = 0; i < files.size(); i++) {
             InputFile file = files.get(i);
             counts.add(totals.get(i).of(file.name(), file.fingerprint(), file.length(), role));
+            warnings.parsed(file.name(), totals.get(i));
             all.append(totals.get(i));
         }
         keepRejects(small, all.rejected, linesBefore);
@@ -236,11 +236,7 @@ public final class ParseRunner {
                 false));
         List<byte[]> tallies = scope.describing("parse " + name, ofKind(batches, SplitTask.Kind.TALLY)::collect);
         long[] linesBefore = new long[tallies.size()];
-        SplitCounts total = new SplitCounts();
-        for (int task = 0; task < linesBefore.length; task++) {
-            linesBefore[task] = total.lines;
-            total.append(JavaSerialization.<SplitCounts>open(tallies.get(task)));
-        }
+        SplitCounts total = SplitCounts.sum(tallies, linesBefore);
         counts.add(total.of(name, total.lines + "-" + Long.toHexString(total.rowHashes), 0, role));
         keepRejects(batches, total.rejected, linesBefore);
         keepSamples(batches, total.sampleDates);
@@ -311,7 +307,7 @@ public final class ParseRunner {
     /** Adds the attempts made from rows that belong together, such as a job's row and those of its steps. */
     public <T extends Record> void addJoined(Records<T> rows, TaskFunction<T, String> key, Joiner<T> joiner) {
         Records<Joined> joined = rows.group(key, Joined.class, group -> {
-            List<String> notes = new ArrayList<>();
+            List<Warning> notes = new ArrayList<>();
             return List.of(new Joined(joiner.join(group, notes::add), notes));
         });
         int partitions = joined.rdd().getNumPartitions();
@@ -320,15 +316,18 @@ public final class ParseRunner {
                     new SplitTask.Harvest<>("", "", FileRole.JOBS, Attempt.class, partitions);
             part.forEachRemaining(group -> {
                 group.attempts().forEach(harvest.out::row);
-                group.notes().forEach(harvest.out::note);
+                group.notes()
+                        .forEach(note -> harvest.out.note(
+                                note,
+                                group.attempts().isEmpty()
+                                        ? null
+                                        : group.attempts().get(0)));
             });
             return harvest.finish(0, 0).iterator();
         }));
-        SplitCounts total = new SplitCounts();
-        ofKind(batches, SplitTask.Kind.TALLY)
-                .collect()
-                .forEach(tally -> total.append(JavaSerialization.<SplitCounts>open(tally)));
-        new TreeMap<>(total.notes).forEach((note, count) -> warn(Provenance.sentence(note, count)));
+        List<byte[]> tallies = ofKind(batches, SplitTask.Kind.TALLY).collect();
+        SplitCounts total = SplitCounts.sum(tallies, new long[tallies.size()]);
+        total.notes.toList().forEach(note -> warn(total.dated(note)));
         if (total.read > 0) {
             add(records(Attempt.class, batches));
         }
@@ -355,9 +354,13 @@ public final class ParseRunner {
         sources.add(source.name());
     }
 
-    /** A sentence that is shown with every result from this input. */
-    public void warn(String sentence) {
-        warnings.add(sentence);
+    /** Warns of the input as a whole. */
+    public void warn(Warning warning) {
+        warnings.add(warning);
+    }
+
+    public InputWarnings warnings() {
+        return warnings;
     }
 
     /** States the zone in which the cluster keeps its days; one that the user named outranks it. */
@@ -376,14 +379,16 @@ public final class ParseRunner {
     }
 
     public RawTables finish(boolean synthetic, List<Path> files) {
+
         Ingestion ingestion = new Ingestion(
                 List.copyOf(sources),
-                counts(),
+                warnings.addedTo(counts),
                 settings.describe("input"),
                 zone == null ? null : zone.getId(),
                 relativeTimes,
                 synthetic,
-                List.copyOf(warnings),
+                warnings.general(),
+                warnings.refuted(),
                 List.copyOf(windows));
         return new RawTables(attempts, samples, sampleDates, capacity, rejects, List.of(ingestion), files);
     }

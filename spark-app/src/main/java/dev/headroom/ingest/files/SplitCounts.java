@@ -1,8 +1,12 @@
 package dev.headroom.ingest.files;
 
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
+import dev.headroom.distributed.JavaSerialization;
 import dev.headroom.model.FileRole;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Reject;
+import dev.headroom.model.Span;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,6 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The counts of one split. */
 final class SplitCounts implements Serializable {
@@ -26,7 +32,12 @@ final class SplitCounts implements Serializable {
     long dropped;
     long rowHashes;
     final Map<String, Long> skipped = new TreeMap<>();
-    final Map<String, Long> notes = new TreeMap<>();
+    final WarningTally notes = new WarningTally();
+
+    /** The time of the attempts and samples that were read. */
+    @Nullable
+    Span time;
+
     final Set<String> sampleDates = new TreeSet<>();
     final List<Serializable> reports = new ArrayList<>();
     final List<Reject> firstRejects = new ArrayList<>();
@@ -43,6 +54,25 @@ final class SplitCounts implements Serializable {
         }
     }
 
+    /** Adds up the serialized tallies of one input's tasks, and notes how many lines come before each. */
+    static SplitCounts sum(List<byte[]> tallies, long[] linesBefore) {
+        SplitCounts total = new SplitCounts();
+        for (int task = 0; task < linesBefore.length; task++) {
+            linesBefore[task] = total.lines;
+            total.append(JavaSerialization.<SplitCounts>open(tallies.get(task)));
+        }
+        return total;
+    }
+
+    void cover(@Nullable Span more) {
+        time = more == null ? time : more.spanning(time);
+    }
+
+    /** A warning without a time of its own concerns the time of the whole file. */
+    Warning dated(Warning warning) {
+        return time == null || warning.from() != null ? warning : time.dating(warning);
+    }
+
     /** Adds the next split of the same file. */
     void append(SplitCounts next) {
         next.firstRejects.stream()
@@ -56,7 +86,8 @@ final class SplitCounts implements Serializable {
         dropped += next.dropped;
         rowHashes += next.rowHashes;
         next.skipped.forEach((reason, count) -> skipped.merge(reason, count, Long::sum));
-        next.notes.forEach((note, count) -> notes.merge(note, count, Long::sum));
+        notes.merge(next.notes);
+        cover(next.time);
         next.passedOver.forEach((metric, series) -> series.forEach(one -> passOver(metric, one)));
         sampleDates.addAll(next.sampleDates);
     }
@@ -77,6 +108,11 @@ final class SplitCounts implements Serializable {
                 + skipped.values().stream().mapToLong(Long::longValue).sum();
         Map<String, Long> seriesPassedOver = new TreeMap<>();
         passedOver.forEach((metric, series) -> seriesPassedOver.put(metric, (long) series.size()));
+        List<String> rejects = firstRejects.stream().map(Reject::describe).toList();
+        List<Warning> warnings = Stream.concat(
+                        InputCounts.aboutLosses(role, rejected, rejects, dropped).stream(), notes.toList().stream())
+                .map(this::dated)
+                .toList();
         return new InputCounts(
                 file,
                 fingerprint,
@@ -88,8 +124,9 @@ final class SplitCounts implements Serializable {
                 skipped,
                 samples,
                 dropped,
-                firstRejects.stream().map(Reject::describe).toList(),
-                notes,
-                seriesPassedOver);
+                rejects,
+                null,
+                seriesPassedOver,
+                warnings);
     }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.ingest.format;
 
-import dev.headroom.core.Text;
+import dev.headroom.core.Message;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.DecimalMark;
@@ -29,15 +30,14 @@ public record FrameCells(List<String> names, List<Integer> places) implements Se
     private static final int MOST_PLAIN_DIGITS = 30;
 
     /** The columns from a place on; others than plain ones are left out with a warning. */
-    public static FrameCells of(Dataset<Row> frame, int first, Consumer<String> warn) {
+    public static FrameCells of(Dataset<Row> frame, int first, Consumer<Warning> warn) {
         StructField[] fields = frame.schema().fields();
         List<Integer> places = new ArrayList<>();
         for (int place = first; place < fields.length; place++) {
             if (fitsInCell(fields[place].dataType())) {
                 places.add(place);
             } else {
-                warn.accept(
-                        "Ignored the column " + Text.quote(fields[place].name()) + ", which holds no plain values.");
+                warn.accept(FormatWarning.COLUMNS_IGNORED.of().example(Message.quoted(fields[place].name())));
             }
         }
         return new FrameCells(places.stream().map(place -> fields[place].name()).toList(), places);

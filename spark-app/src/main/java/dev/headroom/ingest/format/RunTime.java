@@ -1,14 +1,14 @@
 package dev.headroom.ingest.format;
 
 import dev.headroom.core.Times;
+import dev.headroom.core.Warning;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** How long an attempt ran, in traces that give its start and end. */
 public final class RunTime {
     /** The note for an attempt that was under way and has no run time. */
-    public static final String UNKNOWN =
-            "Attempts with a time missing, or an end before their start, which add no hours and are not scored: {n}.";
+    public static final Warning UNKNOWN = FormatWarning.RUN_TIME_UNKNOWN.of();
 
     /** Less than this between a span and a run time is a prologue or an epilogue. */
     private static final double LEAST_SUSPENSION_SECONDS = 60;

@@ -7,7 +7,6 @@ import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Warning;
 import dev.headroom.core.WarningTally;
-import dev.headroom.core.Wording;
 import dev.headroom.distributed.CoGroups;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
@@ -225,7 +224,7 @@ public final class JoinedTables implements TraceTables {
             recordWarnings = found;
         }
         warnings.addAll(recordWarnings.get());
-        return new Provenance(extract.ingestions(), Wording.COMMAND_LINE.of(warnings), reconciliation);
+        return new Provenance(extract.ingestions(), warnings, reconciliation);
     }
 
     private Supplier<List<Warning>> recordWarnings(Pass pass, Records<Job> inScope) {

@@ -3,6 +3,7 @@ package dev.headroom.ingest.join;
 import dev.headroom.core.Build;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
 import dev.headroom.distributed.TaskFunction;
@@ -79,7 +80,7 @@ public final class StoreJoin {
 
     /** Makes a new store, or adds to the writer's earlier one. */
     public static IngestResult ingest(RawTables added, StoreWriter writer, Settings given) {
-        return writer.commit(() -> update(added, writer, given));
+        return writer.commit(() -> update(added, writer, given), Wording.of(given));
     }
 
     private static StoreUpdate update(RawTables added, StoreWriter writer, Settings given) {

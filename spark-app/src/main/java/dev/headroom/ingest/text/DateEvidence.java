@@ -1,6 +1,7 @@
 package dev.headroom.ingest.text;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import java.io.Serializable;
 import java.util.EnumMap;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Settles a file's {@link DateOrder} from all its dates, and refuses to guess where they leave it open. */
 public final class DateEvidence implements Serializable {
     private static final long serialVersionUID = 1L;
-    private static final String FIX =
-            ". Write dates as 2026-03-04, or add --set input.date-order=day-first or --set input.date-order=month-first";
+    private static final Message FIX = Message.of(
+            ". Write dates as 2026-03-04, or add {input.date-order}=day-first or {input.date-order}=month-first");
 
     /** The first date that shows each order, ready for a message. */
     private final Map<DateOrder, String> shown = new EnumMap<>(DateOrder.class);
@@ -40,12 +41,19 @@ public final class DateEvidence implements Serializable {
 
     public DateOrder order(String file) {
         if (shown.size() > 1) {
-            throw new InputException(file + " has dates with the day first and with the month first ("
-                    + String.join("; ", shown.values()) + ")" + FIX);
+            throw new InputException(Message.of(
+                    "{} has dates with the day first and with the month first ({}){}",
+                    file,
+                    String.join("; ", shown.values()),
+                    FIX));
         }
         if (shown.isEmpty() && open != null) {
-            throw new InputException(file + ", " + open
-                    + ", which is ambiguous: no date in the file shows whether the day or the month comes first" + FIX);
+            throw new InputException(Message.of(
+                    "{}, {}, which is ambiguous: no date in the file shows whether the day or the"
+                            + " month comes first{}",
+                    file,
+                    open,
+                    FIX));
         }
         return shown.containsKey(DateOrder.MONTH_FIRST) ? DateOrder.MONTH_FIRST : DateOrder.DAY_FIRST;
     }

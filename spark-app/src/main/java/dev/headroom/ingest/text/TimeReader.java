@@ -151,7 +151,7 @@ public record TimeReader(
                         Cells.isRounded(text)
                                 ? "exact: a spreadsheet has rounded it"
                                 : possibleFor(text).size() > 1
-                                        ? "one date: add --set input.date-order=day-first or =month-first"
+                                        ? "one date: set input.date-order=day-first or =month-first"
                                         : "a time such as 2026-03-04 15:30:00"));
     }
 

@@ -1,7 +1,10 @@
 package dev.headroom.tools.datasets;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.flex.Flex;
 import dev.headroom.flex.Progress;
@@ -18,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the flexibility study as a paper set it up, and sets its figures beside the paper's. */
-record PaperComparison(ValidationResult.@Nullable PublishedStudy study, List<String> warnings) {
+record PaperComparison(ValidationResult.@Nullable PublishedStudy study, List<Warning> warnings) {
     static final PaperComparison NONE = new PaperComparison(null, List.of());
 
     /** An input that lacks the paper's cluster or months gives a warning, and no figures. */
@@ -39,12 +42,12 @@ record PaperComparison(ValidationResult.@Nullable PublishedStudy study, List<Str
             result = InputException.unwrapping(() -> new Flex(scope, tables, settings).run(Progress.IGNORED));
         } catch (InputException e) {
             return new PaperComparison(
-                    null, List.of("The paper's study of " + paper.cluster() + " is left out: " + e.getMessage() + "."));
+                    null, List.of(ValidationWarning.PAPER_STUDY_LEFT_OUT.of(paper.cluster(), e.parts())));
         }
-        List<String> warnings = new ArrayList<>(result.warnings());
+        List<Warning> warnings = new ArrayList<>(requireNonNull(result.warningData()));
         if (!settings.describe("flex", "select")
                 .equals(asInPaper(paper, cluster, Settings.defaults()).describe("flex", "select"))) {
-            warnings.add("Your settings under flex or select change the study, so it is not the paper's.");
+            warnings.add(ValidationWarning.PAPER_STUDY_CHANGED.of());
         }
         FlexStudy study = result.studies().get(0);
         return new PaperComparison(

@@ -2,6 +2,7 @@ package dev.headroom.tools.datasets;
 
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Provenance;
 import dev.headroom.result.ValidationResult;
@@ -16,7 +17,7 @@ import org.apache.hadoop.fs.Path;
  *
  * @param doubts why it is not; none if it is
  */
-record ReleaseCheck(List<ValidationResult.FileRows> files, List<String> doubts, List<String> warnings) {
+record ReleaseCheck(List<ValidationResult.FileRows> files, List<String> doubts, List<Warning> warnings) {
     private static final Pattern NO_DATA = Pattern.compile("header|blank");
 
     /** Matching checksums settle it. Without them, every file must have exactly the release's number of rows. */
@@ -42,11 +43,7 @@ record ReleaseCheck(List<ValidationResult.FileRows> files, List<String> doubts, 
                         + Text.count(file.inputRows(), "row") + " of " + file.file() + ", and the release has "
                         + Text.number((double) file.releaseRows()) + "."));
         return new ReleaseCheck(
-                files,
-                doubts,
-                doubts.isEmpty()
-                        ? List.of("The input is taken for the full release by its row counts; no checksum confirms it.")
-                        : List.of());
+                files, doubts, doubts.isEmpty() ? List.of(ValidationWarning.RELEASE_NOT_CONFIRMED.of()) : List.of());
     }
 
     /** A count from a third party may be a row or two out; more means further data beside the release. */

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.analysis.efficiency.Ace;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
+import dev.headroom.core.Message;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.InputReader;
 import dev.headroom.ingest.format.mit.MitSource;
@@ -146,8 +148,8 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
         reasons.addAll(differences(figures, published));
         Set<String> warnings = new LinkedHashSet<>(read.warnings());
         warnings.addAll(published == null ? List.of() : published.ace().warnings());
-        warnings.addAll(release.warnings());
-        warnings.addAll(paper.warnings());
+        warnings.addAll(Wording.of(settings).of(release.warnings()));
+        warnings.addAll(Wording.of(settings).of(paper.warnings()));
         List<ValidationResult.Step> funnel = requireNonNullElse(published, byDefault).funnel().keySet().stream()
                 .map(step -> new ValidationResult.Step(
                         step,
@@ -174,8 +176,11 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
 
     private List<String> differences(List<ValidationResult.Figure> figures, @Nullable Measured published) {
         if (published == null) {
-            return List.of("The store was ingested under the default recipe; give the raw files, or ingest them with"
-                    + " --recipe published.");
+            return List.of(
+                    Wording.of(settings)
+                            .of(
+                                    Message.of(
+                                            "The store was ingested under the default recipe; give the raw files, or ingest them with {input.recipe} published.")));
         }
         List<String> reasons = new ArrayList<>();
         STEERING.stream()

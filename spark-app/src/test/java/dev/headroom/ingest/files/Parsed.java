@@ -2,11 +2,13 @@ package dev.headroom.ingest.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.model.FileRole;
 import dev.headroom.model.InputCounts;
-import dev.headroom.model.Provenance;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
+import dev.headroom.model.TraceWarning;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,8 +70,13 @@ public record Parsed<T extends Record>(
 
     /** The warnings, with their counts filled in. */
     public List<String> notes() {
-        return counts.notes().entrySet().stream()
-                .map(note -> Provenance.sentence(note.getKey(), note.getValue()))
-                .toList();
+        return texts(counts.warnings().stream()
+                .filter(warning -> !warning.is(TraceWarning.REJECTED_ROWS) && !warning.is(TraceWarning.DROPPED_VALUES))
+                .toList());
+    }
+
+    /** Returns the warnings as a command shows them. */
+    public static List<String> texts(List<Warning> warnings) {
+        return Wording.COMMAND_LINE.of(warnings);
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.AttemptBuilder;
@@ -40,6 +42,7 @@ abstract class JoinTest extends SparkTest {
     transient Settings settings = Settings.defaults();
     transient List<Capacity> capacity = List.of();
     String warnings = "";
+    List<Warning> found = List.of();
     Reconciliation work;
 
     static Instant minute(double minute) {
@@ -150,7 +153,8 @@ abstract class JoinTest extends SparkTest {
                             List.of(),
                             List.of()),
                     settings);
-            warnings = String.join("\n", tables.provenance().warnings());
+            found = tables.provenance().warnings();
+            warnings = String.join("\n", Wording.COMMAND_LINE.of(found));
             work = tables.provenance().reconciliation();
             jobs = tables.jobs().collect().stream()
                     .sorted(Comparator.comparing(Job::jobId)

@@ -2,7 +2,7 @@ package dev.headroom.ingest.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.analysis.assessment.Redaction;
+import dev.headroom.core.Wording;
 import dev.headroom.model.Capacity;
 import dev.headroom.result.InputPath;
 import dev.headroom.result.Reconciliation;
@@ -14,8 +14,9 @@ class SafetyNetTest extends JoinTest {
     private static final int DAY = 24 * 60;
 
     private void assertHidden(String... names) {
-        warnings.lines()
-                .forEach(warning -> assertThat(Redaction.warning(warning, true)).doesNotContain(names));
+        assertThat(String.join("\n", Wording.of(settings.passedOn(true)).of(found)))
+                .contains("(hidden)")
+                .doesNotContain(names);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
@@ -79,7 +80,7 @@ public final class ClawSource implements Source {
                 throw notAPackage(file);
             }
         }
-        runs.forEach(run -> run.warnings().forEach(runner::warn));
+
         List<InputFile> samples = Stream.of(PackagePart.DCGM_EXPORTER, PackagePart.NVIDIA_SMI)
                 .flatMap(part -> parts.getOrDefault(part, List.of()).stream())
                 .map(file -> withoutTornLine(file, runner.storage()))
@@ -92,7 +93,7 @@ public final class ClawSource implements Source {
             SacctSource sacct = new SacctSource();
             runner.holds(sacct);
             // The collector's pages follow each other without a gap.
-            runner.covers(List.copyOf(sacct.read(parts.get(PackagePart.SACCT), runner, !samples.isEmpty()).stream()
+            runner.covers(List.copyOf(sacct.readExports(parts.get(PackagePart.SACCT), runner).stream()
                     .collect(Collectors.toMap(ExportWindow::cluster, page -> page, ExportWindow::plus, TreeMap::new))
                     .values()));
         }
@@ -106,9 +107,9 @@ public final class ClawSource implements Source {
         if (!samples.isEmpty()) {
             DcgmSource.readAs(InputPath.CLAW, samples, runner);
         }
+        runs.forEach(run -> runner.warnings().replace(run.title(), run.warnings()));
         if (parts.containsKey(PackagePart.INFERENCE)) {
-            runner.warn(
-                    "The package's vLLM or NIM metrics count requests, not GPU use, and take no part in the score.");
+            runner.warn(CollectorWarning.COLLECTOR_INFERENCE.of());
         }
     }
 
@@ -124,16 +125,19 @@ public final class ClawSource implements Source {
                         : " is no part of a collector's package; give the folder that this writes:" + COLLECT));
     }
 
+    /** The join warns of samples that show one moment, since it sees those of every package. */
     private static void sayWhatIsMissing(boolean noSamples, ParseRunner runner) {
-        String fault = noSamples
-                ? "The package holds no GPU samples. Name a Prometheus server with --prometheus, or run this on the"
-                        + " GPU nodes:" + COLLECT
-                : "The package holds a single sample of each GPU, which has no duration. Sample for a period:"
-                        + COLLECT;
+        Warning none = CollectorWarning.COLLECTOR_NO_SAMPLES.of(COLLECT).only(Warning.Condition.WITHOUT_TELEMETRY);
         if (runner.counts().isEmpty()) {
-            throw new InputException(fault);
+            throw new InputException(
+                    noSamples
+                            ? none.toString()
+                            : "The package holds a single sample of each GPU, which has no duration. Sample for a period:"
+                                    + COLLECT);
         }
-        runner.warn(fault);
+        if (noSamples) {
+            runner.warn(none);
+        }
     }
 
     /** A line that the collector was killed in the middle of could hold half a number. */

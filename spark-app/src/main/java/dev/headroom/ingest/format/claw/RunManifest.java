@@ -4,11 +4,17 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
+import dev.headroom.core.Times;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.InputFile;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,18 +60,32 @@ public record RunManifest(
         }
     }
 
-    List<String> warnings() {
-        List<String> warnings = new ArrayList<>();
+    /** Tells this run from every other. */
+    String title() {
+        return ("the collector's run on " + host + " from " + started).replace('/', '-');
+    }
+
+    List<Warning> warnings() {
+        Instant start = Times.parseIso(String.valueOf(started), ZoneOffset.UTC).orElse(null);
+        Instant end = start == null ? null : Times.plusSeconds(start, durationSeconds);
+        List<Warning> warnings = new ArrayList<>();
         if (finished == null) {
-            warnings.add("A run of the collector was killed or still goes on. Its samples count, but jobs that"
-                    + " started after its last list of jobs are missing.");
+            warnings.add(CollectorWarning.COLLECTOR_UNFINISHED.of().during(start, end));
         }
-        faults.forEach((part, cause) ->
-                warnings.add("The collector could not always read " + part + " on " + host + ": " + cause + "."));
+        faults.forEach((label, cause) -> {
+            PackagePart part = Stream.of(PackagePart.values())
+                    .filter(known -> known.label().equals(label))
+                    .findFirst()
+                    .orElse(null);
+            // These two are asked about the past, and the run does not record how far back.
+            boolean history = part == PackagePart.SACCT || part == PackagePart.PROMETHEUS;
+            warnings.add(CollectorWarning.COLLECTOR_FAULT
+                    .of(part == null ? Message.quoted(label) : label)
+                    .example(Message.of("{}: {}", Message.host(host), Message.worded(cause)))
+                    .during(history ? null : start, end));
+        });
         if (labelledByProcess) {
-            warnings.add(
-                    "The collector gave GPUs to jobs by the processes on them, not by scontrol. On a shared node it"
-                            + " then misses a job's GPUs until the job first uses them, so utilization there may be overstated.");
+            warnings.add(CollectorWarning.COLLECTOR_BY_PROCESS.of().during(start, end));
         }
         return warnings;
     }

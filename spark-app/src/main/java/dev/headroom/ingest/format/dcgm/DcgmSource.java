@@ -1,8 +1,11 @@
 package dev.headroom.ingest.format.dcgm;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
-import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.Records;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
@@ -64,12 +67,19 @@ public final class DcgmSource implements Source {
     static void requireValues(List<InputCounts> counts, ParseRunner runner) {
         if (counts.stream().noneMatch(DcgmSource::hasValues)) {
             InputCounts first = counts.get(0);
-            throw new InputException(first.file() + " " + whyEmpty(first));
+            Message fault = whyEmpty(first).example(Message.file(first.file())).asMessage();
+            throw new InputException(
+                    first.rowsRejected() > 0 && !first.rowsSkipped().containsKey(SeriesFeeds.NO_TIME)
+                            ? Message.of(
+                                    "{} holds no readable GPU sample:\n  {}",
+                                    Message.file(first.file()),
+                                    Message.worded(first.firstRejects().get(0)))
+                            : fault);
         }
         counts.stream()
                 .filter(file -> !hasValues(file) || file.rowsSkipped().containsKey(SeriesFeeds.NO_TIME))
-                .findFirst()
-                .ifPresent(file -> runner.warn(file.file() + " " + whyEmpty(file)));
+                .forEach(file ->
+                        runner.warnings().ofFile(file.file(), whyEmpty(file).example(Message.file(file.file()))));
     }
 
     /** Reads under the given input path, or that which the labels tell. A file without samples is no fault here. */
@@ -117,28 +127,26 @@ public final class DcgmSource implements Source {
         return file.samples() + file.samplesDropped() > 0;
     }
 
-    private static String passedOver(InputCounts file) {
-        Map<String, Long> series = file.seriesPassedOver();
-        return series == null || series.isEmpty()
-                ? ""
-                : series.keySet().stream().limit(3).collect(Collectors.joining(", ", ", such as ", ""));
-    }
-
-    /** Completes a sentence that starts with the file's name. */
-    private static String whyEmpty(InputCounts file) {
+    /** The caller adds the file as the example. */
+    private static Warning whyEmpty(InputCounts file) {
         long untimed = file.rowsSkipped().getOrDefault(SeriesFeeds.NO_TIME, 0L);
         if (untimed > 0) {
-            return "holds " + Text.count(untimed, "sample")
-                    + " without a timestamp, which cannot be used: a single scrape has no duration. "
-                    + TelemetryCommands.OVER_TIME;
+            return TelemetryWarning.SAMPLES_WITHOUT_TIME
+                    .of(TelemetryCommands.OVER_TIME)
+                    .times(untimed);
         }
         if (file.rowsRejected() > 0) {
-            return "holds no readable GPU sample:\n  " + file.firstRejects().get(0);
+            return TelemetryWarning.NO_READABLE_SAMPLES.of();
         }
-        String fault = file.rowsSkipped().containsKey(SeriesFeeds.OTHER_METRIC)
-                ? "holds other metrics" + passedOver(file) + ", but no GPU utilization, memory or power under a name"
-                        + " that 'headroom settings exporters' lists."
-                : "holds no samples; check the query's metric name and period.";
-        return fault + " Export them with:" + TelemetryCommands.RANGE_QUERY;
+        if (!file.rowsSkipped().containsKey(SeriesFeeds.OTHER_METRIC)) {
+            return TelemetryWarning.NO_SAMPLES.of(TelemetryCommands.RANGE_QUERY);
+        }
+        List<Message> metrics = requireNonNullElse(file.seriesPassedOver(), Map.<String, Long>of()).keySet().stream()
+                .limit(3)
+                .map(Message::quoted)
+                .toList();
+        return TelemetryWarning.OTHER_METRICS_ONLY.of(
+                metrics.isEmpty() ? "" : Message.of(", such as {}", Message.join(", ", metrics)),
+                TelemetryCommands.RANGE_QUERY);
     }
 }

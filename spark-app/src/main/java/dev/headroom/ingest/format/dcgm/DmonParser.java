@@ -1,6 +1,7 @@
 package dev.headroom.ingest.format.dcgm;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.ingest.files.SplitInput;
@@ -140,13 +141,15 @@ record DmonParser(SeriesIdentifier naming, TimeReader times) implements SplitPar
             }
             Duration interval = naming.settings().dmonInterval();
             if (stamp == null || (rounds > 0 && interval == null)) {
-                throw new InputException(file + " is from dcgmi dmon, whose rows have no times. Say when it began and"
-                        + " its delay (-d), as in --set input.dmon.start=2026-03-02T08:00:00Z --set"
-                        + " input.dmon.interval=30s, or log each node with:" + TelemetryCommands.DMON_LOG);
+                throw new InputException(Message.of(
+                        "{} is from dcgmi dmon, whose rows have no times. Say when it began and its"
+                                + " delay (-d), as in {input.dmon.start}=2026-03-02T08:00:00Z {input.dmon.interval}=30s, or log each"
+                                + " node with:{}",
+                        file,
+                        TelemetryCommands.DMON_LOG));
             }
             if (rounds == 1) {
-                out.note("The times of dcgmi dmon's rows were counted from its start and delay. Each round takes a"
-                        + " little longer than the delay, so late samples are placed too early.");
+                out.note(TelemetryWarning.DMON_TIMES.of());
             }
             return clock.millis(stamp) + (interval == null ? 0 : rounds * interval.toMillis());
         }

@@ -151,8 +151,7 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
                     file + " has no legend that names a metric and a GPU; " + firstFault + ". " + WITH_LABELS);
         }
         if (firstFault != null) {
-            out.note("Columns of a Grafana download whose legend names no metric or no GPU were left out. "
-                    + WITH_LABELS);
+            out.note(TelemetryWarning.GRAFANA_COLUMNS.of(WITH_LABELS));
         }
         return feeds;
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Json;
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.ingest.files.SplitParser;
@@ -100,13 +101,13 @@ final class RangeParser {
     /** VictoriaMetrics answers with success even when a storage node is away. */
     private void notePartial(boolean partial) {
         if (partial) {
-            out.note("Answers that the server marked as partial, so that samples or whole GPUs may be missing: {n}.");
+            out.note(TelemetryWarning.PARTIAL_ANSWERS.of());
         }
     }
 
     private void noteWarning(JsonNode first) {
         if (!first.isMissingNode()) {
-            out.note("Prometheus warned that its answer may be incomplete: " + Text.quote(first.asText("")) + ".");
+            out.note(TelemetryWarning.PROMETHEUS_WARNED.of().example(Message.quoted(first.asText(""))));
         }
     }
 

@@ -23,7 +23,7 @@ final class SampleClock {
             lastText = text;
         }
         if (!zoneSettled && times.isLocal(text)) {
-            out.note("The telemetry's times name no zone and were read as UTC; if they are local, give --zone.");
+            out.note(TelemetryWarning.TELEMETRY_ZONE_ASSUMED.of());
         }
         zoneSettled = true;
         return lastMillis;

@@ -1,6 +1,7 @@
 package dev.headroom.ingest.format.dcgm;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Metric;
@@ -49,12 +50,12 @@ final class SeriesFeeds {
     private SeriesField namelessField() {
         SeriesField stated = naming.namelessField();
         if (stated == null) {
-            throw new InputException(
-                    file + " has series without a metric name, as PromQL functions and arithmetic leave"
-                            + " them. Export the bare metric, or say what they hold: --set input.metric=DCGM_FI_DEV_GPU_UTIL");
+            throw new InputException(Message.of(
+                    "{} has series without a metric name, as PromQL functions and arithmetic leave"
+                            + " them. Export the bare metric, or say what they hold: {input.metric}=DCGM_FI_DEV_GPU_UTIL",
+                    file));
         }
-        out.note("Series without a metric name were read as " + stated.name()
-                + " (from the setting input.metric, else the file's name).");
+        out.note(TelemetryWarning.NAMELESS_SERIES.of(stated.name()));
         return stated;
     }
 
@@ -68,11 +69,10 @@ final class SeriesFeeds {
         sight(key.job(), labels);
         String caveat = field.exporter().caveat();
         if (caveat != null && field.metric() == Metric.GPU_UTIL) {
-            out.note(caveat);
+            out.note(TelemetryWarning.EXPORTER_CAVEAT.of(caveat));
         }
         if (key.slice() != null && labels.first(LabelKind.PARTITION) != null) {
-            out.note("On a partitioned AMD GPU only partition 0 has activity and power, and they are the whole GPU's."
-                    + " A job on other partitions alone is unmeasured.");
+            out.note(TelemetryWarning.AMD_PARTITIONS.of());
         }
         return Optional.of(new Feed(field, key));
     }

@@ -1,6 +1,7 @@
 package dev.headroom.ingest.format.dcgm;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.files.InputFile;
@@ -158,8 +159,10 @@ record TelemetryCsvLayout(InputFile file, Settings settings, TelemetrySettings t
 
     private InputException unreadable() {
         if (lacksHeader()) {
-            return new InputException(file.name() + " is an nvidia-smi log without a header. Give what it was queried"
-                    + " for, such as --columns timestamp,index,utilization.gpu");
+            return new InputException(Message.of(
+                    "{} is an nvidia-smi log without a header. Give what it was queried for, such"
+                            + " as {input.columns} timestamp,index,utilization.gpu",
+                    file.name()));
         }
         if (SMI_DISPLAY.matcher(file.head()).find()) {
             return new InputException(file.name() + " is a display of nvidia-smi, not a CSV log with times."

@@ -65,7 +65,7 @@ record TelemetryCsvParser(DelimitedTable table, SeriesIdentifier naming, TimeRea
             this.out = out;
             clock = new SampleClock(times, naming.settings(), out);
             if (!columns.namesGpu()) {
-                out.note("A log without an index or uuid column was read as that of a single GPU.");
+                out.note(TelemetryWarning.SINGLE_GPU_ASSUMED.of());
             }
         }
 
@@ -106,8 +106,7 @@ record TelemetryCsvParser(DelimitedTable table, SeriesIdentifier naming, TimeRea
                 }
             }
             if (mig) {
-                out.note("nvidia-smi cannot measure a GPU in MIG mode; export DCGM_FI_PROF_GR_ENGINE_ACTIVE from"
-                        + " dcgm-exporter for its slices.");
+                out.note(TelemetryWarning.SMI_MIG.of());
             }
             out.countRow();
         }

@@ -1,5 +1,6 @@
 package dev.headroom.ingest.format.dcgm;
 
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DecimalMark;
@@ -48,10 +49,10 @@ final class TelemetryValues {
     }
 
     /** A cell with or without its unit, in the field's own unit; NaN for [N/A] and the like. */
-    static double cell(String text, SeriesField field, boolean pointsMayGroup, Consumer<String> note) {
+    static double cell(String text, SeriesField field, boolean pointsMayGroup, Consumer<Warning> note) {
         // Prometheus's own exponents, in lower case, are exact.
         if (field.unit() == SeriesUnit.JOB_ID && text.contains("E") && Cells.isRounded(text)) {
-            note.accept("Job ids such as 5.12E+07, which a spreadsheet has rounded, were dropped: {n}.");
+            note.accept(TelemetryWarning.ROUNDED_JOB_IDS.of());
             return Double.NaN;
         }
         double plain = Cells.number(text);
@@ -79,16 +80,14 @@ final class TelemetryValues {
 
     /** Reads 1,234 or 1.234 where the field or the table leaves it one meaning. */
     private static double settled(
-            String number, Metric metric, SeriesUnit unit, boolean pointsMayGroup, Consumer<String> note) {
+            String number, Metric metric, SeriesUnit unit, boolean pointsMayGroup, Consumer<Warning> note) {
         boolean comma = number.contains(",");
         double grouped = Cells.number(number.replace(comma ? "," : ".", ""));
         if (comma && unit.whole()) {
             return grouped;
         }
         if ((comma || pointsMayGroup) && metric.possible(unit.inMetricUnits(grouped))) {
-            note.accept(
-                    "Telemetry values such as 1,050 or 1.050, whose mark may set off thousands or decimals, were dropped: {n}."
-                            + " Save the file with commas between cells and no thousands separators.");
+            note.accept(TelemetryWarning.AMBIGUOUS_NUMBERS.of());
             return Double.NaN;
         }
         return grouped / 1000;

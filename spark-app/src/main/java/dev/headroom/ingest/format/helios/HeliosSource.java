@@ -6,6 +6,7 @@ import dev.headroom.ingest.files.InputSettings;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.SplitParser;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DelimitedTable;
@@ -107,16 +108,13 @@ public final class HeliosSource implements Source {
                             .build();
                     out.row(attempt);
                     if (state.isEmpty()) {
-                        out.note(
-                                "Helios jobs without a state, or with one that Headroom does not know, kept with the state unknown: {n}.");
+                        out.note(FormatWarning.STATE_UNKNOWN.of("Helios jobs without a state"));
                     }
                     if (attempt.runSeconds() == null && attempt.state() != JobState.PENDING) {
                         out.note(RunTime.UNKNOWN);
                     }
                     if (attempt.ran() && attempt.startTime() == null) {
-                        out.note(
-                                "Helios jobs with a duration and no start time: {n}. Their hours count, but when they ran and"
-                                        + " how long they waited is unknown.");
+                        out.note(FormatWarning.HELIOS_NO_START.of());
                     }
                 }));
     }

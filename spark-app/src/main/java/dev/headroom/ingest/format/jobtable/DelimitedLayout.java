@@ -129,7 +129,7 @@ record DelimitedLayout(DelimitedTable table, int usualWidth, boolean hashedIds) 
 
     void noteIfShort(JobCells job, ParseOutput<?> out) {
         if (job.cells().size() < table.header().namedWidth()) {
-            out.note("Rows with fewer cells than the header, read as if their last cells were empty: {n}.");
+            out.note(JobTableWarning.TABLE_SHORT_ROWS.of());
         }
     }
 
@@ -143,12 +143,12 @@ record DelimitedLayout(DelimitedTable table, int usualWidth, boolean hashedIds) 
             } else if (!hashedIds && isComment(row, job)) {
                 out.skip("comment");
                 if (stated) {
-                    out.note("Jobs on lines that start with #, left out as comments: {n}.");
+                    out.note(JobTableWarning.TABLE_COMMENTED_JOBS.of());
                 }
             } else if (!stated && holdsNoJob(job)) {
                 refuseOtherUnits(job, in.split().file());
                 out.skip("title, units or totals");
-                out.note("Rows that hold no job, such as titles and totals, left out: {n}.");
+                out.note(JobTableWarning.TABLE_ROWS_WITHOUT_JOB.of());
             } else {
                 checkAlignment(row, job, stated);
                 reader.accept(row, job);

@@ -30,8 +30,9 @@ record JobReader(ValueStyle style, String defaultCluster) implements Serializabl
     /** Throws {@link BadRow} for a job that cannot be read, and has then put nothing out. */
     void read(JobCells job, ParseOutput<Attempt> out) {
         JobValues values = new JobValues(job, style);
-        out.row(attempt(job, values));
-        values.notes().forEach(out::note);
+        Attempt attempt = attempt(job, values);
+        out.row(attempt);
+        values.notes().forEach(note -> out.note(note, attempt));
     }
 
     private Attempt attempt(JobCells job, JobValues values) {
@@ -45,18 +46,16 @@ record JobReader(ValueStyle style, String defaultCluster) implements Serializabl
         Instant start = values.time(JobColumn.START_TIME);
         Instant end = values.time(JobColumn.END_TIME);
         if (start != null && end != null && end.isBefore(start)) {
-            values.notes().add("Jobs that end before they start, kept with their start and duration: {n}.");
+            values.notes().add(JobTableWarning.TABLE_END_BEFORE_START.of());
             end = null;
         }
         if (minutes == null && state != JobState.PENDING && (state != JobState.CANCELLED || start != null)) {
-            values.notes().add("Jobs without a duration_minutes, which count as submitted and add no hours: {n}.");
+            values.notes().add(JobTableWarning.TABLE_NO_DURATION.of());
         }
         Double span = RunTime.seconds(start, end);
         // Times that are rounded to minutes or to days can make a run seem half as long, or of no length.
         if (minutes != null && span != null && span > 0 && 60 * minutes > 2 * span) {
-            values.notes()
-                    .add("Jobs whose duration_minutes is more than twice the time from their start to their end: {n}."
-                            + " They count for that duration; check that it is not in seconds.");
+            values.notes().add(JobTableWarning.TABLE_DURATION_TOO_LONG.of());
         }
         AttemptBuilder attempt = Attempt.of(requireNonNullElse(values.name(JobColumn.CLUSTER), defaultCluster), id, "")
                 .idReusable()
@@ -81,9 +80,7 @@ record JobReader(ValueStyle style, String defaultCluster) implements Serializabl
         measurement(values, gpus).ifPresent(attempt::measurement);
         boolean rounded = Cells.isRounded(id);
         if (rounded) {
-            values.notes()
-                    .add("Jobs whose job_id a spreadsheet has rounded, as in 1.04E+3: {n}. Each such row counts as a"
-                            + " job, so repeats cannot be found; save the column as text.");
+            values.notes().add(JobTableWarning.TABLE_ROUNDED_IDS.of());
         }
         return attempt.attemptId(RepeatedIds.digest(attempt.build()) + (rounded ? "@" + job.line() : ""))
                 .build();
@@ -92,7 +89,7 @@ record JobReader(ValueStyle style, String defaultCluster) implements Serializabl
     private static Optional<Measurement> measurement(JobValues values, double gpus) {
         Double used = values.amount(JobColumn.USED_GPUS);
         if (used != null && used > 0 && gpus == 0) {
-            values.notes().add("Jobs that used GPUs and requested none, kept as CPU jobs: {n}.");
+            values.notes().add(JobTableWarning.TABLE_NO_GPUS_REQUESTED.of());
         }
         if (used == null || gpus == 0) {
             return Optional.empty();

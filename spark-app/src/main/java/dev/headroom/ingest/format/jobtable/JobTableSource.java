@@ -1,8 +1,8 @@
 package dev.headroom.ingest.format.jobtable;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
-import dev.headroom.core.Text;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.files.InputFile;
@@ -52,10 +52,12 @@ public final class JobTableSource implements Source {
             return JsonLayout.of(file);
         }
         return DelimitedLayout.find(file, settings, 1)
-                .orElseThrow(() -> new InputException(file.name()
-                        + " has no header with the columns " + JobColumn.REQUIRED_LABELS + "; it begins "
-                        + Text.quote(file.firstLine())
-                        + ". --columns names the columns of a file, and --delimiter an unusual delimiter"));
+                .orElseThrow(() -> new InputException(Message.of(
+                        "{} has no header with the columns {}; it begins {}. {input.columns} names the"
+                                + " columns of a file, and {input.delimiter} an unusual delimiter",
+                        file.name(),
+                        JobColumn.REQUIRED_LABELS,
+                        Message.quoted(file.firstLine()))));
     }
 
     @Override

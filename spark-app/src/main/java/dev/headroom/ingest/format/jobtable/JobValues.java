@@ -1,6 +1,8 @@
 package dev.headroom.ingest.format.jobtable;
 
+import dev.headroom.core.Message;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.Durations;
@@ -29,7 +31,7 @@ final class JobValues {
 
     private final JobCells job;
     private final ValueStyle style;
-    private final List<String> notes = new ArrayList<>();
+    private final List<Warning> notes = new ArrayList<>();
 
     JobValues(JobCells job, ValueStyle style) {
         this.job = job;
@@ -37,7 +39,7 @@ final class JobValues {
     }
 
     /** Warnings, which count only if the row is kept. */
-    List<String> notes() {
+    List<Warning> notes() {
         return notes;
     }
 
@@ -134,17 +136,15 @@ final class JobValues {
     }
 
     private void noteUnreadable(JobColumn column, String expected) {
-        notes.add("Jobs whose " + column.label() + " is not " + expected + ", kept with that value unknown: {n}.");
+        notes.add(JobTableWarning.TABLE_BAD_VALUES.of(column.label(), expected));
     }
 
     JobState state() {
         Optional<JobState> state = JobWords.state(job.get(JobColumn.STATE));
         if (state.isEmpty() && Cells.isMissing(job.get(JobColumn.STATE))) {
-            notes.add(
-                    "Jobs without a state, kept with the state unknown: {n}. They count as neither completed nor failed.");
+            notes.add(JobTableWarning.TABLE_NO_STATE.of());
         } else if (state.isEmpty()) {
-            notes.add("Jobs with a state that Headroom does not know (" + style.oddStates()
-                    + "), kept with the state unknown: {n}. They count as neither completed nor failed.");
+            notes.add(JobTableWarning.TABLE_ODD_STATES.of().example(Message.quoted(job.get(JobColumn.STATE))));
         }
         return state.orElse(JobState.UNKNOWN);
     }

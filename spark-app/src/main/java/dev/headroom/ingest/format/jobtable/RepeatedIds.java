@@ -1,5 +1,6 @@
 package dev.headroom.ingest.format.jobtable;
 
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.TableHeader;
 import dev.headroom.model.Attempt;
@@ -69,17 +70,15 @@ final class RepeatedIds {
     }
 
     /** Counts the repeats among the rows of one id. The join merges them, as it does those of earlier ingests. */
-    static void note(List<Attempt> rows, Consumer<String> note) {
+    static void note(List<Attempt> rows, Consumer<Warning> note) {
         Set<String> digests = new HashSet<>();
         for (Attempt row : rows) {
             if (!digests.add(row.attemptId())) {
-                note.accept("Rows that repeat another row of the job table exactly, counted once: {n}.");
+                note.accept(JobTableWarning.TABLE_REPEATED_ROWS.of());
             }
         }
         if (digests.size() > 1 && !Cells.isRounded(rows.get(0).jobId())) {
-            note.accept(
-                    "Job ids that stand in several rows with different values: {n}. Each row counts as a job, unless a"
-                            + " later one continues it after a requeue or shows how it ended.");
+            note.accept(JobTableWarning.TABLE_REPEATED_IDS.of());
         }
     }
 }

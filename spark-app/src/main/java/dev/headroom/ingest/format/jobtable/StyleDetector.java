@@ -1,6 +1,7 @@
 package dev.headroom.ingest.format.jobtable;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.text.Cells;
@@ -12,7 +13,6 @@ import java.io.Serializable;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,8 +20,6 @@ import java.util.stream.Collectors;
 /** Settles a file's {@link ValueStyle} from all its rows, and refuses to guess where they leave a value open. */
 final class StyleDetector implements Serializable {
     private static final long serialVersionUID = 1L;
-    private static final String DECIMAL_MARK = "input.decimal-mark";
-    private static final int STATES_SHOWN = 3;
 
     private record Example(long line, JobColumn column, String text) implements Serializable {
         String describe() {
@@ -37,7 +35,6 @@ final class StyleDetector implements Serializable {
     /** How numbers and times are left out: by an empty cell, or by a word that may also be a name. */
     private final Set<String> gaps = new HashSet<>();
 
-    private final Set<String> oddStates = new LinkedHashSet<>();
     private boolean roundedIds;
 
     void add(JobCells job) {
@@ -53,10 +50,6 @@ final class StyleDetector implements Serializable {
             }
         }
         roundedIds |= Cells.isRounded(job.get(JobColumn.JOB_ID));
-        String state = job.get(JobColumn.STATE);
-        if (oddStates.size() < STATES_SHOWN && JobWords.state(state).isEmpty() && !Cells.isMissing(state)) {
-            oddStates.add(Text.quote(state));
-        }
     }
 
     /** Adds what later rows showed. */
@@ -65,9 +58,6 @@ final class StyleDetector implements Serializable {
         later.openNumbers.forEach(openNumbers::putIfAbsent);
         dates.merge(later.dates);
         gaps.addAll(later.gaps);
-        later.oddStates.stream()
-                .takeWhile(state -> oddStates.size() < STATES_SHOWN)
-                .forEach(oddStates::add);
 
         roundedIds |= later.roundedIds;
     }
@@ -104,7 +94,6 @@ final class StyleDetector implements Serializable {
                 new TimeReader(
                         settings.zone().orElse(ZoneOffset.UTC),
                         given.dateOrder() != null ? given.dateOrder() : dates.order(file)),
-                String.join(", ", oddStates),
                 roundedIds,
                 Set.copyOf(gaps));
     }
@@ -120,13 +109,16 @@ final class StyleDetector implements Serializable {
         if (open == null) {
             return DecimalMark.POINT;
         }
-        throw new InputException(file + ", " + open.describe() + ", which is ambiguous: it may be "
-                + open.text().replace(',', '.') + " or "
-                + open.text().replace(",", "").replace(".", "") + ", and "
-                + (marksShown.isEmpty()
+        throw new InputException(Message.of(
+                "{}, {}, which is ambiguous: it may be {} or {}, and {}. Name the decimal mark"
+                        + " with {input.decimal-mark}=point or {input.decimal-mark}=comma",
+                file,
+                open.describe(),
+                open.text().replace(',', '.'),
+                open.text().replace(",", "").replace(".", ""),
+                (marksShown.isEmpty()
                         ? "no other number shows which"
-                        : "the file has both marks (" + listed(marksShown) + ")")
-                + ". Name the decimal mark with --set " + DECIMAL_MARK + "=point or --set " + DECIMAL_MARK + "=comma");
+                        : "the file has both marks (" + listed(marksShown) + ")")));
     }
 
     private static String listed(Map<?, Example> examples) {

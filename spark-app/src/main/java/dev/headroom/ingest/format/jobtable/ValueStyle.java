@@ -8,9 +8,8 @@ import java.util.Set;
 /**
  * How one file writes its values.
  *
- * @param oddStates a few of its words that are no known state, ready for a message
  * @param roundedIds whether a spreadsheet has rounded some ids
  * @param gaps see {@link JobWords#isName}
  */
-record ValueStyle(DecimalMark decimalMark, TimeReader times, String oddStates, boolean roundedIds, Set<String> gaps)
+record ValueStyle(DecimalMark decimalMark, TimeReader times, boolean roundedIds, Set<String> gaps)
         implements Serializable {}

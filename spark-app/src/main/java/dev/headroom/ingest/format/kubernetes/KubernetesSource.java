@@ -1,7 +1,9 @@
 package dev.headroom.ingest.format.kubernetes;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.Records;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
@@ -60,15 +62,11 @@ public final class KubernetesSource implements Source {
                 && !TOP.matcher(head).find();
     }
 
-    private static Optional<String> whyUseless(InputFile file) {
+    private static Optional<PodWarning> whyUseless(InputFile file) {
         if (TOP.matcher(file.head()).find()) {
-            return Optional.of(file.name() + " comes from kubectl top or metrics-server, which measure CPU and memory"
-                    + " and know nothing of GPUs. Export dcgm-exporter's series from Prometheus:"
-                    + TelemetryCommands.RANGE_QUERY);
+            return Optional.of(PodWarning.KUBECTL_TOP);
         }
-        return NOT_JSON.matcher(file.head()).find()
-                ? Optional.of(file.name() + " lists pods, but not as JSON. Export them with:" + LIST_PODS)
-                : Optional.empty();
+        return NOT_JSON.matcher(file.head()).find() ? Optional.of(PodWarning.PODS_NOT_JSON) : Optional.empty();
     }
 
     @Override
@@ -85,11 +83,11 @@ public final class KubernetesSource implements Source {
                 .toList();
         for (InputFile file : files) {
             if (!pods.contains(file) && !samples.contains(file)) {
-                String fault = whyUseless(file)
-                        .orElse(file.name() + " is neither a list of pods nor DCGM series. Export the pods with:"
-                                + LIST_PODS);
+                PodWarning cause = whyUseless(file).orElse(PodWarning.NOT_PODS);
+                Warning fault = cause.of(cause == PodWarning.KUBECTL_TOP ? TelemetryCommands.RANGE_QUERY : LIST_PODS)
+                        .example(Message.file(file.name()));
                 if (pods.isEmpty() && samples.isEmpty() && runner.counts().isEmpty()) {
-                    throw new InputException(fault);
+                    throw new InputException(fault.asMessage());
                 }
                 runner.warn(fault);
             }
@@ -112,10 +110,10 @@ public final class KubernetesSource implements Source {
                 PodRow.class,
                 file -> PodListParser.of(cluster, files.indexOf(file), file.length()));
         CutLists lists = rows.summarize(CutLists::new);
-        if (!lists.anyGpuJob() && files.stream().noneMatch(runner::passesOver)) {
-            runner.warn(
-                    "The list has no pod that asks for a GPU by a known name. List the pods of every namespace with:"
-                            + LIST_PODS);
+        if (lists.anyGpuJob()) {
+            runner.warnings().refute(PodWarning.NO_GPU_PODS);
+        } else {
+            runner.warn(PodWarning.NO_GPU_PODS.of(LIST_PODS));
         }
         runner.add(lists.attempts(rows));
     }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.core.Json;
-import dev.headroom.core.Text;
+import dev.headroom.core.Message;
 import dev.headroom.core.Times;
 import dev.headroom.ingest.files.JsonCutter;
 import dev.headroom.ingest.files.ParseOutput;
@@ -118,8 +118,7 @@ final class PodListParser {
         if (!kind.equalsIgnoreCase("Pod")) {
             // Only a pod has its containers directly in its spec.
             if (hasContainers) {
-                out.note("Items that are laid out as pods but have the kind " + Text.quote(kind)
-                        + " ({n}) are left out. If they are pods, write Pod.");
+                out.note(PodWarning.PODS_OF_OTHER_KIND.of().example(Message.quoted(kind)));
             }
             out.skip("not a pod");
             return;
@@ -139,8 +138,7 @@ final class PodListParser {
             listing.hold(pod.identity(), attempt, start);
             out.countRow();
             if (attempt.gpuJob()) {
-                out.note("A pod that was still running counts until its last sample or the latest time in the list of"
-                        + " pods, whichever is later.");
+                out.note(PodWarning.PODS_RUNNING.of());
             }
         } else {
             out.row(PodRow.complete(attempt));
@@ -148,14 +146,16 @@ final class PodListParser {
     }
 
     private void noteUnknownGpus(Pod pod, GpuRequest request) {
-        String consequence = " ({n}) do not show their GPUs, so they count only as far as the telemetry shows them.";
+
         if (request.byMemory()) {
-            out.note("Pods that ask for gpu-memory" + consequence);
+            out.note(PodWarning.POD_GPUS_UNKNOWN.of("ask for gpu-memory"));
         } else if (pod.hasDeviceClaims()) {
-            out.note("Pods that use resource claims" + consequence);
+            out.note(PodWarning.POD_GPUS_UNKNOWN.of("use resource claims"));
         } else if (!request.unknownResources().isEmpty()) {
-            out.note("Pods that ask for the unknown resource "
-                    + Text.quote(request.unknownResources().iterator().next()) + consequence);
+            out.note(PodWarning.POD_GPUS_UNKNOWN
+                    .of(Message.of("ask for the unknown resource {examples}"))
+                    .example(
+                            Message.quoted(request.unknownResources().iterator().next())));
         }
     }
 }

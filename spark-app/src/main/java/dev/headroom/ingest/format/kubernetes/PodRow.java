@@ -1,6 +1,8 @@
 package dev.headroom.ingest.format.kubernetes;
 
+import dev.headroom.ingest.files.AttemptRow;
 import dev.headroom.model.Attempt;
+import dev.headroom.model.Span;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,16 @@ record PodRow(
         @Nullable Attempt attempt,
         @Nullable Part part,
         String pod,
-        @Nullable String time) {
+        @Nullable String time) implements AttemptRow {
+    /** How long a running pod lasts is not known in every split, so only its start counts. */
+    @Override
+    public @Nullable Span span() {
+        Span whole = AttemptRow.super.span();
+        return whole != null && attempt != null && attempt.state().unfinished()
+                ? new Span(whole.from(), whole.from() + 1)
+                : whole;
+    }
+
     /** Which list a part belongs to. Within a split, a resumed list comes before an opened one. */
     enum Place {
         /** The one that an earlier split opened. */

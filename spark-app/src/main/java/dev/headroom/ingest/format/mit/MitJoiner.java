@@ -1,7 +1,9 @@
 package dev.headroom.ingest.format.mit;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.ParseRunner;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.AttemptBuilder;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 record MitJoiner(String cluster, boolean published, double idleUtilization) implements ParseRunner.Joiner<MitRow> {
 
     @Override
-    public List<Attempt> join(List<MitRow> rows, Consumer<String> note) {
+    public List<Attempt> join(List<MitRow> rows, Consumer<Warning> note) {
         String id = rows.get(0).jobId();
         List<MitRow.Gpu> gpus =
                 rows.stream().map(MitRow::gpu).filter(Objects::nonNull).toList();
@@ -32,19 +34,16 @@ record MitJoiner(String cluster, boolean published, double idleUtilization) impl
                 .sorted(Comparator.comparingLong(MitRow.Scheduled::end).thenComparingLong(MitRow.Scheduled::start))
                 .toList();
         if (attempts.isEmpty()) {
-            note.accept("Jobs in dcgm.csv that the scheduler's table lacks, left out: {n}.");
+            note.accept(FormatWarning.MIT_TELEMETRY_WITHOUT_JOB.of());
             return List.of();
         }
         MitRow.Scheduled last = attempts.get(attempts.size() - 1);
         if (published && (gpus.isEmpty() || last.end() <= last.start())) {
-            note.accept("Jobs that the published recipe leaves out, for want of telemetry or of run time: {n}.");
+            note.accept(FormatWarning.MIT_RECIPE_LEAVES_OUT.of());
             return List.of();
         }
         if (!gpus.isEmpty() && last.start() < 0) {
-            note.accept(
-                    published
-                            ? "Jobs without a start that the published recipe runs from time -1, which inflates its GPU-hours: {n}."
-                            : "Jobs with telemetry and no start time, which add no hours and are not scored: {n}.");
+            note.accept(published ? FormatWarning.MIT_RECIPE_INFLATES.of() : FormatWarning.MIT_NO_START.of());
         }
         attempts.stream()
                 .filter(row -> !published && row.start() >= 0 && row.end() < row.start())

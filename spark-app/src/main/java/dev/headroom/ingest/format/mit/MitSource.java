@@ -8,6 +8,7 @@ import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.InputSettings;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.text.DelimitedTable;
 import dev.headroom.model.FileRole;
 import java.util.List;
@@ -16,10 +17,6 @@ import java.util.Set;
 /** The HPCA 2022 release, and the scheduler's log of the larger one. */
 public final class MitSource implements Source {
     public static final String NAME = "mit-supercloud";
-
-    private static final String CAVEAT =
-            "The MIT Supercloud dataset (CC BY-NC-ND 4.0) is a subset of the system's jobs and is unfit"
-                    + " for estimating the whole system's utilization. Its terms of use limit it to the analyses of Li et al., HPCA 2022.";
 
     /** One GPU of one job, by the telemetry's own clock. */
     public record GpuTime(String jobId, double utilization, double seconds) {}
@@ -83,9 +80,9 @@ public final class MitSource implements Source {
                 attempts.union(telemetry(dcgm, runner)),
                 MitRow::jobId,
                 new MitJoiner(runner.cluster(name()), published, runner.input().idleUtilization()));
-        runner.warn(CAVEAT);
+        runner.warn(FormatWarning.MIT_TERMS.of());
         if (dcgm.isEmpty()) {
-            runner.warn("There is no dcgm.csv beside the scheduler's table, so this input measures no job.");
+            runner.warn(FormatWarning.NO_MEASUREMENTS.of("dcgm.csv", "the scheduler's table"));
         }
     }
 

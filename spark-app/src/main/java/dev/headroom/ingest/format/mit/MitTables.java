@@ -3,6 +3,7 @@ package dev.headroom.ingest.format.mit;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.ingest.files.SplitParser;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DelimitedTable;
@@ -53,8 +54,7 @@ final class MitTables {
                     seconds(row, "time_end", submit));
             out.row(new MitRow(row.id("id_job"), attempt, null));
             if (attempt.state() == JobState.UNKNOWN) {
-                out.note(
-                        "MIT Supercloud rows without a state code, or with one that Headroom does not know, kept with the state unknown: {n}.");
+                out.note(FormatWarning.STATE_UNKNOWN.of("MIT Supercloud rows without a state code"));
             }
         });
     }

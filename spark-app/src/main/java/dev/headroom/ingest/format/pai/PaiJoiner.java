@@ -1,6 +1,8 @@
 package dev.headroom.ingest.format.pai;
 
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.ParseRunner;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.AttemptBuilder;
@@ -21,7 +23,7 @@ record PaiJoiner(String cluster, boolean hasJobTable) implements ParseRunner.Joi
     private static final long serialVersionUID = 1L;
 
     @Override
-    public List<Attempt> join(List<PaiRow> rows, Consumer<String> note) {
+    public List<Attempt> join(List<PaiRow> rows, Consumer<Warning> note) {
         PaiRow.Submission job = null;
         List<PaiRow.Task> tasks = new ArrayList<>();
         Map<String, DoubleSummaryStatistics> useByTask = new HashMap<>();
@@ -40,15 +42,14 @@ record PaiJoiner(String cluster, boolean hasJobTable) implements ParseRunner.Joi
         }
         String id = rows.get(0).jobName();
         if (tasks.isEmpty()) {
-            note.accept(
-                    "PAI jobs that the task table lacks, so that their GPUs are unknown and they are not scored: {n}.");
+            note.accept(FormatWarning.PAI_JOBS_WITHOUT_TASKS.of());
             return job == null ? List.of() : List.of(submitted(id, "", job).build());
         }
         if (job == null && hasJobTable) {
-            note.accept("PAI jobs that the job table lacks, kept without a user or a submit time: {n}.");
+            note.accept(FormatWarning.PAI_TASKS_WITHOUT_JOB.of());
         }
         if (!tasks.stream().map(PaiRow.Task::name).toList().containsAll(useByTask.keySet())) {
-            note.accept("PAI jobs with sensor rows for a task that the task table lacks, which are left out: {n}.");
+            note.accept(FormatWarning.PAI_SENSORS_WITHOUT_TASK.of());
         }
         List<Attempt> attempts = new ArrayList<>();
         for (PaiRow.Task task : tasks) {

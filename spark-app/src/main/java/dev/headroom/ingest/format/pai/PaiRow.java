@@ -3,6 +3,7 @@ package dev.headroom.ingest.format.pai;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.ingest.files.ParseOutput;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.TableRow;
 import dev.headroom.model.JobState;
@@ -43,8 +44,7 @@ record PaiRow(
         }
         out.row(new PaiRow(row.text("job_name"), job, null, null));
         if (job.state() == JobState.UNKNOWN) {
-            out.note(
-                    "PAI jobs without a status, or with one that Headroom does not know, kept with the state unknown: {n}.");
+            out.note(FormatWarning.STATE_UNKNOWN.of("PAI jobs without a status"));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.headroom.distributed.Records;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.text.DelimitedTable;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.FileRole;
@@ -68,13 +69,13 @@ public final class PaiSource implements Source {
             runner.addCapacity(gpus > 0 ? List.of(new Capacity(cluster, Capacity.Unit.GPUS, null, gpus)) : List.of());
         }
         if (!files.containsKey(PaiTable.JOB)) {
-            runner.warn("There is no pai_job_table beside the tasks, so users and submit times are unknown.");
+            runner.warn(FormatWarning.PAI_NO_JOB_TABLE.of());
         }
         if (!files.containsKey(PaiTable.SENSOR)) {
-            runner.warn("There is no pai_sensor_table beside the tasks, so this input measures no job.");
+            runner.warn(FormatWarning.NO_MEASUREMENTS.of("pai_sensor_table", "the tasks"));
         }
         if (runner.input().published()) {
-            runner.warn("The filter behind the published PAI result is unknown, so every job is read, as by default.");
+            runner.warn(FormatWarning.PAI_RECIPE.of());
         }
     }
 

@@ -83,8 +83,7 @@ record AccountingLog(PbsSettings rules, int file) implements SplitParser<PbsEntr
         boolean bare = kind == Kind.QUEUED && job.get("ctime").isEmpty();
         if (kind == Kind.OTHER || !PbsJob.isJob(id) || bare) {
             if (bare) {
-                out.note("Q records that name only the queue, as older servers write them: {n}. Jobs that never"
-                        + " started are missing from jobs_submitted.");
+                out.note(PbsWarning.PBS_QUEUE_ONLY.of());
             }
             out.skip(PbsJob.isArray(id) ? "array" : bare ? "queue only" : "no start or end of a job");
             out.emit(new PbsEntry(Kind.OTHER, id, file, stamp, false, null));

@@ -1,6 +1,8 @@
 package dev.headroom.ingest.format.pbs;
 
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.Summary;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.pbs.PbsEntry.Kind;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.ExportWindow;
@@ -101,23 +103,28 @@ final class PbsDiagnosis implements Summary<PbsEntry, PbsDiagnosis> {
                 .toInstant();
     }
 
-    List<String> warnings(boolean hasTelemetry, boolean zoneGiven) {
-        List<String> warnings = new ArrayList<>();
-        if (!seen.contains(Sight.JOB)) {
-            warnings.add("The PBS records hold no job."
-                    + (seen.contains(Sight.LISTED) || logs.isEmpty()
-                            ? " qstat needs -x for finished jobs, and the server job_history_enable."
-                            : ""));
-        } else if (!seen.contains(Sight.GPU_JOB) && !seen.contains(Sight.GPU_RUN)) {
-            warnings.add("No PBS job asks for " + rules.gpuResource() + ". If the site has another name for its GPUs,"
-                    + " give it with --set input.pbs.gpu-resource=NAME.");
-        } else if (seen.contains(Sight.GPU_RUN) && !hasTelemetry) {
-            warnings.add("PBS records which GPUs jobs held, not how they used them. For a score, add DCGM's"
-                    + " measurements with --telemetry.");
+    /** Returns the warnings of other inputs that these records show to be untrue. */
+    PbsWarning[] refuted() {
+        if (seen.contains(Sight.GPU_JOB) || seen.contains(Sight.GPU_RUN)) {
+            return new PbsWarning[] {PbsWarning.PBS_NO_JOBS, PbsWarning.PBS_NO_GPU_JOBS};
         }
-        if (seen.contains(Sight.LISTED) && !zoneGiven && (hasTelemetry || !logs.isEmpty())) {
-            warnings.add("qstat's times name no zone and were read as UTC. If the cluster keeps another, give --zone;"
-                    + " otherwise " + (hasTelemetry ? "telemetry meets the wrong jobs." : "a job can count twice."));
+        return seen.contains(Sight.JOB) ? new PbsWarning[] {PbsWarning.PBS_NO_JOBS} : new PbsWarning[0];
+    }
+
+    List<Warning> warnings(boolean zoneGiven) {
+        List<Warning> warnings = new ArrayList<>();
+        if (!seen.contains(Sight.JOB)) {
+            warnings.add(PbsWarning.PBS_NO_JOBS.of(
+                    (seen.contains(Sight.LISTED) || logs.isEmpty()
+                            ? " qstat needs -x for finished jobs, and the server job_history_enable."
+                            : "")));
+        } else if (!seen.contains(Sight.GPU_JOB) && !seen.contains(Sight.GPU_RUN)) {
+            warnings.add(PbsWarning.PBS_NO_GPU_JOBS.of(rules.gpuResource()));
+        } else if (seen.contains(Sight.GPU_RUN)) {
+            warnings.add(PbsWarning.PBS_NO_TELEMETRY.of().only(Warning.Condition.WITHOUT_TELEMETRY));
+        }
+        if (seen.contains(Sight.LISTED) && !zoneGiven) {
+            warnings.addAll(FormatWarning.aboutZone("qstat's", !logs.isEmpty()));
         }
         return warnings;
     }

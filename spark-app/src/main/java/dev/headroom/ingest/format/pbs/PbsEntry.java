@@ -1,5 +1,6 @@
 package dev.headroom.ingest.format.pbs;
 
+import dev.headroom.ingest.files.AttemptRow;
 import dev.headroom.model.Attempt;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ record PbsEntry(
         int file,
         @Nullable Instant stamp,
         boolean metered,
-        @Nullable Attempt attempt) {
+        @Nullable Attempt attempt) implements AttemptRow {
 
     /** Those of a log are in the order in which they can happen within one second. */
     enum Kind {

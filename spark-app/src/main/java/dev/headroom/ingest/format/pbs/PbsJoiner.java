@@ -2,6 +2,7 @@ package dev.headroom.ingest.format.pbs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.ingest.format.pbs.PbsEntry.Kind;
@@ -25,8 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param clockError how far the stamps, as they were read, are ahead of the records' Unix times
  */
 record PbsJoiner(@Nullable Instant logEnd, Duration clockError) implements ParseRunner.Joiner<PbsEntry> {
-    private static final String LOST_END = "Attempts that the logs show starting but not ending, though they cannot"
-            + " still run: {n}. They add no hours; is a day's log missing?";
+    private static final Warning LOST_END = PbsWarning.PBS_LOST_END.of();
 
     /** The E of a deleted job follows well within this. */
     private static final Duration LONGEST_EXIT = Duration.ofHours(1);
@@ -38,7 +38,7 @@ record PbsJoiner(@Nullable Instant logEnd, Duration clockError) implements Parse
                     entry -> String.valueOf(requireNonNull(entry.attempt()).partition()));
 
     @Override
-    public List<Attempt> join(List<PbsEntry> group, Consumer<String> note) {
+    public List<Attempt> join(List<PbsEntry> group, Consumer<Warning> note) {
         List<Attempt> attempts = new ArrayList<>();
         Map<String, List<PbsEntry>> byAttempt = new LinkedHashMap<>();
         List<Instant> deletions = new ArrayList<>();
@@ -104,7 +104,7 @@ record PbsJoiner(@Nullable Instant logEnd, Duration clockError) implements Parse
             List<PbsEntry> group,
             List<Instant> reruns,
             List<Instant> deletions,
-            Consumer<String> note) {
+            Consumer<Warning> note) {
         Instant start = requireNonNull(attempt.startTime());
         Stream<Instant> settled = deletions.stream()
                 .filter(time -> logEnd != null && time.plus(LONGEST_EXIT).isBefore(logEnd));

@@ -49,8 +49,8 @@ public final class PbsSource implements Source {
         Records<PbsEntry> entries =
                 runner.parse(files, FileRole.JOBS, PbsEntry.class, file -> parser(file, files.indexOf(file), rules));
         PbsDiagnosis findings = entries.summarize(() -> new PbsDiagnosis(rules));
-        boolean hasTelemetry = !runner.input().telemetry().isEmpty();
-        findings.warnings(hasTelemetry, runner.settings().zone().isPresent()).forEach(runner::warn);
+        runner.warnings().refute(findings.refuted());
+        findings.warnings(runner.settings().zone().isPresent()).forEach(runner::warn);
         runner.covers(findings.windows());
         runner.addJoined(entries.filter(entry -> entry.attempt() != null), PbsEntry::id, findings.joiner());
     }

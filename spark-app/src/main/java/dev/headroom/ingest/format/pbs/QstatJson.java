@@ -100,8 +100,7 @@ record QstatJson(PbsSettings rules, boolean linePerValue) implements SplitParser
             }
         }
         arrays.removeAll(withSubjobs);
-        arrays.forEach(array -> out.note("Arrays that qstat lists without their subjobs: {n}. Their jobs and hours"
-                + " are missing; export with qstat -x -t -f -F json."));
+        arrays.forEach(array -> out.note(PbsWarning.PBS_NO_SUBJOBS.of()));
     }
 
     private static Map<String, String> values(JsonNode job) {
@@ -148,8 +147,7 @@ record QstatJson(PbsSettings rules, boolean linePerValue) implements SplitParser
             out.note(RunTime.UNKNOWN);
         }
         if (attempt.gpuJob() && Cells.number(job.get("run_count")) > (attempt.startTime() == null ? 0 : 1)) {
-            out.note("Jobs that PBS ran more than once: {n}. qstat shows only the last attempt; the accounting logs"
-                    + " have the hours of the others.");
+            out.note(PbsWarning.PBS_RERUNS.of());
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.headroom.ingest.format.philly;
 
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.SplitParser;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.text.Lines;
 import dev.headroom.ingest.text.TextSettings;
 import dev.headroom.ingest.text.TimeReader;
@@ -73,11 +75,12 @@ public final class PhillySource implements Source {
                 Attempt.class,
                 file -> (in, out) -> new UtilizationParser(out, published).parse(Lines.of(in)));
         if (telemetry.isEmpty()) {
-            runner.warn("There is no " + UTILIZATION + " beside the job log, so this input measures no job.");
+            runner.warn(FormatWarning.NO_MEASUREMENTS
+                    .of(UTILIZATION, "the job log")
+                    .only(Warning.Condition.WITHOUT_TELEMETRY));
         }
         if (published) {
-            runner.warn(
-                    "The published recipe (inferred) keeps only jobs that passed, and reads Pacific telemetry times as UTC, which pairs jobs with samples from 7 or 8 hours later.");
+            runner.warn(FormatWarning.PHILLY_RECIPE.of());
         }
     }
 }

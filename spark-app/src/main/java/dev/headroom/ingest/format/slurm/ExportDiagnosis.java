@@ -1,33 +1,39 @@
 package dev.headroom.ingest.format.slurm;
 
-import dev.headroom.core.Text;
-import dev.headroom.core.TopList;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.core.Message;
+import dev.headroom.core.Warning;
+import dev.headroom.core.WarningTally;
 import dev.headroom.distributed.Summary;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.ExportWindow;
 import dev.headroom.model.JobState;
 import dev.headroom.model.StepPeaks;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** What the exports hold as a whole, and so what to tell the user to export instead. */
 final class ExportDiagnosis implements Summary<SacctEntry, ExportDiagnosis> {
     private static final long serialVersionUID = 1L;
-    private static final String TIME_AVERAGES = " For time averages, add DCGM's measurements with --telemetry, or run"
-            + " this on the cluster:\n  headroom collect --output claw --since 30d --prometheus http://YOUR-SERVER:9090";
-    private static final int IDS_SHOWN = 10;
+    private static final Message TIME_AVERAGES = Message.of(
+            "For time averages, add DCGM's measurements with {input.telemetry}, or run"
+                    + " this on the cluster:\n  headroom collect --output claw --since 30d --prometheus http://YOUR-SERVER:9090");
     private static final double LONG_RUN_SECONDS = 30 * 86_400;
 
     private final Set<Sight> seen = EnumSet.noneOf(Sight.class);
     private final Map<SacctEntry.Part, ExportEdges> edges = new HashMap<>();
-    private final TopList<String> runaways = TopList.names(IDS_SHOWN + 1);
-    private final TopList<String> longRuns = TopList.names(IDS_SHOWN + 1);
+    private final Map<SacctEntry.Part, WarningTally> stillRunning = new HashMap<>();
 
     private enum Sight {
         JOB,
@@ -54,19 +60,27 @@ final class ExportDiagnosis implements Summary<SacctEntry, ExportDiagnosis> {
             see(Sight.MEAN, !attempt.measurements().isEmpty());
             see(job.localTimes() ? Sight.LOCAL_TIME : Sight.FIXED_TIME, attempt.startTime() != null);
             if (job.runaway()) {
-                runaways.add(attempt.jobId());
+                stillRuns(entry, SacctWarning.SACCT_RUNAWAYS, attempt);
             } else if (attempt.gpuJob()
                     && attempt.state() == JobState.RUNNING
                     && attempt.limitSeconds() == null
                     && attempt.runSeconds() != null
                     && attempt.runSeconds() > LONG_RUN_SECONDS) {
-                longRuns.add(attempt.jobId());
+                stillRuns(entry, SacctWarning.SACCT_LONG_RUNS, attempt);
             }
         } else if (step != null) {
             seen.add(Sight.STEP);
             see(Sight.PEAK, step.peakPercent() != null);
             see(Sight.PEAK_ABOVE_ZERO, step.peakPercent() != null && step.peakPercent() > 0);
         }
+    }
+
+    private void stillRuns(SacctEntry entry, SacctWarning doubt, Attempt attempt) {
+        tally(entry.part()).add(doubt.of().example(Message.job(attempt.jobId())));
+    }
+
+    private WarningTally tally(SacctEntry.Part part) {
+        return stillRunning.computeIfAbsent(part, absent -> new WarningTally());
     }
 
     private void see(Sight sight, boolean present) {
@@ -79,8 +93,7 @@ final class ExportDiagnosis implements Summary<SacctEntry, ExportDiagnosis> {
     public void merge(ExportDiagnosis other) {
         seen.addAll(other.seen);
         other.edges.forEach((part, more) -> edges.merge(part, more, ExportEdges::plus));
-        runaways.merge(other.runaways);
-        longRuns.merge(other.longRuns);
+        other.stillRunning.forEach((part, theirs) -> tally(part).merge(theirs));
     }
 
     Map<SacctEntry.Part, ExportEdges> edges() {
@@ -96,74 +109,75 @@ final class ExportDiagnosis implements Summary<SacctEntry, ExportDiagnosis> {
                 .toList();
     }
 
-    List<String> aboutRunaways() {
-        List<String> warnings = new ArrayList<>();
-        if (!runaways.toList().isEmpty()) {
-            warnings.add("Runaway jobs, which sacct shows as running far past their limit because its database missed"
-                    + " their end: " + listed(runaways) + ". How long they ran is unknown, so they add no hours."
-                    + " The command sacctmgr show runawayjobs lists and mends them.");
-        }
-        if (!longRuns.toList().isEmpty()) {
-            warnings.add("Jobs that sacct shows as running for over 30 days, with no limit to check that by: "
-                    + listed(longRuns) + ". They count in full; sacctmgr show runawayjobs tells if they have ended.");
-        }
-        return warnings;
-    }
-
-    /** In quotes, by which a pseudonymised report hides them. */
-    private static String listed(TopList<String> jobs) {
-        List<String> ids = jobs.toList().stream().map(Text::quote).toList();
-        return ids.size() > IDS_SHOWN
-                ? String.join(", ", ids.subList(0, IDS_SHOWN)) + " and others"
-                : String.join(", ", ids);
+    /** A job without an end is in every export, so the latest export tells whether it was mended. */
+    List<Warning> aboutRunaways() {
+        WarningTally warnings = new WarningTally();
+        Map<String, Instant> latest = new HashMap<>();
+        windows().forEach(window -> latest.merge(window.cluster(), window.to(), ObjectUtils::max));
+        stillRunning.forEach((part, tally) -> {
+            Instant reach = requireNonNull(edges.get(part))
+                    .window(part.cluster())
+                    .map(ExportWindow::to)
+                    .orElse(null);
+            if (Objects.equals(reach, latest.get(part.cluster()))) {
+                tally.toList()
+                        .forEach(doubt -> warnings.addAgain(doubt.in(part.cluster())
+                                .during(null, reach)
+                                .only(Warning.Condition.UNTIL_NEXT_EXPORT)));
+            }
+        });
+        return warnings.toList();
     }
 
     boolean onlySteps() {
         return seen.contains(Sight.STEP) && !seen.contains(Sight.JOB);
     }
 
-    Optional<String> aboutZone(boolean hasTelemetry) {
-        if (!seen.contains(Sight.LOCAL_TIME) || !(hasTelemetry || seen.contains(Sight.FIXED_TIME))) {
-            return Optional.empty();
-        }
-        return Optional.of("The export's times name no zone and were read as UTC. If the cluster keeps another, give"
-                + " --zone; otherwise "
-                + (hasTelemetry ? "telemetry meets the wrong jobs." : "a job can count twice."));
+    List<Warning> aboutZone() {
+        return seen.contains(Sight.LOCAL_TIME)
+                ? FormatWarning.aboutZone("The export's", seen.contains(Sight.FIXED_TIME))
+                : List.of();
     }
 
-    Optional<String> aboutGpus(boolean hasTelemetry) {
-        if (seen.contains(Sight.GPU_JOB)) {
-            return Optional.empty();
+    /**
+     * Warns of the first thing that the exports lack on the way to time averages. They refute the warnings before it,
+     * which a poorer export in the same store may have given.
+     */
+    void aboutContent(boolean hasUsageColumn, Consumer<Warning> warn, Consumer<SacctWarning> refute) {
+        Map<SacctWarning, Boolean> steps = new LinkedHashMap<>();
+        steps.put(SacctWarning.SACCT_NO_JOBS, seen.contains(Sight.JOB));
+        steps.put(SacctWarning.SACCT_NO_GPU_JOBS, seen.contains(Sight.GPU_JOB));
+        boolean means = seen.contains(Sight.MEAN);
+        steps.put(
+                SacctWarning.SACCT_NO_USAGE,
+                means || seen.contains(Sight.PEAK) || (hasUsageColumn && seen.contains(Sight.STEP)));
+        steps.put(SacctWarning.SACCT_NO_GPUUTIL, means || seen.contains(Sight.PEAK));
+        steps.put(SacctWarning.SACCT_GPUUTIL_ZERO, means || seen.contains(Sight.PEAK_ABOVE_ZERO));
+        steps.put(SacctWarning.SACCT_PEAKS_ONLY, means);
+        for (Map.Entry<SacctWarning, Boolean> step : steps.entrySet()) {
+            if (!step.getValue()) {
+                lack(step.getKey(), hasUsageColumn).forEach(warn);
+                return;
+            }
+            refute.accept(step.getKey());
         }
-        return Optional.of(
-                seen.contains(Sight.JOB)
-                        ? "No job in the export has a GPU. If the cluster has some, Slurm is not recording them"
-                                + (hasTelemetry
-                                        ? ", and only jobs that the telemetry names are known to have had any"
-                                        : "")
-                                + ": add gres/gpu to AccountingStorageTRES in slurm.conf. To check:\n"
-                                + "  scontrol show config | grep AccountingStorageTRES"
-                        : "The export holds no job. Without -a and -S, sacct shows only your own jobs of today. "
-                                + SacctExport.ADVICE);
     }
 
-    Optional<String> aboutUse(boolean hasUsageColumn) {
-        if (!seen.contains(Sight.GPU_RUN) || seen.contains(Sight.MEAN)) {
-            return Optional.empty();
+    private List<Warning> lack(SacctWarning code, boolean hasUsageColumn) {
+        if (code == SacctWarning.SACCT_NO_JOBS) {
+            return List.of(code.of(SacctExport.ADVICE));
         }
-        if (seen.contains(Sight.PEAK_ABOVE_ZERO)) {
-            return Optional.of("sacct records only each step's peak GPU use." + TIME_AVERAGES);
+        if (code == SacctWarning.SACCT_NO_GPU_JOBS) {
+            return List.of(
+                    code.of("").only(Warning.Condition.WITHOUT_TELEMETRY),
+                    code.of(", and only jobs that the telemetry names are known to have had any")
+                            .only(Warning.Condition.WITH_TELEMETRY));
         }
-        if (seen.contains(Sight.PEAK)) {
-            return Optional.of("Every gres/gpuutil in the export is 0. Slurm also writes 0 when it cannot read the"
-                    + " GPUs: check AutoDetect in gres.conf before you take the jobs for idle." + TIME_AVERAGES);
-        }
-        if (!hasUsageColumn || !seen.contains(Sight.STEP)) {
-            return Optional.of("The export says nothing of GPU use: it has "
-                    + (hasUsageColumn ? "no step rows, which sacct -X leaves out. " : "no TRESUsageInTot column. ")
-                    + SacctExport.ADVICE);
-        }
-        return Optional.of("No step in the export has gres/gpuutil, which Slurm records from 23.02 on, given"
-                + " gres/gpu in AccountingStorageTRES and AutoDetect=nvml or rsmi in gres.conf." + TIME_AVERAGES);
+        Warning use = code == SacctWarning.SACCT_NO_USAGE
+                ? code.of(
+                        hasUsageColumn ? "no step rows, which sacct -X leaves out" : "no TRESUsageInTot column",
+                        SacctExport.ADVICE)
+                : code.of(TIME_AVERAGES);
+        return seen.contains(Sight.GPU_RUN) ? List.of(use.only(Warning.Condition.WITHOUT_TELEMETRY)) : List.of();
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.model.Measurement;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
@@ -29,7 +30,7 @@ record JobstatsSummary(
         @Nullable Measurement measurement,
         int gpus,
         int dropped,
-        @Nullable String fault) {
+        @Nullable Warning fault) {
     private static final JobstatsSummary ABSENT = new JobstatsSummary(null, 0, 0, null);
     private static final Pattern BLOB = Pattern.compile("JS1:([A-Za-z0-9+/=]*)");
 
@@ -60,8 +61,7 @@ record JobstatsSummary(
     }
 
     private static JobstatsSummary faulty(String cause) {
-        return new JobstatsSummary(
-                null, 0, 0, "Jobstats summaries in AdminComment that " + cause + " are left out: {n}.");
+        return new JobstatsSummary(null, 0, 0, SacctWarning.JOBSTATS_UNREADABLE.of(cause));
     }
 
     private static JobstatsSummary of(JsonNode summary, double idleUtilization) {

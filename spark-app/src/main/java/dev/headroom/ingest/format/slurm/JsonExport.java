@@ -87,8 +87,7 @@ record JsonExport(SacctSettings rules, int export) implements SplitParser<SacctE
                     }
                 } else if (name.equals("errors")) {
                     JsonNode errors = Json.mapper().readTree(json);
-                    errors.forEach(
-                            error -> out.note("Errors that sacct reports in its export: {n}. Jobs may be missing."));
+                    errors.forEach(error -> out.note(SacctWarning.SACCT_ERRORS.of()));
                 } else {
                     json.skipChildren();
                 }

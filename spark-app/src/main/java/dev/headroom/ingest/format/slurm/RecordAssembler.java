@@ -89,8 +89,7 @@ final class RecordAssembler {
             out.skip("blank");
         } else if (text.startsWith("sacct: ")) {
             out.skip("message from sacct");
-            out.note(
-                    "Lines of the export that are sacct's own messages: {n}. If they report errors, jobs may be missing.");
+            out.note(SacctWarning.SACCT_MESSAGES.of());
         } else if (SacctHeader.delimited(text).isPresent() || isOtherRule(text)) {
             throw new InputException(split.file() + " joins exports with different columns, the second headed "
                     + Text.quote(text.strip()) + "; keep each in a file of its own and give their folder");
@@ -137,8 +136,7 @@ final class RecordAssembler {
     private void extendLastField() {
         Outcome longer = attempt(heldText(), held.get(0).number());
         outcome = longer.reading() == null ? outcome : longer;
-        out.note("Lines that are no record and were read as more of the "
-                + lastColumn().title() + " before them, which may hold line breaks: {n}.");
+        out.note(SacctWarning.SACCT_CONTINUED_LINES.of(lastColumn().title()));
     }
 
     private SacctColumn lastColumn() {
@@ -161,8 +159,7 @@ final class RecordAssembler {
             reading.writeTo(out);
             SacctColumn last = lastColumn();
             if (!held.get(held.size() - 1).terminated() && last.read() && last.shape() != ValueShape.TEXT) {
-                out.note("Exports that end without a line end: {n}. If one was cut short, its last " + last.title()
-                        + " is wrong.");
+                out.note(SacctWarning.SACCT_NO_LINE_END.of(last.title()));
             }
         } else {
             rejectHeld();

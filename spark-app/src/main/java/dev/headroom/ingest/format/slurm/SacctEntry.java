@@ -1,6 +1,7 @@
 package dev.headroom.ingest.format.slurm;
 
 import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.ingest.files.AttemptRow;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.StepPeaks;
 import java.io.Serializable;
@@ -21,7 +22,12 @@ record SacctEntry(
         long position,
         @Nullable Long clockStart,
         @Nullable Job job,
-        StepPeaks.@Nullable Step step) {
+        StepPeaks.@Nullable Step step)
+        implements AttemptRow {
+    @Override
+    public @Nullable Attempt attempt() {
+        return job == null ? null : job.attempt();
+    }
 
     /**
      * What a job's row says.

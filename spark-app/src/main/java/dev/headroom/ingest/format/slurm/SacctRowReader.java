@@ -3,6 +3,7 @@ package dev.headroom.ingest.format.slurm;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.ingest.text.BadRow;
@@ -35,10 +36,10 @@ final class SacctRowReader {
     private final Map<String, Placement> placements = new HashMap<>();
 
     /** A row that was read but is not yet counted, since its last field may go on in the next line. */
-    record Reading(SacctEntry entry, List<String> notes, int droppedValues) {
+    record Reading(SacctEntry entry, List<Warning> notes, int droppedValues) {
         void writeTo(ParseOutput<SacctEntry> out) {
             out.row(entry);
-            notes.forEach(out::note);
+            notes.forEach(note -> out.note(note, entry.attempt()));
             out.dropValues(droppedValues);
         }
     }
@@ -76,7 +77,7 @@ final class SacctRowReader {
         SacctTiming own = started && !runaway
                 ? timing
                 : new SacctTiming(started ? timing.start() : null, timing.end(), null, null);
-        List<String> notes = new ArrayList<>();
+        List<Warning> notes = new ArrayList<>();
         JobstatsSummary jobstats = JobstatsSummary.read(fields.get(SacctColumn.ADMIN_COMMENT), rules);
         AttemptBuilder attempt = describe(fields, cluster, id, own).state(state).limitSeconds(limit);
         AllocatedGpus gpus = resources(fields, started, jobstats, attempt, notes);
@@ -104,14 +105,13 @@ final class SacctRowReader {
                 jobstats.dropped());
     }
 
-    private void checkRange(JobId id, String range, SacctTiming timing, List<String> notes) {
+    private void checkRange(JobId id, String range, SacctTiming timing, List<Warning> notes) {
         if (timing.ran()) {
             throw new BadRow("a range of array tasks has a run time, which only a single task can have");
         }
         boolean none = JobId.tasks(range, rules.maxArrayTasks()).findAny().isEmpty();
         if (id.shortened() || none) {
-            notes.add("Lists of waiting array tasks that sacct shortened: {n}. Only the tasks shown are counted as"
-                    + " submitted; export with SLURM_BITSTR_LEN=0 set.");
+            notes.add(SacctWarning.SACCT_ARRAY_SHORTENED.of());
         }
     }
 
@@ -194,7 +194,11 @@ final class SacctRowReader {
     }
 
     private static AllocatedGpus resources(
-            SacctFields fields, boolean started, JobstatsSummary jobstats, AttemptBuilder attempt, List<String> notes) {
+            SacctFields fields,
+            boolean started,
+            JobstatsSummary jobstats,
+            AttemptBuilder attempt,
+            List<Warning> notes) {
         boolean allocated = fields.filled(SacctColumn.ALLOC_TRES) && (started || !fields.filled(SacctColumn.REQ_TRES));
         Tres tres = Tres.of(fields, allocated ? SacctColumn.ALLOC_TRES : SacctColumn.REQ_TRES);
         Double nodes = count(fields, SacctColumn.NODES, tres.count("node"));
@@ -204,20 +208,17 @@ final class SacctRowReader {
         if (fields.filled(gres) && (gpus.devices() == 0 || (!allocated && gres == SacctColumn.ALLOC_GRES))) {
             gpus = AllocatedGpus.ofGres(gres, fields.get(gres), requireNonNullElse(nodes, 1.0));
         } else if (started && !allocated && gpus.devices() > 0) {
-            notes.add("Jobs that ran and have no AllocTRES: {n}. They count with the GPUs that they asked for,"
-                    + " though Slurm may have given them more.");
+            notes.add(SacctWarning.SACCT_GPUS_REQUESTED.of());
         }
         if (gpus.devices() == 0 && jobstats.gpus() > 0 && !tres.text().contains("gres/")) {
             gpus = new AllocatedGpus(jobstats.gpus(), jobstats.gpus(), null);
         }
         if (gpus.devices() == 0
                 && (tres.text().contains("gres/shard") || tres.text().contains("gres/mps"))) {
-            notes.add("Jobs that share a GPU by gres/shard or gres/mps: {n}. The export does not say what part of"
-                    + " a GPU that is, so they count as jobs without GPUs.");
+            notes.add(SacctWarning.SACCT_SHARDS.of());
         }
         if (!started && !allocated && !fields.has(SacctColumn.REQ_TRES) && !fields.has(SacctColumn.REQ_GRES)) {
-            notes.add("Jobs that never started: {n}. Without ReqTRES in the export, those that asked for GPUs are"
-                    + " missing from jobs_submitted.");
+            notes.add(SacctWarning.SACCT_NO_REQ_TRES.of());
         }
         attempt.gpus(gpus.whole())
                 .gpuModel(gpus.model())
@@ -236,13 +237,13 @@ final class SacctRowReader {
         return nodeList.equalsIgnoreCase("None assigned");
     }
 
-    private List<Placement> placements(String nodeList, List<String> notes) {
+    private List<Placement> placements(String nodeList, List<Warning> notes) {
         if (nodeList.isEmpty() || unassigned(nodeList)) {
             return List.of();
         }
         Optional<List<String>> hosts = NodeList.expand(nodeList, rules.maxNodes());
         if (hosts.isEmpty()) {
-            notes.add("Jobs whose NodeList cannot be read: {n}. Telemetry cannot be joined to them by node.");
+            notes.add(SacctWarning.SACCT_BAD_NODE_LIST.of());
         }
         return hosts.orElse(List.of()).stream()
                 .map(host -> remembered(placements, host, name -> new Placement(SeriesKey.hostName(name), List.of())))

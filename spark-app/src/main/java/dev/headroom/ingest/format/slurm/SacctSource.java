@@ -1,8 +1,9 @@
 package dev.headroom.ingest.format.slurm;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
-import dev.headroom.core.Text;
+import dev.headroom.core.Warning;
 import dev.headroom.distributed.Records;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseOutput;
@@ -72,19 +73,20 @@ public final class SacctSource implements Source {
 
     @Override
     public void read(List<InputFile> files, ParseRunner runner) {
-        runner.covers(read(files, runner, !runner.input().telemetry().isEmpty()));
+        runner.covers(readExports(files, runner));
     }
 
-    /**
-     * Gives the time that each export covers. With telemetry beside it, an export needs no measurements of its own, and
-     * gets no advice about them.
-     */
-    public List<ExportWindow> read(List<InputFile> files, ParseRunner runner, boolean hasTelemetry) {
+    /** Returns the time that each export covers. */
+    public List<ExportWindow> readExports(List<InputFile> files, ParseRunner runner) {
         Settings settings = runner.settings();
         Set<SacctColumn> columns = EnumSet.noneOf(SacctColumn.class);
         AtomicInteger exports = new AtomicInteger();
         Records<SacctEntry> entries = runner.parse(files, FileRole.JOBS, SacctEntry.class, file -> {
-            SplitParser<SacctEntry> parser = parser(file, exports.getAndIncrement(), settings, runner::warn);
+            SplitParser<SacctEntry> parser = parser(
+                    file,
+                    exports.getAndIncrement(),
+                    settings,
+                    warning -> runner.warnings().ofFile(file.name(), warning));
             columns.addAll(
                     parser instanceof TextExport text
                             ? text.header().layout().columns()
@@ -96,15 +98,10 @@ public final class SacctSource implements Source {
             throw new InputException(files.get(0).name()
                     + " holds only steps, such as 7.batch, and none of their jobs' rows. " + SacctExport.ADVICE);
         }
-        if (files.stream().noneMatch(runner::passesOver)) {
-            findings.aboutGpus(hasTelemetry).ifPresent(runner::warn);
-        }
+        findings.aboutContent(columns.contains(SacctColumn.USAGE_TOTAL), runner::warn, runner.warnings()::refute);
         findings.aboutRunaways().forEach(runner::warn);
         if (settings.zone().isEmpty()) {
-            findings.aboutZone(hasTelemetry).ifPresent(runner::warn);
-        }
-        if (!hasTelemetry) {
-            findings.aboutUse(columns.contains(SacctColumn.USAGE_TOTAL)).ifPresent(runner::warn);
+            findings.aboutZone().forEach(runner::warn);
         }
         SacctSettings rules = SacctSettings.of(settings);
         runner.addJoined(
@@ -123,7 +120,7 @@ public final class SacctSource implements Source {
     }
 
     /** {@code export} tells this file's jobs and steps from those of other files. */
-    static SplitParser<SacctEntry> parser(InputFile file, int export, Settings settings, Consumer<String> warn) {
+    static SplitParser<SacctEntry> parser(InputFile file, int export, Settings settings, Consumer<Warning> warn) {
         if (file.firstLine().strip().startsWith("{")) {
             return new JsonExport(SacctSettings.of(settings), export);
         }
@@ -138,12 +135,15 @@ public final class SacctSource implements Source {
             return new InputException(file.name() + " is a sacct export without the column JobID or JobIDRaw, so its"
                     + " jobs cannot be told from their steps and repeats. " + SacctExport.ADVICE);
         }
-        return new InputException(file.name() + " has no sacct header with JobID; it begins "
-                + Text.quote(file.firstLine()) + ". If it was exported with -n, name its columns with --columns. "
-                + SacctExport.ADVICE);
+        return new InputException(Message.of(
+                "{} has no sacct header with JobID; it begins {}. If it was exported with -n,"
+                        + " name its columns with {input.columns}. {}",
+                file.name(),
+                Message.quoted(file.firstLine()),
+                SacctExport.ADVICE));
     }
 
-    private static void check(InputFile file, List<SacctColumn> columns, Consumer<String> warn) {
+    private static void check(InputFile file, List<SacctColumn> columns, Consumer<Warning> warn) {
         boolean elapsed = columns.contains(SacctColumn.ELAPSED) || columns.contains(SacctColumn.ELAPSED_RAW);
         boolean gpus = Stream.of(
                         SacctColumn.ALLOC_TRES, SacctColumn.ALLOC_GRES, SacctColumn.REQ_TRES, SacctColumn.REQ_GRES)
@@ -160,18 +160,17 @@ public final class SacctSource implements Source {
                     file.name() + " does not say " + String.join(" or ", missing) + ". " + SacctExport.ADVICE);
         }
         if (!gpus) {
-            warn.accept("The export has no AllocTRES, so only jobs with a jobstats summary are known to have had GPUs. "
-                    + SacctExport.ADVICE);
+            warn.accept(SacctWarning.SACCT_NO_ALLOC_TRES.of(SacctExport.ADVICE));
         }
         if (!elapsed) {
-            warn.accept("The export has no Elapsed, so run time is End minus Start: jobs that still run have none"
-                    + (columns.contains(SacctColumn.SUSPENDED) ? "." : ", and time spent suspended is counted."));
+            warn.accept(SacctWarning.SACCT_NO_ELAPSED.of(
+                    (columns.contains(SacctColumn.SUSPENDED) ? "." : ", and time spent suspended is counted.")));
         }
         if (!columns.contains(SacctColumn.STATE)) {
-            warn.accept("The export has no State, so failures are not counted and a requeued job counts as several.");
+            warn.accept(SacctWarning.SACCT_NO_STATE.of());
         }
         if (!columns.contains(SacctColumn.START) && !columns.contains(SacctColumn.END)) {
-            warn.accept("The export has no Start, so rows with the same id and submission count as one attempt.");
+            warn.accept(SacctWarning.SACCT_NO_START.of());
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.headroom.ingest.format.slurm;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.StepPeaks;
@@ -19,24 +20,18 @@ import java.util.regex.Pattern;
 /** Gives each job row of one export its steps, whose peaks bound its use, and expands array ranges. */
 record StepJoiner(int maxArrayTasks, Map<SacctEntry.Part, ExportEdges> edges, ZoneId zone)
         implements ParseRunner.Joiner<SacctEntry> {
-    private static final String MULTI_GPU = "Some peaks are of jobs with several GPUs. Before Slurm 24.05.1 only a"
-            + " step's last GPU was recorded, so for jobs that ran under an older version the figure may be too low"
-            + " and is no bound.";
-    private static final String AMD = "Some peaks are of AMD GPUs. There Slurm's gres/gpuutil is the share of compute"
-            + " units that a process occupies, not the share of time in which the GPU is busy: it can lie far below"
-            + " that, is no bound on it, and cannot be compared with NVIDIA's.";
+    private static final Warning MULTI_GPU = SacctWarning.SACCT_PEAKS_MULTI_GPU.of();
+    private static final Warning AMD = SacctWarning.SACCT_PEAKS_AMD.of();
     private static final Pattern AMD_TYPE = Pattern.compile("(?i)(?<![a-z])(mi[_-]?\\d{2,3}|amd|instinct|radeon)");
-    private static final String ORPHANS = "Steps whose job has no row in the same export are ignored.";
-    private static final String CUT = "Some jobs reach beyond their export, which shows only the steps that ran between"
-            + " its -S and -E. Unless another export has the other steps, such a job is unmeasured, or its time"
-            + " beyond counts as fully used.";
+    private static final Warning ORPHANS = SacctWarning.SACCT_STEPS_WITHOUT_JOB.of();
+    private static final Warning CUT = SacctWarning.SACCT_STEPS_CUT_OFF.of();
     /** A batch script takes a moment to end after its last step. */
     private static final int LEAST_STEP_SECONDS = 60;
 
     private static final int CLOCK_SLACK_SECONDS = 3600;
 
     @Override
-    public List<Attempt> join(List<SacctEntry> group, Consumer<String> note) {
+    public List<Attempt> join(List<SacctEntry> group, Consumer<Warning> note) {
         List<SacctEntry> jobs =
                 group.stream().filter(entry -> entry.job() != null).toList();
         if (jobs.isEmpty()) {
@@ -68,7 +63,7 @@ record StepJoiner(int maxArrayTasks, Map<SacctEntry.Part, ExportEdges> edges, Zo
         return attempts;
     }
 
-    private static void noteDoubts(Attempt attempt, Consumer<String> note) {
+    private static void noteDoubts(Attempt attempt, Consumer<Warning> note) {
         StepPeaks peaks = requireNonNull(attempt.stepPeaks());
         if (peaks.hasPeaks()
                 && attempt.gpuModel() != null

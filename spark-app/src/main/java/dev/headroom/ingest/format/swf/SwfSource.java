@@ -1,12 +1,14 @@
 package dev.headroom.ingest.format.swf;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.SplitInput;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.Lines;
 import dev.headroom.model.Attempt;
@@ -77,11 +79,11 @@ public final class SwfSource implements Source {
         size.ifPresent(count ->
                 runner.addCapacity(List.of(new Capacity(cluster, Capacity.Unit.CPUS, null, count.doubleValue()))));
         if (processors.isEmpty() && size.isPresent()) {
-            runner.warn(file.fileName() + " states no MaxProcs, so its capacity is MaxNodes, at one processor a node.");
+            runner.warn(FormatWarning.SWF_NO_MAX_PROCS.of(Message.file(file.fileName())));
         }
         boolean statusKnown = file.study(SwfSource::hasStatus);
         if (!statusKnown) {
-            runner.warn("Every job in " + file.fileName() + " has status 0, which is read as unknown, not as failed.");
+            runner.warn(FormatWarning.SWF_NO_STATUS.of(Message.file(file.fileName())));
         }
         boolean summarised = comment(file, "Preemption").orElse("").equalsIgnoreCase("Double");
         return new SwfParser(cluster, origin, statusKnown, summarised);
@@ -91,8 +93,7 @@ public final class SwfSource implements Source {
         try {
             runner.keepsDaysIn(ZoneId.of(zone, ZoneId.SHORT_IDS));
         } catch (DateTimeException e) {
-            runner.warn(file.fileName() + " names the unknown zone " + Text.quote(zone)
-                    + "; days are those of --zone, or UTC.");
+            runner.warn(FormatWarning.SWF_UNKNOWN_ZONE.of(Message.file(file.fileName()), Message.quoted(zone)));
         }
     }
 

@@ -5,6 +5,7 @@ import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.SplitParser;
+import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.ingest.text.DelimitedTable;
 import dev.headroom.ingest.text.TimeReader;
@@ -41,8 +42,7 @@ public final class TitanSource implements Source {
         String cluster = runner.cluster(name());
         runner.add(runner.parse(files, FileRole.JOBS, Attempt.class, file -> parser(file, runner.settings(), cluster)));
         runner.addCapacity(List.of(new Capacity(cluster, Capacity.Unit.NODES, null, NODES)));
-        runner.warn(
-                "Titan's records have no submit times. Each run's start stands in for one, so waits of zero say nothing about its queue.");
+        runner.warn(FormatWarning.TITAN_NO_SUBMIT_TIMES.of());
     }
 
     static SplitParser<Attempt> parser(InputFile file, Settings settings, String cluster) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Wording;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.Parsed;
 import dev.headroom.ingest.files.SplitParser;
@@ -69,7 +70,8 @@ class HeliosSourceTest extends SparkTest {
                         new Capacity("Venus", Capacity.Unit.GPUS, Instant.parse("2020-08-31T16:00:00Z"), 16),
                         new Capacity("Venus", Capacity.Unit.GPUS, Instant.parse("2020-09-01T16:00:00Z"), 24));
         assertThat(tables.provenance().zone(Settings.defaults())).hasToString("Asia/Shanghai");
-        assertThat(String.join(" ", tables.provenance().warnings())).contains("no start time: 1", "state unknown: 1");
+        assertThat(String.join(" ", Wording.COMMAND_LINE.of(tables.provenance().warnings())))
+                .contains("no start time: 1", "state unknown: 1");
     }
 
     @Test
@@ -113,6 +115,6 @@ class HeliosSourceTest extends SparkTest {
                 .singleElement()
                 .asString()
                 .contains("add no hours")
-                .endsWith(": 1.");
+                .endsWith(": 1. [run-time-unknown]");
     }
 }

@@ -252,7 +252,6 @@ class JobParserTest {
                         new ValueStyle(
                                 DecimalMark.POINT,
                                 new TimeReader(ZoneOffset.UTC, DateOrder.DAY_FIRST),
-                                "",
                                 false,
                                 Set.of()),
                         "c"));

@@ -167,8 +167,7 @@ class PodListParserTest {
         assertThat(parsed.faults()).containsExactly("1: nvidia.com/gpu is 'many', not a quantity");
         assertThat(parsed.counts().rowsSkipped()).containsOnlyKeys("not a pod");
         assertThat(parsed.records()).extracting(Attempt::gpus).containsExactly(0.0, 1.0, 0.0);
-        assertThat(parsed.counts().notes().keySet().toString())
-                .contains("resource claims", "'Pdo'", "'nvidia.com/a100'");
+        assertThat(parsed.notes().toString()).contains("resource claims", "'Pdo'", "'nvidia.com/a100'");
     }
 
     private static Attempt withMetadata(String metadata, String spec) {

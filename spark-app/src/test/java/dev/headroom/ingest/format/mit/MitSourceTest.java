@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Wording;
 import dev.headroom.ingest.format.Mutations;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.ingest.text.DelimitedTable;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Measurement;
-import dev.headroom.model.Provenance;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
@@ -88,8 +88,9 @@ class MitSourceTest extends SparkTest {
     @Test
     void anAttemptWithoutAnEndIsWarnedOf() {
         write("slurm-log.csv", LARGER_RELEASE.replace("1600003600", "-1"));
-        assertThat(tables(Settings.defaults(), folder).provenance().warnings())
-                .contains(Provenance.sentence(RunTime.UNKNOWN, 1));
+        assertThat(Wording.COMMAND_LINE.of(
+                        tables(Settings.defaults(), folder).provenance().warnings()))
+                .contains(RunTime.UNKNOWN.times(1) + " [run-time-unknown]");
     }
 
     @Test

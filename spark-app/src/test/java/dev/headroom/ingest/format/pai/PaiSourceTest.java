@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.within;
 import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Wording;
 import dev.headroom.ingest.format.Mutations;
 import dev.headroom.ingest.format.RunTime;
 import dev.headroom.ingest.text.DelimitedTable;
 import dev.headroom.model.Capacity;
-import dev.headroom.model.Provenance;
 import dev.headroom.result.AceResult;
 import dev.headroom.store.TraceTables;
 import java.io.IOException;
@@ -100,7 +100,7 @@ class PaiSourceTest extends SparkTest {
         write("pai_task_table.csv", rows(PaiTable.TASK).replaceFirst("4600.0", ""));
         TraceTables tables = tables(Settings.defaults().with("input.max-rejected-share", 1), folder);
         assertThat(tables.jobs().count()).isEqualTo(5);
-        assertThat(String.join("", tables.provenance().warnings()))
-                .contains("line 1: status is empty", Provenance.sentence(RunTime.UNKNOWN, 1));
+        assertThat(String.join("", Wording.COMMAND_LINE.of(tables.provenance().warnings())))
+                .contains("line 1: status is empty", RunTime.UNKNOWN.times(1) + " [run-time-unknown]");
     }
 }

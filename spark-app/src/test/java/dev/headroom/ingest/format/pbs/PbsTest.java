@@ -50,13 +50,15 @@ class PbsTest {
             faults.addAll(parsed.faults());
         }
         entries.forEach(findings::add);
-        warnings.addAll(findings.warnings(true, true));
+        findings.warnings(true).stream()
+                .filter(warning -> !warning.is(PbsWarning.PBS_NO_TELEMETRY))
+                .forEach(warning -> warnings.add(warning.toString()));
         return entries.stream()
                 .filter(entry -> entry.attempt() != null)
                 .collect(Collectors.groupingBy(PbsEntry::id, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .flatMap(group -> findings.joiner().join(group, warnings::add).stream())
+                .flatMap(group -> findings.joiner().join(group, warning -> warnings.add(warning.toString())).stream())
                 .toList();
     }
 

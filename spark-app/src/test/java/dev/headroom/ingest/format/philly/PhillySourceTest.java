@@ -8,7 +8,6 @@ import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
 import dev.headroom.ingest.format.RunTime;
-import dev.headroom.model.Provenance;
 import dev.headroom.result.AceResult;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -53,7 +52,7 @@ class PhillySourceTest extends SparkTest {
                 .as("one impossible value, and the repeated hour's four")
                 .isEqualTo(5);
         assertThat(result.rowsRejected()).isZero();
-        assertThat(result.warnings()).contains(Provenance.sentence(RunTime.UNKNOWN, 2));
+        assertThat(result.warnings()).contains(RunTime.UNKNOWN.times(2) + " [run-time-unknown]");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.Settings;
+import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.Parsed;
 import dev.headroom.model.Attempt;
 import java.io.ByteArrayOutputStream;
@@ -15,6 +16,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** An export as the reader sees it, without Spark. */
@@ -34,10 +36,10 @@ record Export(Parsed<SacctEntry> parsed, List<Attempt> attempts, List<String> wa
     }
 
     static Export of(byte[] content, int splitBytes, Settings settings) {
-        List<String> warnings = new ArrayList<>();
+        List<Warning> warnings = new ArrayList<>();
         Parsed<SacctEntry> parsed = Parsed.of(
                 "sacct.txt", content, splitBytes, file -> SacctSource.parser(file, 0, settings, warnings::add));
-        warnings.addAll(parsed.notes());
+
         ExportDiagnosis findings = new ExportDiagnosis();
         parsed.records().forEach(findings::add);
         warnings.addAll(findings.aboutRunaways());
@@ -50,7 +52,11 @@ record Export(Parsed<SacctEntry> parsed, List<Attempt> attempts, List<String> wa
                 .stream()
                 .flatMap(group -> joiner.join(group, warnings::add).stream())
                 .toList();
-        return new Export(parsed, attempts, warnings);
+        return new Export(
+                parsed,
+                attempts,
+                Stream.concat(Parsed.texts(warnings).stream(), parsed.notes().stream())
+                        .toList());
     }
 
     /** The attempts of an export in which every row can be read. */

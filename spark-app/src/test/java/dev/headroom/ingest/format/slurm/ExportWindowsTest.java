@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.headroom.analysis.assessment.Redaction;
 import dev.headroom.core.Settings;
 import dev.headroom.ingest.files.Parsed;
 import dev.headroom.ingest.join.Assembled;
@@ -140,10 +139,11 @@ class ExportWindowsTest {
             Export.of(export).parsed().records().forEach(findings::add);
             windows.addAll(findings.windows());
         }
-        return new Provenance(
-                        List.of(new Ingestion(List.of(), List.of(), Map.of(), null, false, false, List.of(), windows)),
+        return Parsed.texts(new Provenance(
+                        List.of(new Ingestion(
+                                List.of(), List.of(), Map.of(), null, false, false, List.of(), null, windows)),
                         List.of())
-                .warnings();
+                .warnings());
     }
 
     @Test
@@ -186,8 +186,7 @@ class ExportWindowsTest {
         assertThat(export.warnings().stream().filter(text -> text.contains("170493")))
                 .hasSize(warning == null ? 0 : 1)
                 .allMatch(text -> text.contains(warning))
-                .map(text -> Redaction.warning(text, true))
-                .allMatch(text -> !text.contains("170493") && text.contains("runawayjobs"));
+                .allMatch(text -> text.contains("runawayjobs"));
     }
 
     @Test

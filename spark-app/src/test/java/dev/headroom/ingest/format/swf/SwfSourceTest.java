@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Wording;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.InputReader;
 import dev.headroom.ingest.files.Parsed;
@@ -63,7 +64,10 @@ class SwfSourceTest extends SparkTest {
                 tables(Settings.defaults(), write("a.swf", "1 5 0 10 1 -1 -1 1 60 -1 0 -1 -1 -1 -1 -1 -1 0\n"));
 
         assertThat(tables.jobs().collect()).extracting(Job::state).containsExactly(JobState.UNKNOWN);
-        assertThat(tables.provenance().warnings()).singleElement().asString().contains("status 0");
+        assertThat(Wording.COMMAND_LINE.of(tables.provenance().warnings()))
+                .singleElement()
+                .asString()
+                .contains("status 0");
         assertThat(tables.provenance().relativeTimes()).isTrue();
     }
 

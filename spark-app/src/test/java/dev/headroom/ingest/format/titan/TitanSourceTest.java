@@ -39,7 +39,7 @@ class TitanSourceTest {
                 .singleElement()
                 .asString()
                 .contains("add no hours")
-                .endsWith(": 1.");
+                .endsWith(": 1. [run-time-unknown]");
     }
 
     @Test

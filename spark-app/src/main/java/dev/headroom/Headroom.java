@@ -131,14 +131,22 @@ public final class Headroom {
         }
         Store store = Store.open(scope, first);
         store.refuseRawOptions(settings);
+        if (store.lacksUseOverTime()) {
+            JoinedTables tables = StoreJoin.joinedAgain(store, on(spark).continuing(store));
+            return new Trace(
+                    scope, tables, new SqlTables(scope, tables, store, keys -> tables.attributions()), settings);
+        }
         SqlTables sql = new SqlTables(
-                scope, store, keys -> StoreJoin.attributions(store, on(spark).continuing(store), keys));
+                scope,
+                store,
+                store,
+                keys -> StoreJoin.attributions(store, on(spark).continuing(store), keys));
         return new Trace(scope, store, sql, settings);
     }
 
     private Trace joined(SparkScope scope, RawTables raw, String inputName) {
         JoinedTables tables = new JoinedTables(raw, settings).requireJobs(inputName);
-        return new Trace(scope, tables, new SqlTables(scope, tables, keys -> tables.attributions()), settings);
+        return new Trace(scope, tables, new SqlTables(scope, tables, tables, keys -> tables.attributions()), settings);
     }
 
     /** Reads raw files into a store of Parquet tables. A run that fails leaves the store as it was. */

@@ -87,7 +87,7 @@ public final class Trace implements AutoCloseable {
      */
     public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
         return answer(SettingsCheck.ANALYZE, resultFile, outputs -> {
-            Ace ace = new Ace(scannedJobs().without("raw_id", "labels"), tables.provenance(), settings);
+            Ace ace = new Ace(scannedJobs().without("raw_id", "labels"), tables.provenanceInWindow(settings), settings);
             Pass pass = new Pass(scope);
             Supplier<AceResult> result = ace.result(pass);
             if (jobsFile != null) {
@@ -316,7 +316,7 @@ public final class Trace implements AutoCloseable {
     }
 
     private Ace ace() {
-        return new Ace(scannedJobs(), tables.provenance(), settings);
+        return new Ace(scannedJobs(), tables.provenanceInWindow(settings), settings);
     }
 
     private Records<Job> scannedJobs() {

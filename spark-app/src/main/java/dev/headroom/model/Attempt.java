@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param access null for a plain count of devices
  * @param nodeEnergyJoules what the scheduler measured for whole nodes, not for GPUs alone
  * @param stepPeaks what its bound from peaks comes from
+ * @param repeatedHour the first pass of the hour that repeats in autumn, if the record has local times and the whole run
+ *     lies in that hour. Its times are read as those of the first pass, unless labelled samples show the second
  */
 public record Attempt(
         String cluster,
@@ -62,7 +65,8 @@ public record Attempt(
         @Nullable Double nodeEnergyJoules,
         List<Placement> placements,
         List<Measurement> measurements,
-        @Nullable StepPeaks stepPeaks)
+        @Nullable StepPeaks stepPeaks,
+        @Nullable Span repeatedHour)
         implements Serializable {
 
     private static final String DELETION = "deleted ";
@@ -147,9 +151,28 @@ public record Attempt(
         return toBuilder().gpus(held).reportedGpus(gpus).build();
     }
 
+    /** Moves the times that lie in the {@linkplain #repeatedHour repeated hour} to its second pass, or back to its first. */
+    public Attempt inPass(boolean second) {
+        if (repeatedHour == null) {
+            return this;
+        }
+        long length = repeatedHour.millis();
+        long from = repeatedHour.from() + (second ? 0 : length);
+        UnaryOperator<@Nullable Instant> moved =
+                time -> time == null || time.toEpochMilli() < from || time.toEpochMilli() >= from + length
+                        ? time
+                        : time.plusMillis(second ? length : -length);
+        return toBuilder()
+                .submitTime(moved.apply(submitTime))
+                .eligibleTime(moved.apply(eligibleTime))
+                .startTime(moved.apply(startTime))
+                .endTime(moved.apply(endTime))
+                .build();
+    }
+
     /** Without what samples added, to be joined to them again. */
     public Attempt asReported() {
-        return toBuilder()
+        return inPass(false).toBuilder()
                 .measurements(
                         measurements.stream().filter(found -> !found.sampled()).toList())
                 .runSeconds(reportedRunSeconds != null ? reportedRunSeconds : runSeconds)

@@ -40,6 +40,7 @@ public final class AttemptBuilder {
     private @Nullable Double reportedRunSeconds;
     private @Nullable Double reportedGpus;
     private @Nullable StepPeaks stepPeaks;
+    private @Nullable Span repeatedHour;
 
     AttemptBuilder(String cluster, String jobId, String attemptId) {
         this.cluster = cluster;
@@ -79,6 +80,7 @@ public final class AttemptBuilder {
         nodeEnergyJoules = from.nodeEnergyJoules();
         placements = from.placements();
         stepPeaks = from.stepPeaks();
+        repeatedHour = from.repeatedHour();
     }
 
     /** For an id that is worked out from the other values. */
@@ -244,6 +246,11 @@ public final class AttemptBuilder {
         return this;
     }
 
+    public AttemptBuilder repeatedHour(@Nullable Span value) {
+        repeatedHour = value;
+        return this;
+    }
+
     public Attempt build() {
         return new Attempt(
                 cluster,
@@ -278,7 +285,8 @@ public final class AttemptBuilder {
                 nodeEnergyJoules,
                 placements,
                 List.copyOf(measurements),
-                stepPeaks);
+                stepPeaks,
+                repeatedHour);
     }
 
     private static @Nullable String known(@Nullable String text) {

@@ -177,12 +177,41 @@ public record JobSelection(
         return Math.max(0, clipped(placed).millis()) / (double) placed.millis();
     }
 
+    /**
+     * Returns the run with the mean utilization and power of its part in the window. Without samples over time, those
+     * are the whole run's.
+     */
+    public Run measuredInside(Run run) {
+        Measurement mean = run.mean();
+        UseOverTime overTime = mean == null || !windowed() ? null : mean.overTime();
+        Span whole = overTime == null ? null : spanOf(run);
+        if (mean == null || overTime == null || whole == null) {
+            return run;
+        }
+        Span part = clipped(whole);
+        if (part.millis() <= 0 || part.equals(whole)) {
+            return run;
+        }
+        double[] sums = new double[2];
+        overTime.forEachStep(whole, part, (time, utilization, power) -> {
+            sums[0] += utilization * (double) time.millis();
+            sums[1] += power * (double) time.millis();
+        });
+        return run.withMean(mean.scaled(sums[0] / (double) part.millis(), sums[1] / (double) part.millis()));
+    }
+
+    /** Returns the window, with the widest limits where it has none. */
+    public Span window() {
+        return clipped(new Span(Long.MIN_VALUE / 2, Long.MAX_VALUE / 2));
+    }
+
     /** The part of a run that lies in the window. */
     public Optional<Span> inside(Run run) {
         return Optional.ofNullable(spanOf(run)).map(this::clipped).filter(span -> span.millis() > 0);
     }
 
-    private static @Nullable Span spanOf(Run run) {
+    /** Returns null for a run that has no time. */
+    public static @Nullable Span spanOf(Run run) {
         Instant start = startOf(run);
         Instant end = endOf(run);
         return start == null || end == null ? null : new Span(start.toEpochMilli(), end.toEpochMilli());

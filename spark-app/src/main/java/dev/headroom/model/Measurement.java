@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param meanWatts the mean draw of all the attempt's GPUs together
  * @param peakWatts the sum of its GPUs' highest draws
  * @param sampleCoverage samples present / samples expected
+ * @param idleness when and where it was idle; null without samples
+ * @param overTime null where the use is even, or its course is unknown
  */
 public record Measurement(
         InputPath inputPath,
@@ -32,7 +34,9 @@ public record Measurement(
         @Nullable Double longestIdleSeconds,
         @Nullable Double meanWatts,
         @Nullable Double peakWatts,
-        @Nullable Double sampleCoverage)
+        @Nullable Double sampleCoverage,
+        @Nullable Idleness idleness,
+        @Nullable UseOverTime overTime)
         implements Serializable {
 
     /** A figure that came with the job's record; one above 1 is capped, and marked so. */
@@ -49,58 +53,62 @@ public record Measurement(
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
     }
 
     /** As a figure that came with the job's record, which no later join replaces. */
     public Measurement asReported() {
-        return sampled
-                ? new Measurement(
-                        inputPath,
-                        basis,
-                        utilization,
-                        capped,
-                        /* sampled= */ false,
-                        memoryShare,
-                        measuredGpus,
-                        idleGpus,
-                        longestIdleSeconds,
-                        meanWatts,
-                        peakWatts,
-                        sampleCoverage)
-                : this;
+        return copy(utilization, false, memoryShare, measuredGpus, idleGpus, meanWatts, peakWatts, overTime);
+    }
+
+    /** Returns the means of a part of the run, which are these multiples of the whole run's. */
+    Measurement scaled(double utilizationFactor, double powerFactor) {
+        Double watts = Numbers.product(meanWatts, powerFactor);
+        return copy(
+                utilization * utilizationFactor, sampled, memoryShare, measuredGpus, idleGpus, watts, peakWatts, null);
+    }
+
+    public Measurement withOverTime(@Nullable UseOverTime course) {
+        return copy(utilization, sampled, memoryShare, measuredGpus, idleGpus, meanWatts, peakWatts, course);
     }
 
     public Measurement withMemoryShare(@Nullable Double share) {
-        return copy(share, measuredGpus, idleGpus, meanWatts, peakWatts);
+        return copy(utilization, sampled, share, measuredGpus, idleGpus, meanWatts, peakWatts, overTime);
     }
 
     public Measurement withGpus(int measured, int idle) {
-        return copy(memoryShare, measured, idle, meanWatts, peakWatts);
+        return copy(utilization, sampled, memoryShare, measured, idle, meanWatts, peakWatts, overTime);
     }
 
     public Measurement withWatts(@Nullable Double mean, @Nullable Double peak) {
-        return copy(memoryShare, measuredGpus, idleGpus, mean, peak);
+        return copy(utilization, sampled, memoryShare, measuredGpus, idleGpus, mean, peak, overTime);
     }
 
     private Measurement copy(
+            double use,
+            boolean fromSamples,
             @Nullable Double memory,
             @Nullable Integer measured,
             @Nullable Integer idle,
             @Nullable Double mean,
-            @Nullable Double peak) {
+            @Nullable Double peak,
+            @Nullable UseOverTime course) {
         return new Measurement(
                 inputPath,
                 basis,
-                utilization,
+                use,
                 capped,
-                sampled,
+                fromSamples,
                 memory,
                 measured,
                 idle,
                 longestIdleSeconds,
                 mean,
                 peak,
-                sampleCoverage);
+                sampleCoverage,
+                idleness,
+                course);
     }
 }

@@ -15,7 +15,11 @@ public enum Metric {
     /** From a job-to-GPU map: the part of the device that the series' job holds, above 0 and up to 1. */
     HELD(1e6, 1),
     /** No measurement: the series' labels name a device that other series know only by its UUID. */
-    DEVICE_INFO(1, 1);
+    DEVICE_INFO(1, 1),
+    /** The share of time in which the video encoder worked, 0 to 1. No measure of utilization includes it. */
+    ENCODER_UTIL(1e6, 1),
+    /** The same for the video decoder. */
+    DECODER_UTIL(1e6, 1);
 
     private final double unitsPerValue;
     private final double most;
@@ -31,6 +35,10 @@ public enum Metric {
 
     public boolean isUtilization() {
         return this == GPU_UTIL || this == GR_ENGINE_ACTIVE || this == SM_ACTIVE;
+    }
+
+    public boolean isVideo() {
+        return this == ENCODER_UTIL || this == DECODER_UTIL;
     }
 
     /** {@link Series#MISSING} for an impossible value, and for NaN. */

@@ -67,6 +67,10 @@ public record Provenance(
         return new Provenance(merged, joinWarnings, reconciliation);
     }
 
+    public Provenance withReconciliation(@Nullable Reconciliation other) {
+        return new Provenance(ingestions, joinWarnings, other);
+    }
+
     public List<String> sources() {
         return ingestions.stream()
                 .flatMap(ingestion -> ingestion.sources().stream())

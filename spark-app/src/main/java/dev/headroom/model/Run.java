@@ -30,6 +30,11 @@ public record Run(
         return gpus * seconds / 3600;
     }
 
+    public Run withMean(Measurement other) {
+        return new Run(
+                state, submitTime, startTime, endTime, seconds, gpus, cpus, nodes, nodeEnergyJoules, other, peak);
+    }
+
     public @Nullable Measurement measurement(Basis basis) {
         return switch (basis) {
             case MEAN -> mean;

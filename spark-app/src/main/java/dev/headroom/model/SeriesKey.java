@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster null where the telemetry does not say, which matches any cluster
  * @param host see {@link #hostName}
- * @param gpu the GPU's index on its host, else its UUID
+ * @param gpu the GPU's index on its host, else its UUID or its {@linkplain #gpuOfJob number within a job}
  * @param slice tells apart the MIG slices of one GPU; null for a whole GPU
  * @param share of a whole GPU; {@link #UNKNOWN_SHARE} for a slice whose size the series does not give
  * @param stepMillis where the format fixes it, the time that each sample covers from its own on; 0 for instants, whose
@@ -52,6 +52,20 @@ public record SeriesKey(
 
     public SeriesKey withJob(InputPath path, @Nullable JobTag tag) {
         return new SeriesKey(path, cluster, host, gpu, slice, share, gpuModel, tag, metric, stepMillis, uuid, perPod);
+    }
+
+    public SeriesKey withMetric(Metric other) {
+        return new SeriesKey(
+                inputPath, cluster, host, gpu, slice, share, gpuModel, job, other, stepMillis, uuid, perPod);
+    }
+
+    /** Names a GPU that the exporter numbers within its job, so that it differs from other jobs' GPUs of that number. */
+    public static String gpuOfJob(String jobId, String index) {
+        return jobId + "#" + index;
+    }
+
+    public boolean numberedByJob() {
+        return gpu.indexOf('#') >= 0;
     }
 
     /** The form in which schedulers and exporters agree on a host: lower case, no port, no domain. */

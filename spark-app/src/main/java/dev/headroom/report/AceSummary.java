@@ -45,7 +45,8 @@ public final class AceSummary {
                         score == null
                                 ? "no score"
                                 : atMost + ReportWords.score(score) + ", "
-                                        + requireNonNull(result.scoreBand()).label())
+                                        + requireNonNull(result.scoreBand()).label()
+                                        + ReportWords.sampled(result.sampleCoverage()))
                 .line("");
         text.field("Period", DataPeriod.describe(result.period()));
         text.field(
@@ -64,7 +65,7 @@ public final class AceSummary {
         if (work != null) {
             text.field(
                     "Work seen",
-                    Text.number(work.gpuHoursSeen()) + " GPU-hours in all the telemetry: "
+                    Text.number(work.gpuHoursSeen()) + " GPU-hours in the telemetry:  "
                             + Text.number(work.gpuHoursAttributed()) + " attributed to jobs, "
                             + Text.number(work.gpuHoursNotAttributed()) + " not");
         }

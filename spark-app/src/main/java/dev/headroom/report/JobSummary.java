@@ -100,6 +100,7 @@ public final class JobSummary {
                         + "; it may then run longer, so try feeding the GPUs faster first";
             case WITHHELD_MEMORY_HIGH -> "keep the GPUs: the job fills most of their memory";
             case WITHHELD_MEMORY_WOULD_NOT_FIT -> "keep the GPUs: its memory would not fit on fewer";
+            case WITHHELD_FEW_SAMPLES -> "none: too little of the run has samples";
             case WITHHELD_USUALLY_RUNS_WELL -> "look at this run: jobs of this name usually run well";
         };
     }

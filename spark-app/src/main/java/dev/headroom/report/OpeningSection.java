@@ -134,7 +134,7 @@ final class OpeningSection {
                                 ReportWords.capitalised(requireNonNullElse(confidence, Scorecard.Confidence.LOW)
                                         .label()),
                                 words.support() + "\n" + ReportWords.share(requireNonNull(ace.measurementCoverage()))
-                                        + " of GPU-hours measured"));
+                                        + " of GPU-hours measured" + ReportWords.sampled(ace.sampleCoverage())));
         if (assessment.simulation() != null) {
             SimulationPage.offerTile(assessment.simulation()).ifPresent(tiles::add);
         }

@@ -178,4 +178,11 @@ record ReportWords(Assessment assessment) {
                         LinkedHashMap::new,
                         Collectors.mapping(ClusterProfile.Gap::needs, Collectors.joining("; "))));
     }
+
+    /** Returns words to put after a figure that rests on samples of which some are missing; else nothing. */
+    static String sampled(@Nullable Double sampleCoverage) {
+        return sampleCoverage == null || sampleCoverage >= 0.99
+                ? ""
+                : " (from " + share(sampleCoverage) + " of the expected samples)";
+    }
 }

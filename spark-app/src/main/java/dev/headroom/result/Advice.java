@@ -11,5 +11,7 @@ public enum Advice implements Labelled {
     /** None: its memory would not fit on fewer GPUs. */
     WITHHELD_MEMORY_WOULD_NOT_FIT,
     /** None: jobs of this name usually run well, so this run wants a look. */
-    WITHHELD_USUALLY_RUNS_WELL
+    WITHHELD_USUALLY_RUNS_WELL,
+    /** None: too little of the run has samples. */
+    WITHHELD_FEW_SAMPLES
 }

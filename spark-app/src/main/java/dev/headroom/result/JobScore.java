@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param basis of {@code utilization}, which is null for a job that the headline's basis does not measure
  * @param idleGpus how many of {@code measuredGpus} did no work
  * @param savingGpuHours the most that {@code advisedGpus} could save
- * @param firmSavingGpuHours the part of it on GPUs that did no work
+ * @param firmSavingGpuHours the part of it on GPUs that did no work and were surely the job's
+ * @param inferredIdleGpus how many of {@code idleGpus} were only inferred to be the job's
+ * @param videoGpus on how many GPUs a video encoder or decoder worked, which {@code utilization} does not show
  */
 public record JobScore(
         int formatVersion,
@@ -50,5 +52,7 @@ public record JobScore(
         @Nullable Advice advice,
         @Nullable Integer advisedGpus,
         @Nullable Double savingGpuHours,
-        @Nullable Double firmSavingGpuHours)
+        @Nullable Double firmSavingGpuHours,
+        @Nullable Integer inferredIdleGpus,
+        @Nullable Integer videoGpus)
         implements Serializable {}

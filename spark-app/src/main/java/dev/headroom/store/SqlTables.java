@@ -28,6 +28,7 @@ public final class SqlTables {
 
     private final SparkScope scope;
     private final TraceTables tables;
+    private final TraceTables ofSamples;
     private final Attributor attributing;
     private @Nullable Records<Attribution> attributions;
 
@@ -38,7 +39,9 @@ public final class SqlTables {
         Records<Attribution> of(@Nullable Set<String> keys);
     }
 
-    public SqlTables(SparkScope scope, TraceTables tables, Attributor attributing) {
+    /** {@code ofSamples} differs from {@code tables} for an older store, whose samples are scanned as they are. */
+    public SqlTables(SparkScope scope, TraceTables tables, TraceTables ofSamples, Attributor attributing) {
+        this.ofSamples = ofSamples;
         this.attributing = attributing;
         this.scope = scope;
         this.tables = tables;
@@ -75,7 +78,7 @@ public final class SqlTables {
     }
 
     private Dataset<Row> unmarkedSamples() {
-        if (tables instanceof Store store && !store.manifest().packsSamples()) {
+        if (ofSamples instanceof Store store && !store.manifest().packsSamples()) {
             return scope.describing(
                     "list the files of samples",
                     () -> DataFrames.scanSamples(

@@ -12,6 +12,7 @@ import dev.headroom.distributed.SparkScope;
 import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
+import dev.headroom.model.DailyWork;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
 import dev.headroom.model.Provenance;
@@ -221,6 +222,16 @@ public final class Store implements TraceTables {
     /** Only the columns that the type has. */
     public <T extends Record> Records<T> attemptColumns(Class<T> type) {
         return table(Manifest.ATTEMPTS, type);
+    }
+
+    @Override
+    public Records<DailyWork> work() {
+        return table(Manifest.WORK, DailyWork.class);
+    }
+
+    /** Whether it has samples from a release that kept no use over time. They must be joined again when it is read. */
+    public boolean lacksUseOverTime() {
+        return !sampleDates().isEmpty() && !manifest.tables().containsKey(Manifest.WORK);
     }
 
     public Records<JoinNote> joinNotes() {

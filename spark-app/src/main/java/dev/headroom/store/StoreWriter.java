@@ -150,6 +150,7 @@ public final class StoreWriter implements AutoCloseable {
                         tables.rejects().filter(reject -> !outgrown.contains(reject.fingerprint()))));
         asked.put(Manifest.INPUTS, writeInputs(pass, read));
         if (!dates.isEmpty()) {
+            asked.put(Manifest.WORK, write(pass, Manifest.WORK, tables.work()));
             asked.put(
                     Manifest.JOIN_NOTES,
                     replace(

@@ -1,12 +1,16 @@
 package dev.headroom.store;
 
+import dev.headroom.core.Settings;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
+import dev.headroom.model.DailyWork;
 import dev.headroom.model.Job;
+import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
+import dev.headroom.model.Span;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
@@ -35,6 +39,21 @@ public interface TraceTables {
     Records<Reject> rejects();
 
     Provenance provenance();
+
+    /** The work in the samples, by day. */
+    Records<DailyWork> work();
+
+    /** Returns the provenance with the reconciliation of the settings' window. */
+    default Provenance provenanceInWindow(Settings settings) {
+        Provenance whole = provenance();
+        JobSelection selection = JobSelection.of(settings, whole);
+        if (whole.reconciliation() == null || !selection.windowed()) {
+            return whole;
+        }
+        Span window = selection.window();
+        return whole.withReconciliation(DailyWork.within(
+                work().filter(day -> day.span().within(window).millis() > 0).collect(), window));
+    }
 
     /** What was read, and must not be written over. */
     List<Path> files();

@@ -156,7 +156,7 @@ public record Chargeback(
                     charges.add(new Charge(
                             new Payer(month, job.account(), job.user()),
                             new Scorer(scorer.rules(), window, scorer.basis(), Set.of()).score(part),
-                            new EnergyTotals.Part(part, model, window::share)));
+                            new EnergyTotals.Part(part, model, window)));
                 }
             };
             Instant start = JobSelection.startOf(run);

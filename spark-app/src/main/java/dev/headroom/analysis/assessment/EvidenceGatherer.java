@@ -51,7 +51,7 @@ public final class EvidenceGatherer {
         this.settings = AssessSettings.of(settings);
         Records<Job> read = tables instanceof Store ? tables.uncachedJobs() : tables.jobs();
         all = pseudonyms.map(names -> read.map(Job.class, names::apply).cache()).orElse(read);
-        Provenance provenance = Redaction.of(tables.provenance(), pseudonyms.isPresent());
+        Provenance provenance = Redaction.of(tables.provenanceInWindow(settings), pseudonyms.isPresent());
         double installed =
                 site.hardware().gpus().stream().mapToDouble(Site.Gpus::count).sum();
         if (installed > 0) {

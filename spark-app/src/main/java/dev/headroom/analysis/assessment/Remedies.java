@@ -67,7 +67,9 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
                 trials.add(new Trial(
                         early ? Action.Kind.EARLY_FAILURES : Action.Kind.FAILED_RUNS, null, 0, before, Scored.GONE));
             }
-            if (score.utilization() != null && score.basis() != Basis.ASSUMED) {
+            if (score.utilization() != null
+                    && score.basis() != Basis.ASSUMED
+                    && !rightsizing().tooFewSamples(score.sampleCoverage())) {
                 forUtilization(job, before, score, score.utilization()).ifPresent(trials::add);
             }
         }
@@ -78,7 +80,9 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
         double target = rightsizing().targetUtilization();
         double gpus = score.requestedGpus();
         int idleGpus = requireNonNullElse(score.idleGpus(), 0);
-        int surelyIdle = rightsizing().wellWatched(score.sampleCoverage()) ? idleGpus : 0;
+        int surelyIdle = rightsizing().wellWatched(score.sampleCoverage())
+                ? idleGpus - requireNonNullElse(score.inferredIdleGpus(), 0)
+                : 0;
         UsePattern pattern = UsePattern.of(score, scorer.rules()).orElse(null);
         if (pattern == UsePattern.NEVER_USED) {
             Scored released = changed(job, run -> Optional.empty());
@@ -92,9 +96,11 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
         }
         boolean allWork = score.idleGpus() != null && idleGpus == 0;
         // A peak hides how much shorter the job could be.
-        boolean improvable = score.basis() == Basis.MEAN && Numbers.below(utilization, target);
+        // So does work on the video engines.
+        boolean video = requireNonNullElse(score.videoGpus(), 0) > 0;
+        boolean improvable = score.basis() == Basis.MEAN && !video && Numbers.below(utilization, target);
         Optional<Double> share = GPU_SHARES.stream()
-                .filter(part -> kubernetes && score.flagged() && gpus == 1)
+                .filter(part -> kubernetes && score.flagged() && !video && gpus == 1)
                 .filter(part -> !Numbers.below(part * target, utilization)
                         && !Numbers.below(
                                 part * rightsizing().memoryLimit(), requireNonNullElse(score.memoryShare(), 0.0)))
@@ -163,7 +169,8 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
         }
         Basis basis = requireNonNull(scorer.basis());
         Measurement after = Measurement.reported(measurement(run).inputPath(), basis, utilization(run) / kept)
-                .withWatts(watts, null);
+                .withWatts(watts, null)
+                .withOverTime(measurement(run).overTime());
         return new Run(
                 run.state(),
                 run.submitTime(),

@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The main figures by user, name, month and the like, from one shuffle. Only the rows that are shown reach the driver. */
 final class Breakdowns {
@@ -70,25 +71,47 @@ final class Breakdowns {
         }
     }
 
-    private record Membership(Group group, JobScore score) {}
+    private record Membership(Group group, JobScore score, boolean fewSamples) {}
 
-    private record Members(GroupTotals totals) implements Summary<Membership, Members> {
-        Members() {
-            this(new GroupTotals());
-        }
+    private static final class Members implements Summary<Membership, Members> {
+        private static final long serialVersionUID = 1L;
+
+        private final GroupTotals wellSampled = new GroupTotals();
+
+        /** The jobs that have too few samples to be named as wasters. Most groups have none. */
+        private @Nullable GroupTotals others;
 
         @Override
         public void add(Membership membership) {
-            totals.add(membership.score);
+            (membership.fewSamples ? others() : wellSampled).add(membership.score);
+        }
+
+        private GroupTotals others() {
+            others = others != null ? others : new GroupTotals();
+            return others;
         }
 
         @Override
         public void merge(Members other) {
-            totals.merge(other.totals);
+            wellSampled.merge(other.wellSampled);
+            if (other.others != null) {
+                others().merge(other.others);
+            }
+        }
+
+        Line line(Group group) {
+            GroupFigures shown = wellSampled.figures(group.label());
+            return new Line(
+                    group.dimension(),
+                    others == null
+                            ? shown
+                            : new GroupTotals().merge(wellSampled).merge(others).figures(group.label()),
+                    shown);
         }
     }
 
-    private record Line(Dimension dimension, GroupFigures figures) {}
+    /** {@code wellSampled} leaves out the jobs that have too few samples. */
+    private record Line(Dimension dimension, GroupFigures figures, GroupFigures wellSampled) {}
 
     private final List<Line> lines;
     private final int top;
@@ -98,9 +121,7 @@ final class Breakdowns {
         top = rules.top();
         rows = rules.breakdownRows();
         int kept = Math.max(top, rows);
-        Records<Line> all = groups.flatMap(
-                Line.class,
-                (group, members) -> List.of(new Line(group.dimension(), members.totals.figures(group.label()))));
+        Records<Line> all = groups.flatMap(Line.class, (group, members) -> List.of(members.line(group)));
         Records<Line> leading = new Records<>(
                 all.scope(),
                 Line.class,
@@ -121,6 +142,7 @@ final class Breakdowns {
     private static List<Membership> memberships(ScoredJob scored, Scorer scorer, boolean calendar) {
         Job job = scored.job();
         JobScore score = scored.score();
+        boolean fewSamples = scorer.rules().rightsizing().tooFewSamples(score.sampleCoverage());
         List<Membership> memberships = new ArrayList<>();
         for (Dimension dimension : DIMENSIONS) {
             String name = switch (dimension) {
@@ -134,12 +156,12 @@ final class Breakdowns {
                 case MONTH -> null;
             };
             if (name != null) {
-                memberships.add(new Membership(new Group(dimension, name, 0), score));
+                memberships.add(new Membership(new Group(dimension, name, 0), score, fewSamples));
             }
         }
         if (calendar) {
             byMonth(job, score, scorer)
-                    .forEach((month, part) -> memberships.add(new Membership(Group.of(month), part)));
+                    .forEach((month, part) -> memberships.add(new Membership(Group.of(month), part, fewSamples)));
         }
         return memberships;
     }
@@ -193,10 +215,13 @@ final class Breakdowns {
             int most = dimension == Dimension.MONTH || dimension == Dimension.SIZE ? Integer.MAX_VALUE : kept;
             leaders.put(
                     dimension,
-                    Stream.of(LARGEST_FIRST, MOST_WASTE_FIRST)
-                            .map(order -> new TopList<Line>(
-                                    most, (first, second) -> order.compare(first.figures, second.figures)))
-                            .toList());
+                    List.of(
+                            new TopList<Line>(
+                                    most, (first, second) -> LARGEST_FIRST.compare(first.figures, second.figures)),
+                            new TopList<Line>(
+                                    most,
+                                    (first, second) ->
+                                            MOST_WASTE_FIRST.compare(first.wellSampled, second.wellSampled))));
         }
         all.forEachRemaining(line -> requireNonNull(leaders.get(line.dimension)).forEach(top -> top.add(line)));
         return leaders.values().stream()
@@ -220,7 +245,9 @@ final class Breakdowns {
         return Stream.of(Dimension.JOB_NAME, Dimension.USER, Dimension.ACCOUNT)
                 .collect(Collectors.toMap(
                         Text::label,
-                        dimension -> of(dimension)
+                        dimension -> lines.stream()
+                                .filter(line -> line.dimension() == dimension)
+                                .map(Line::wellSampled)
                                 .filter(group -> Numbers.below(0, group.gpuHoursWasted()))
                                 .sorted(MOST_WASTE_FIRST)
                                 .limit(top)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.model.Idleness;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Measurement;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param gpus what those attempts asked for, as a mean over their time
  * @param hoursRequested inside the window, as is {@code hoursUsed}
  * @param idleGpus the fewest in any attempt, so that advice holds for all of them
+ * @param inferredIdleGpus how many of those were only inferred to be the job's
+ * @param videoGpus the most GPUs of any attempt on which a video engine worked
  */
 record JobUse(
         Basis basis,
@@ -32,7 +35,9 @@ record JobUse(
         @Nullable Integer measuredGpus,
         @Nullable Integer idleGpus,
         @Nullable Double longestIdleSeconds,
-        @Nullable Double sampleCoverage) {
+        @Nullable Double sampleCoverage,
+        @Nullable Integer inferredIdleGpus,
+        @Nullable Integer videoGpus) {
 
     static @Nullable JobUse measured(Job job, Basis basis, JobSelection selection) {
         Double utilization = Run.utilization(job.runs(), basis);
@@ -51,13 +56,22 @@ record JobUse(
         int capped = 0;
         Double memory = null;
         Double longestIdle = null;
+        Integer inferred = null;
+        Integer video = null;
         Measurement busiest = requireNonNull(runs.get(0).measurement(basis));
         InputPath path = busiest.inputPath();
         for (Run run : runs) {
             Measurement found = requireNonNull(run.measurement(basis));
             double hours = run.gpuHours() * selection.share(run);
             requested += hours;
-            used += hours * found.utilization();
+            used += hours
+                    * requireNonNull(selection.measuredInside(run).measurement(basis))
+                            .utilization();
+            Idleness idleness = found.idleness();
+            if (idleness != null) {
+                inferred = Math.max(requireNonNullElse(inferred, 0), idleness.inferredGpus());
+                video = Math.max(requireNonNullElse(video, 0), idleness.videoGpus());
+            }
             capped += found.capped() ? 1 : 0;
             memory = Numbers.max(memory, found.memoryShare());
             longestIdle = Numbers.max(longestIdle, found.longestIdleSeconds());
@@ -87,7 +101,11 @@ record JobUse(
                 busiest.measuredGpus(),
                 busiest.idleGpus(),
                 longestIdle,
-                Numbers.ratio(presentHours, sampledHours));
+                Numbers.ratio(presentHours, sampledHours),
+                inferred == null
+                        ? null
+                        : Integer.valueOf(Math.min(inferred, requireNonNullElse(busiest.idleGpus(), 0))),
+                video);
     }
 
     static JobUse assumed(Job job, double utilization, double hoursAllocated) {
@@ -99,6 +117,8 @@ record JobUse(
                 hoursAllocated,
                 hoursAllocated * utilization,
                 0,
+                null,
+                null,
                 null,
                 null,
                 null,

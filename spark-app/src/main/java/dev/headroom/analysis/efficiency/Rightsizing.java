@@ -9,7 +9,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Advice on a job's number of GPUs, and the guards against bad advice. */
-public record Rightsizing(double targetUtilization, boolean powerOfTwo, double memoryLimit, double firmSampleCoverage)
+public record Rightsizing(
+        double targetUtilization,
+        boolean powerOfTwo,
+        double memoryLimit,
+        double firmSampleCoverage,
+        double leastSampleCoverage)
         implements Serializable {
 
     /** The share of its memory that a process may take just by opening a GPU. */
@@ -27,7 +32,8 @@ public record Rightsizing(double targetUtilization, boolean powerOfTwo, double m
         }
         double memory = requireNonNullElse(use.memoryShare(), 0.0) * use.gpus() - (byGpu ? idle * CONTEXT_MEMORY : 0);
         double work = byGpu ? use.gpus() - idle : use.utilization() * use.gpus() / targetUtilization;
-        int needed = (int) Math.max(1, Numbers.ceil(work));
+        // Utilization says nothing of the video engines, so a GPU on which they work is needed.
+        int needed = (int) Math.max(Math.max(1, requireNonNullElse(use.videoGpus(), 0)), Numbers.ceil(work));
         int advised = powerOfTwo && Integer.bitCount(needed) > 1 ? 2 * Integer.highestOneBit(needed) : needed;
         if (!Numbers.below(advised, use.gpus())) {
             return Optional.empty();
@@ -37,8 +43,13 @@ public record Rightsizing(double targetUtilization, boolean powerOfTwo, double m
             return Optional.of(new Verdict(guard, null, 0));
         }
         double surplus = use.gpus() - advised;
-        double firm = Math.min(surplus, idle);
+        double firm = Math.min(surplus, Math.max(0, idle - requireNonNullElse(use.inferredIdleGpus(), 0)));
         return Optional.of(new Verdict(Numbers.below(firm, surplus) ? Advice.UPPER_BOUND : Advice.FIRM, advised, firm));
+    }
+
+    /** Whether so few of a job's samples are present that it must not be named or advised. */
+    public boolean tooFewSamples(@Nullable Double sampleCoverage) {
+        return sampleCoverage != null && Numbers.below(sampleCoverage, leastSampleCoverage);
     }
 
     /** Whether enough of a job's samples are present to call a GPU idle for sure. */
@@ -47,6 +58,9 @@ public record Rightsizing(double targetUtilization, boolean powerOfTwo, double m
     }
 
     private @Nullable Advice guard(JobUse use, boolean tooLarge, boolean usuallyRunsWell) {
+        if (tooFewSamples(use.sampleCoverage())) {
+            return Advice.WITHHELD_FEW_SAMPLES;
+        }
         if (Numbers.below(memoryLimit, requireNonNullElse(use.memoryShare(), 0.0))) {
             return Advice.WITHHELD_MEMORY_HIGH;
         }

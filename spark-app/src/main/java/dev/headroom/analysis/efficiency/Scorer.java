@@ -1,6 +1,7 @@
 package dev.headroom.analysis.efficiency;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
@@ -99,7 +100,10 @@ public record Scorer(
                 use == null ? null : use.hoursUsed(),
                 use == null ? null : requested - use.hoursUsed(),
                 flagged,
-                judged && use != null && Numbers.below(use.utilization(), rules.nearZeroThreshold()),
+                judged
+                        && use != null
+                        && Numbers.below(use.utilization(), rules.nearZeroThreshold())
+                        && requireNonNullElse(use.videoGpus(), 0) == 0,
                 job.ran() && Numbers.below(job.runSeconds(), rules.shortSeconds()),
                 use == null ? null : use.memoryShare(),
                 use == null ? null : use.measuredGpus(),
@@ -109,6 +113,8 @@ public record Scorer(
                 verdict == null ? null : verdict.advice(),
                 advised,
                 advised == null ? null : requested * (1 - advised / gpus),
-                verdict == null || advised == null ? null : requested * verdict.firmGpus() / gpus);
+                verdict == null || advised == null ? null : requested * verdict.firmGpus() / gpus,
+                use == null ? null : use.inferredIdleGpus(),
+                use == null ? null : use.videoGpus());
     }
 }

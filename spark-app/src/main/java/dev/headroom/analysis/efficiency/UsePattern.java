@@ -46,10 +46,13 @@ public enum UsePattern {
         return remedy;
     }
 
-    /** Nothing for a job that is unmeasured, ends outside the window or used its GPUs well. */
+    /** Nothing for a job that is unmeasured, has too few samples, ends outside the window or used its GPUs well. */
     public static Optional<UsePattern> of(JobScore job, AceSettings rules) {
         Double utilization = job.utilization();
-        if (!job.counted() || utilization == null || job.basis() == Basis.ASSUMED) {
+        if (!job.counted()
+                || utilization == null
+                || job.basis() == Basis.ASSUMED
+                || rules.rightsizing().tooFewSamples(job.sampleCoverage())) {
             return Optional.empty();
         }
         if (abandoned(job)) {
@@ -57,16 +60,18 @@ public enum UsePattern {
         }
         int measured = requireNonNullElse(job.measuredGpus(), 0);
         int working = measured - requireNonNullElse(job.idleGpus(), 0);
+        boolean video = requireNonNullElse(job.videoGpus(), 0) > 0;
         // One busy GPU among many makes a mean near zero.
         if (working > 0
                 && working < measured
-                && !Numbers.below(utilization * measured / working, rules.nearZeroThreshold())) {
+                && (video || !Numbers.below(utilization * measured / working, rules.nearZeroThreshold()))) {
             return Optional.of(SOME_GPUS_UNUSED);
         }
         if (job.nearZero()) {
             return Optional.of(NEVER_USED);
         }
-        return job.flagged() ? Optional.of(UNDERFED) : Optional.empty();
+        // Utilization does not show how well the video engines are fed.
+        return job.flagged() && !video ? Optional.of(UNDERFED) : Optional.empty();
     }
 
     /** There was work, and one stretch without any holds most of the unused time. */

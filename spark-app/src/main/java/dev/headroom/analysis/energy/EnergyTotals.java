@@ -4,10 +4,10 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Sums;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
+import dev.headroom.model.JobSelection;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Run;
 import dev.headroom.result.EnergyUse;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The sums behind {@link EnergyUse}. */
@@ -15,8 +15,8 @@ public final class EnergyTotals implements Summary<EnergyTotals.Part, EnergyTota
     private static final long serialVersionUID = 1L;
     private static final double JOULES_PER_KWH = 3.6e6;
 
-    /** The share of each of a job's runs that is to be counted. */
-    public record Part(Job job, PowerModel model, ToDoubleFunction<Run> share) {}
+    /** The part of a job that lies in a window. */
+    public record Part(Job job, PowerModel model, JobSelection window) {}
 
     /** Power is summed as watt-hours, beside the hours that it is known for. */
     private enum Figure {
@@ -43,8 +43,9 @@ public final class EnergyTotals implements Summary<EnergyTotals.Part, EnergyTota
     @Override
     public void add(Part part) {
         sums.add(Figure.JOBS, part.job.ran() ? 1 : 0);
-        for (Run run : part.job.runs()) {
-            double share = part.share.applyAsDouble(run);
+        for (Run whole : part.job.runs()) {
+            double share = part.window.share(whole);
+            Run run = part.window.measuredInside(whole);
             if (run.nodeEnergyJoules() != null) {
                 sums.add(Figure.NODE_HOURS, share * run.seconds() / 3600);
                 sums.add(Figure.NODE_KWH, share * run.nodeEnergyJoules() / JOULES_PER_KWH);

@@ -56,6 +56,6 @@ public record Meter(
     }
 
     private EnergyTotals.Part part(Job job) {
-        return new EnergyTotals.Part(job, model, selection::share);
+        return new EnergyTotals.Part(job, model, selection);
     }
 }

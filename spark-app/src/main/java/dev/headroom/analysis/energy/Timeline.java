@@ -1,10 +1,13 @@
 package dev.headroom.analysis.energy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Sums;
 import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
+import dev.headroom.model.JobSelection;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Run;
 import dev.headroom.model.Span;
@@ -14,6 +17,7 @@ import dev.headroom.store.CoveredPeriod;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,13 +27,19 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster's load in steps of time. A run costs the same whatever its length, since only changes of level are kept. */
+/**
+ * The cluster's load in steps of time. A run of even use costs the same whatever its length, since only its changes of level
+ * are kept. The use and the draw of any other run are added step by step.
+ */
 public final class Timeline implements Summary<Job, Timeline> {
     private static final long serialVersionUID = 1L;
     private static final long SHORTEST_STEP_MILLIS = 300_000;
     private static final int MOST_STEPS = 40_000;
     private static final int MOST_INTERVALS = 200;
     private static final List<Integer> STEPS_IN_ROUND_INTERVALS = List.of(1, 3, 12, 36, 72, 144, 288);
+
+    /** What is added step by step is kept in whole numbers of this unit, so that the order of the runs does not matter. */
+    private static final double UNIT = 1e-12;
 
     private enum Level {
         ALLOCATED,
@@ -47,6 +57,7 @@ public final class Timeline implements Summary<Job, Timeline> {
     private final Span period;
     private final long stepMillis;
     private final Map<Integer, Sums<Level>> changes = new HashMap<>();
+    private final Map<Level, long[]> bySteps = new EnumMap<>(Level.class);
 
     /** {@code covered} must have a span; {@code basis} is that of the GPUs used. */
     public Timeline(Meter meter, @Nullable Basis basis, CoveredPeriod covered) {
@@ -65,11 +76,46 @@ public final class Timeline implements Summary<Job, Timeline> {
                 double[] levels = levels(job, run);
                 // A suspended run works for less than the time between its ends; its hours are spread over that time.
                 double density = run.seconds() * meter.selection().share(run) / (3600 * span.hours());
-                for (Span part : covered.partsOf(job, span)) {
+                List<Span> parts = covered.partsOf(job, span);
+                Measurement mean = run.mean();
+                if (mean != null && mean.overTime() != null) {
+                    addOverTime(job, run, mean, parts, density, levels);
+                }
+                for (Span part : parts) {
                     change(part.from(), density, levels);
                     change(part.to(), -density, levels);
                 }
             });
+        }
+    }
+
+    /** Adds the levels that vary with the samples, and sets them to zero in {@code levels}. */
+    private void addOverTime(Job job, Run run, Measurement mean, List<Span> parts, double density, double[] levels) {
+        double used = basis == Basis.MEAN ? levels[Level.USED.ordinal()] : 0;
+        double drawn = levels[Level.DRAWN_KW.ordinal()];
+        PowerModel.Rating rating = meter.model().rating(job.gpuModel());
+        boolean modelled =
+                !requireNonNull(meter.model().draw(job.gpuModel(), run)).measured();
+        for (Span part : parts) {
+            requireNonNull(mean.overTime())
+                    .forEachStep(requireNonNull(JobSelection.spanOf(run)), part, (time, use, power) -> {
+                        double kw =
+                                modelled ? run.gpus() * rating.wattsAt(mean.utilization() * use) / 1000 : drawn * power;
+                        addToSteps(Level.USED, time, density * used * use);
+                        addToSteps(Level.DRAWN_KW, time, density * kw);
+                    });
+        }
+        levels[Level.USED.ordinal()] -= used;
+        levels[Level.DRAWN_KW.ordinal()] = 0;
+    }
+
+    private void addToSteps(Level level, Span time, double value) {
+        long[] sums = bySteps.computeIfAbsent(level, any -> new long[steps()]);
+        for (int step = (int) ((time.from() - period.from()) / stepMillis);
+                start(step) < time.to() && step < sums.length;
+                step++) {
+            long overlap = Math.min(time.to(), start(step + 1)) - Math.max(time.from(), start(step));
+            sums[step] += Math.round(value * (double) overlap / (double) (start(step + 1) - start(step)) / UNIT);
         }
     }
 
@@ -106,6 +152,10 @@ public final class Timeline implements Summary<Job, Timeline> {
     @Override
     public void merge(Timeline other) {
         other.changes.forEach((step, sums) -> changes.merge(step, sums, Sums::merge));
+        other.bySteps.forEach((level, theirs) -> {
+            long[] sums = bySteps.computeIfAbsent(level, any -> new long[theirs.length]);
+            Arrays.setAll(sums, step -> sums[step] + theirs[step]);
+        });
     }
 
     private long start(int step) {
@@ -119,10 +169,12 @@ public final class Timeline implements Summary<Job, Timeline> {
     private double[] series(Level level) {
         double[] values = new double[steps()];
         ExactSum sum = new ExactSum();
+        long[] varying = bySteps.get(level);
         for (int step = 0; step < values.length; step++) {
             Sums<Level> change = changes.get(step);
             sum.add(change == null ? 0 : change.of(level));
-            values[step] = Math.max(0, Numbers.tidy(sum.value()));
+            values[step] =
+                    Math.max(0, Numbers.tidy(sum.value() + (varying == null ? 0 : UNIT * (double) varying[step])));
         }
         return values;
     }

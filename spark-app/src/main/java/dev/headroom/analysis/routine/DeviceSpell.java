@@ -72,6 +72,10 @@ record DeviceSpell(String job, String device, double share, long from, long to, 
                 if (units[i] == Series.MISSING || (times[i] >= run.runEnd() && key.job() == null && !busy)) {
                     continue;
                 }
+                // A video engine can show work, but at rest it does not show that the GPU is idle.
+                if (key.metric().isVideo() && !busy) {
+                    continue;
+                }
                 boolean followed = i + 1 < times.length && follows(times[i + 1] - times[i], steps[i]);
                 long to = followed ? times[i + 1] : times[i] + steps[i];
                 long from = times[i];

@@ -12,6 +12,7 @@ import dev.headroom.core.Times;
 import dev.headroom.core.Warning;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.TaskFunction;
 import dev.headroom.ingest.join.JoinSettings;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Ingestion;
@@ -20,6 +21,7 @@ import dev.headroom.model.JobSelection;
 import dev.headroom.model.JobState;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Measurement;
+import dev.headroom.model.Metric;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Run;
 import dev.headroom.model.Series;
@@ -102,7 +104,7 @@ public final class IdleFinder {
                         .map(job -> currentRun(job).to())
                         .toList(),
                 tables.sampleDates(),
-                this::utilizationOn,
+                dates -> seriesOn(dates, Metric::isUtilization),
                 rules.maxLag().toMillis(),
                 now.toEpochMilli());
         // A job that only samples show has no state. It runs if its label is still there at the last of them.
@@ -156,11 +158,11 @@ public final class IdleFinder {
         return warnings;
     }
 
-    private Records<Series> utilizationOn(Set<String> dates) {
+    private Records<Series> seriesOn(Set<String> dates, TaskFunction<Metric, Boolean> wanted) {
         String cluster = selection.cluster();
         return tables.samples(dates)
                 .filter(series -> series.size() > 0
-                        && series.key().metric().isUtilization()
+                        && wanted.apply(series.key().metric())
                         && (cluster == null
                                 || series.key().cluster() == null
                                 || cluster.equalsIgnoreCase(series.key().cluster())));
@@ -245,8 +247,15 @@ public final class IdleFinder {
         Span run = runs.get(job);
         return run == null || row.to().toEpochMilli() <= run.from()
                 ? List.of()
-                : List.of(new Claim(
-                        job, row.series(), row.from().toEpochMilli(), row.to().toEpochMilli(), run.from(), run.to()));
+                : Stream.of(row.series().metric(), Metric.ENCODER_UTIL, Metric.DECODER_UTIL)
+                        .map(metric -> new Claim(
+                                job,
+                                row.series().withMetric(metric),
+                                row.from().toEpochMilli(),
+                                row.to().toEpochMilli(),
+                                run.from(),
+                                run.to()))
+                        .toList();
     }
 
     private List<Verdict> judge(List<Job> jobs, Records<Claim> claims, Set<String> dates, DataEnd end) {
@@ -254,7 +263,10 @@ public final class IdleFinder {
         double idleUtilization = idleUtilization();
         IdleSettings limits = rules;
         Records<DeviceSpell> spells = claims.filter(claim -> keys.contains(claim.job()))
-                .cogroup(claim -> key(claim.series()), utilizationOn(dates), series -> key(series.key()))
+                .cogroup(
+                        claim -> key(claim.series()),
+                        seriesOn(dates, metric -> metric.isUtilization() || metric.isVideo()),
+                        series -> key(series.key()))
                 .flatMap(DeviceSpell.class, (ofSeries, days) -> DeviceSpell.of(ofSeries, days, idleUtilization, end));
         return claims.scope()
                 .records(Job.class, jobs)

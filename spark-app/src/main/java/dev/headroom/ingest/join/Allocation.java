@@ -5,11 +5,11 @@ import dev.headroom.model.Span;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry of a node's timeline: who held a device, when, and how much of it.
+ * Says that an owner held a device for a span of time.
  *
- * @param part its weight among those who hold the device together; 0 where unknown, and all then get the same
- * @param tag the label that names the holder, if one does
- * @param track the series that bear that label; null where the device's own series are read
+ * @param part the owner's weight among those who share the device; 0 if unknown, and then all get equal parts
+ * @param tag the label that names the owner, if there is one
+ * @param track the labelled series to read; null to read the device's unlabelled series
  */
 record Allocation(
         NodeTimeline.Gpu device,
@@ -21,15 +21,31 @@ record Allocation(
         @Nullable DeviceSeries track)
         implements SpanSweep.Interval {
 
-    /** Why the device is taken to be the holder's, the surest first. */
+    /** How the device was matched to its owner, the surest way first. */
     enum MatchedBy {
-        /** A label, a job-to-GPU map or a reservation says so. */
+        /** A label, a job-to-GPU map or a reservation names the owner. */
         LABEL,
-        /** The records name the device, or leave it no other owner. */
+        /** The record names the device or takes the whole node, or the device has the owner's label at another time. */
         RECORD,
-        /** On a node with labels, several attempts lack as many devices as are free, and all of those are idle. */
-        IDLE_REST,
-        /** The holder lacks a device, and all that could be it are idle. */
-        IDLE_ALIKE
+        /** The attempt lacks as many devices as have no other owner. */
+        ELIMINATION,
+        /** The attempt has several nodes, and no other attempt is likely to own this unlabelled device. */
+        ONLY_CANDIDATE,
+        /** The node's unlabelled devices are all idle, and the records leave none of them free. */
+        IDLE_ON_FULL_NODE,
+        /** The node's unlabelled devices are all idle, and this one may be the attempt's. */
+        IDLE,
+        /** The device may be the attempt's or another's. */
+        CONTESTED;
+
+        /** Whether only the attempt's other nodes and days can settle it, which {@link DeviceChoice} does. */
+        boolean candidate() {
+            return compareTo(ONLY_CANDIDATE) >= 0;
+        }
+
+        /** Whether no other attempt gets the same samples, unless they share the device. */
+        boolean exclusive() {
+            return compareTo(ONLY_CANDIDATE) <= 0;
+        }
     }
 }

@@ -21,11 +21,11 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the records say of one attempt, for the join of one UTC day.
+ * What the join of one UTC day needs to know of an attempt's record.
  *
  * @param label what telemetry calls it
  * @param recorded when it held its GPUs; null where the record does not say
- * @param labelled when samples with its label are its own: on without end for a pod that was still running
+ * @param labelled when samples with its label are its own. This has no end for a pod that was still running
  * @param gpus 0 where only the telemetry can tell
  * @param sliced whether {@code gpus} is the size of MIG slices, and no count of devices
  */
@@ -46,7 +46,7 @@ record AttemptDay(
     /** Records are exact to the second, some only to the minute. */
     static final int CLOCK_SLACK_SECONDS = 60;
 
-    /** One for each day with samples, from the attempts of one job id in time order. */
+    /** Returns one for each attempt and each of its days that has samples. The attempts have one job id and are in time order. */
     static List<AttemptDay> of(List<Attempt> attempts, TreeSet<Long> sampledDays) {
         List<AttemptDay> attemptDays = new ArrayList<>();
         for (int i = 0; i < attempts.size(); i++) {
@@ -58,23 +58,40 @@ record AttemptDay(
             if (labelled == null) {
                 continue;
             }
-            for (long day : sampledDays.subSet(day(labelled.from()), true, day(labelled.to()), true)) {
-                attemptDays.add(new AttemptDay(
-                        Series.dateOf(day),
-                        attempt.cluster(),
-                        attempt.jobId(),
-                        attempt.attemptId(),
-                        requireNonNullElse(attempt.rawId(), attempt.jobId()),
-                        recorded,
-                        labelled,
-                        attempt.placements(),
-                        attempt.gpus(),
-                        sliced(attempt),
-                        attempt.access(),
-                        Math.round(1000 * suspendedSeconds(attempt))));
+            Span repeated = attempt.repeatedHour();
+            if (repeated == null) {
+                add(attemptDays, attempt, recorded, labelled, sampledDays);
+            } else {
+                // It ran in one of the hour's two passes, and only samples with its label can tell which.
+                add(attemptDays, attempt, null, labelled, sampledDays);
+                add(
+                        attemptDays,
+                        attempt,
+                        null,
+                        new Span(labelled.from() + repeated.millis(), labelled.to() + repeated.millis()),
+                        sampledDays);
             }
         }
         return attemptDays;
+    }
+
+    private static void add(
+            List<AttemptDay> attemptDays, Attempt attempt, @Nullable Span recorded, Span labelled, TreeSet<Long> days) {
+        for (long day : days.subSet(day(labelled.from()), true, day(labelled.to()), true)) {
+            attemptDays.add(new AttemptDay(
+                    Series.dateOf(day),
+                    attempt.cluster(),
+                    attempt.jobId(),
+                    attempt.attemptId(),
+                    requireNonNullElse(attempt.rawId(), attempt.jobId()),
+                    recorded,
+                    labelled,
+                    attempt.placements(),
+                    attempt.gpus(),
+                    sliced(attempt),
+                    attempt.access(),
+                    Math.round(1000 * suspendedSeconds(attempt))));
+        }
     }
 
     /** A list of pods does not say when it was made, so a running pod lasts as long as samples bear its name. */
@@ -85,14 +102,14 @@ record AttemptDay(
                 && attempt.runSeconds() != null;
     }
 
-    /** Slurm gives the profile as the GPU's type. */
+    /** Whether the record asks for MIG slices. Slurm gives their profile as the GPU's type. */
     static boolean sliced(Attempt attempt) {
         return attempt.holds(GpuAccess.Kind.SLICES)
                 || (attempt.gpuModel() != null
                         && MigProfile.share(attempt.gpuModel(), "").isPresent());
     }
 
-    /** Where the record does not say, what its run time lacks of the time from its start to its end. */
+    /** Returns the time suspended. If the record does not state it, it is the time from start to end less the run time. */
     static double suspendedSeconds(Attempt attempt) {
         if (attempt.suspendedSeconds() != null) {
             return attempt.suspendedSeconds();
@@ -104,7 +121,8 @@ record AttemptDay(
         return lacking > CLOCK_SLACK_SECONDS ? lacking : 0;
     }
 
-    private static @Nullable Span recorded(Attempt attempt) {
+    /** Returns when the attempt held its GPUs; null if the record does not say. */
+    static @Nullable Span recorded(Attempt attempt) {
         Instant start = attempt.startTime();
         Instant end = attempt.lastSeen();
         return !attempt.ran() || start == null || end == null || end.isBefore(start)
@@ -139,8 +157,18 @@ record AttemptDay(
         return access == null ? List.of() : access.groups();
     }
 
-    double gpusPerNode() {
-        return gpus / Math.max(1, placements.size());
+    /** Whether {@code gpus} adds up the sizes of slices. Otherwise devices are counted, be they GPUs or slices. */
+    boolean countsSize() {
+        return countsSize(gpus, sliced, access);
+    }
+
+    static boolean countsSize(double gpus, boolean sliced, @Nullable GpuAccess access) {
+        return (access == null || access.kind() != GpuAccess.Kind.FRACTION) && (sliced || gpus != Math.rint(gpus));
+    }
+
+    /** Returns the most devices that the attempt can have on one node. Its other nodes may have no GPU at all. */
+    double mostOnOneNode() {
+        return access != null && holds(GpuAccess.Kind.FRACTION) ? access.devices() : gpus;
     }
 
     /** Whether the other ran within this attempt, and for no longer than this one was suspended. */

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The claims of one day, found by host, by label and by the GPU that a group of pods shares. */
+/** Finds one day's attempts by host, by label, and by the GPU that a group of pods shares. */
 final class AttemptIndex {
     /** PBS writes its server after a job's id. */
     private static final Pattern WITH_SERVER = Pattern.compile("^(\\d+(?:\\[\\d+])?)\\..+");
@@ -18,7 +18,7 @@ final class AttemptIndex {
     private final Map<String, List<AttemptDay>> byLabel = new HashMap<>();
     private final Map<String, List<AttemptDay>> byGroup = new HashMap<>();
 
-    /** A claim on one host, with its GPUs there if the record names them. */
+    /** An attempt on one host, with its GPUs there if the record names them. */
     record Placed(AttemptDay attemptDay, List<String> gpus) {}
 
     AttemptIndex(List<AttemptDay> attemptDays) {
@@ -40,7 +40,7 @@ final class AttemptIndex {
         index.computeIfAbsent(key, absent -> new ArrayList<>(2)).add(item);
     }
 
-    /** Those that the records give GPUs on a host. */
+    /** Returns the attempts that the records give GPUs on a host. */
     List<Placed> on(String host) {
         return byHost.getOrDefault(host, List.of());
     }
@@ -50,8 +50,8 @@ final class AttemptIndex {
     }
 
     /**
-     * Where clusters share a job id, the series' own cluster or its host must settle whose it is. Prometheus and the
-     * scheduler may name one cluster differently, so the same id on the same host is enough.
+     * Returns the attempts that a label names. If clusters share a job id, the series' cluster or its host decides.
+     * Prometheus and the scheduler may name one cluster differently, so the same id on the same host is enough.
      */
     List<AttemptDay> withLabel(String label, SeriesKey key) {
         List<AttemptDay> attemptDays = byLabel.get(label);

@@ -16,10 +16,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The join of each UTC day by itself: its rows depend only on that day's series and claims, and on the settings. A day
- * goes to one task, which keeps the day's claims and takes the hosts one by one.
+ * Joins each UTC day by itself, so its rows depend only on that day's series and attempts, and on the settings. A day goes
+ * to one task, which keeps the day's attempts in memory and takes the hosts one by one.
  */
 final class DayJoin {
     /** A job's successor may start while it is still being cleaned up. */
@@ -29,13 +30,13 @@ final class DayJoin {
 
     private final Records<HostInput> inputs;
 
-    /** A day's claims, or one of its hosts' series, as they came and merged. */
+    /** Either a day's attempts, or one host's series of that day, both as parsed and merged. */
     private record HostInput(List<Series> pieces, List<Series> merged, List<AttemptDay> attemptDays) {}
 
     private record GpusInUse(String jobId, double gpus, Span span) implements SpanSweep.Interval {}
 
     DayJoin(Records<Series> samples, Records<AttemptDay> attemptDays) {
-        // The claims' key sorts before those of the day's hosts.
+        // The attempts' key sorts before those of the day's hosts, so a task sees them first.
         inputs = samples.cogroup(
                         RawTables.BY_DAY_AND_HOST, attemptDays, attemptDay -> ShuffleKeys.within(attemptDay.date(), ""))
                 .flatMap(
@@ -43,7 +44,7 @@ final class DayJoin {
                         (pieces, ofDay) -> List.of(new HostInput(pieces, HostDay.merged(pieces), ofDay)));
     }
 
-    /** Each series in one piece, in order of date and host. */
+    /** Returns each series in one piece, in order of date and host. */
     Records<Series> samples() {
         return inputs.flatMap(Series.class, HostInput::merged);
     }
@@ -59,12 +60,13 @@ final class DayJoin {
                         .flatMap(List::iterator));
     }
 
-    /** The rows of each arrival of a task. */
+    /** Joins a partition's hosts in order, and adds a row with the work of each day when that day is complete. */
     private static final class Hosts implements Iterator<List<DayRow>> {
         private final Iterator<HostInput> inputs;
         private final JoinSettings settings;
         private AttemptIndex attemptDays = new AttemptIndex(List.of());
         private String date = "";
+        private @Nullable WorkBins work;
 
         Hosts(Iterator<HostInput> inputs, JoinSettings settings) {
             this.inputs = inputs;
@@ -83,52 +85,76 @@ final class DayJoin {
             String day = pieces.isEmpty()
                     ? input.attemptDays().get(0).date()
                     : pieces.get(0).date();
+            List<DayRow> rows = new ArrayList<>();
             if (!day.equals(date)) {
+                finishDay(rows);
                 date = day;
                 attemptDays = new AttemptIndex(input.attemptDays());
             }
-            return pieces.isEmpty()
-                    ? List.of()
-                    : onHost(date, pieces.get(0).key().host(), input.merged(), attemptDays, settings);
+            if (!pieces.isEmpty()) {
+                work = work != null ? work : new WorkBins();
+                rows.addAll(onHost(date, pieces.get(0).key().host(), input.merged(), attemptDays, settings, work));
+            }
+            if (!inputs.hasNext()) {
+                finishDay(rows);
+            }
+            return rows;
+        }
+
+        private void finishDay(List<DayRow> rows) {
+            if (work != null) {
+                rows.add(new DayRow(date, null, null, work.toRow(date)));
+                work = null;
+            }
         }
     }
 
-    /** From one host's {@linkplain HostDay#merged merged} series of a day. */
+    /** Joins one host's {@linkplain HostDay#merged merged} series of a day, and adds its work to the day's. */
     static List<DayRow> onHost(
-            String date, String name, List<Series> series, AttemptIndex attemptDays, JoinSettings settings) {
+            String date,
+            String name,
+            List<Series> series,
+            AttemptIndex attemptDays,
+            JoinSettings settings,
+            WorkBins work) {
         HostDay host = new HostDay(series, settings.measure());
         Set<Finding> findings = host.findings();
-        List<SampleAggregator> readings = new ArrayList<>();
+        List<SampleAggregator> sources = new ArrayList<>();
         for (List<List<DeviceSeries>> view : host.views()) {
             NodeTimeline node = new NodeTimeline(view, attemptDays, settings.defaultCluster());
             boolean undecided = UnlabelledGpus.assign(node, settings.idleUtilization());
             if (node.labelled() || undecided) {
                 findings.add(node.labelled() ? Finding.LABELLED : Finding.SHARED_NODE);
             }
+            if (node.key().numberedByJob()) {
+                findings.add(Finding.NUMBERED_BY_JOB);
+            }
             if (!node.placed().isEmpty()) {
                 findings.add(Finding.IN_RECORDS);
             }
-            readings.add(new SampleAggregator(node, settings.idleUtilization()));
+            sources.add(new SampleAggregator(node, settings.idleUtilization()));
         }
-        readings.sort(Comparator.comparingDouble(reading -> -reading.heldHours()));
+        sources.sort(Comparator.comparingDouble(source -> -source.heldHours()));
 
         List<DayRow> rows = new ArrayList<>();
         TreeSet<String> overbookedBy = new TreeSet<>();
         double held = 0;
         double unheld = 0;
-        for (int i = 0; i < readings.size(); i++) {
-            SampleAggregator reading = readings.get(i);
-            double counted = unseenBefore(reading.node(), readings.subList(0, i));
-            held += counted * reading.heldHours();
-            unheld += counted * reading.unheldHours();
-            for (PartialUse partial : reading.partials(counted)) {
-                rows.add(new DayRow(date, partial, null));
-                if (partial.tag() == null && partial.matchedBy().compareTo(Allocation.MatchedBy.RECORD) <= 0) {
+        for (int i = 0; i < sources.size(); i++) {
+            SampleAggregator source = sources.get(i);
+            double counted = unseenBefore(source.node(), sources.subList(0, i));
+            held += counted * source.heldHours();
+            unheld += counted * source.unheldHours();
+            source.addTo(work, counted);
+            for (PartialUse partial : source.partials(counted)) {
+                rows.add(new DayRow(date, partial, null, null));
+                if (partial.tag() == null && partial.matchedBy().exclusive()) {
                     findings.add(Finding.JOINED_BY_NODE);
                 }
             }
-            if (counted > 0) {
-                findOverbooking(reading.node(), overbookedBy);
+            // GPUs that are numbered within jobs do not tell how many the node has.
+            if (counted > 0 && !source.node().key().numberedByJob()) {
+                findOverbooking(source.node(), overbookedBy);
             }
         }
         if (!overbookedBy.isEmpty()) {
@@ -137,19 +163,19 @@ final class DayJoin {
         rows.add(new DayRow(
                 date,
                 null,
-                new HostReport(
-                        name, host.stepMillis(), List.copyOf(findings), held, unheld, List.copyOf(overbookedBy))));
+                new HostReport(name, host.stepMillis(), List.copyOf(findings), held, unheld, List.copyOf(overbookedBy)),
+                null));
         return rows;
     }
 
-    /** The collector and an exporter may watch one node at once: the share of this one's time that it alone covers. */
+    /** Returns the share of a source's time that no earlier source covers. Two sources may watch one node at once. */
     private static double unseenBefore(NodeTimeline node, List<SampleAggregator> earlier) {
         String cluster = node.key().cluster();
         List<Span> covered = new ArrayList<>();
-        for (SampleAggregator reading : earlier) {
-            String other = reading.node().key().cluster();
+        for (SampleAggregator source : earlier) {
+            String other = source.node().key().cluster();
             if (cluster == null || other == null || cluster.equals(other)) {
-                covered.add(reading.node().extent());
+                covered.add(source.node().extent());
             }
         }
         if (covered.isEmpty()) {
@@ -172,7 +198,10 @@ final class DayJoin {
                     ? placed.gpus().size()
                     : attemptDay.placements().size() == 1
                             ? attemptDay.gpus()
-                            : attemptDay.gpusPerNode() >= size ? size : 1;
+                            : attemptDay.gpus()
+                                            >= size * attemptDay.placements().size()
+                                    ? size
+                                    : 1;
             Span span = requireNonNull(attemptDay.recorded());
             if (attemptDay.suspendedMillis() == 0) {
                 Span settled = new Span(span.from() + OVERLAP_MILLIS, span.to());

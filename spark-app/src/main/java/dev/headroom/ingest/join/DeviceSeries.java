@@ -7,12 +7,17 @@ import dev.headroom.model.Span;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One day's series of one GPU or MIG slice, under one job label or none. Samples are found by binary search. */
+/** One day's series of one GPU or MIG slice, under one job label or none. It finds samples by binary search. */
 final class DeviceSeries {
     /** The median gap of so few samples may be a pause. */
     private static final int FEW_SAMPLES = 3;
+
+    private static final int SAME_SCRAPE_MILLIS = 900;
+
+    private static final Values NO_VALUES = new Values(0, 0, 0, 0);
 
     private final Series leading;
     private final int[] times;
@@ -34,12 +39,12 @@ final class DeviceSeries {
         }
     }
 
-    /** Samples without a gap: from half a step before the first to half a step after the last. */
+    /** Samples without a gap. The span reaches half a step beyond the first and the last. */
     record Segment(Span span, long firstMillis, long lastMillis, int units) {}
 
     /**
-     * @param leading its utilization, all dropped values where it lacks the measure; or a job-to-GPU map's series
-     * @param others its memory and power
+     * @param leading the utilization, or a job-to-GPU map's series. A device without the measure has only dropped values
+     * @param others the memory, the power and the video engines
      */
     DeviceSeries(Series leading, List<Series> others) {
         this.leading = leading;
@@ -51,23 +56,54 @@ final class DeviceSeries {
         reachMillis = stepMillis;
     }
 
-    /** Any series shows when a job held the device. */
+    /** Keeps only a series' times, which still show when a job held the device. */
     static Series withoutValues(Series series) {
         byte[] missing = new byte[series.values().length];
         Arrays.fill(missing, (byte) 0xFF);
         return new Series(series.date(), series.key(), series.times(), missing);
     }
 
-    /** Only the host's other series can tell the step of a lone sample. */
+    /** Gives a series with too few samples the step of the host's other series. */
     void knowHostStep(int hostStepMillis) {
         stepMillis = stepMillis > 0 ? stepMillis : hostStepMillis;
         reachMillis = times.length > FEW_SAMPLES ? stepMillis : Math.min(stepMillis, hostStepMillis);
     }
 
-    /** Samples without a label fill the gaps between labels, so their own gaps may be far longer than a step. */
+    /** Where a device's label changes, each label has only some of its samples, so their gaps overstate the step. */
     void limitStep(int deviceStepMillis) {
         stepMillis = Math.min(stepMillis, deviceStepMillis);
         reachMillis = Math.min(reachMillis, deviceStepMillis);
+    }
+
+    /** Whether some of its gaps are far shorter than its step. */
+    boolean irregular() {
+        for (int i = 1; i < times.length; i++) {
+            if (3L * (times[i] - times[i - 1]) < 2L * stepMillis) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether another of these series has a sample between its first and its last. */
+    boolean interleavedWith(List<DeviceSeries> tracks) {
+        Span own = new Span(time(0), time(times.length - 1));
+        return tracks.stream().anyMatch(other -> !other.equals(this) && other.sampled(own));
+    }
+
+    /** Returns the step of several labels' samples taken together, as the scrapes of one device; 0 if unknown. */
+    static int commonStep(List<DeviceSeries> tracks) {
+        int[] all = tracks.stream()
+                .flatMapToInt(track -> Arrays.stream(track.times))
+                .toArray();
+        Arrays.sort(all);
+        int count = 0;
+        for (int time : all) {
+            if (count == 0 || time - all[count - 1] >= SAME_SCRAPE_MILLIS) {
+                all[count++] = time;
+            }
+        }
+        return SampleSteps.median(Arrays.copyOf(all, count));
     }
 
     Series leading() {
@@ -99,7 +135,7 @@ final class DeviceSeries {
         return midnight + times[index];
     }
 
-    /** Of the first sample from a time on. */
+    /** Returns the index of the first sample at or after a time. */
     int indexAt(long epochMillis) {
         return indexAt(times, epochMillis);
     }
@@ -128,7 +164,7 @@ final class DeviceSeries {
         return new Span(time(0), time(times.length - 1) + Math.max(1, stepMillis));
     }
 
-    /** A map's runs also end where its value changes. */
+    /** Splits the series at its gaps. A job-to-GPU map is also split where its value changes. */
     List<Segment> runs() {
         boolean map = key().metric() == Metric.HELD;
         List<Segment> runs = new ArrayList<>();
@@ -153,12 +189,98 @@ final class DeviceSeries {
     }
 
     Values values(Metric metric, Span span) {
+        int found = indexOf(metric);
+        return found < 0 ? NO_VALUES : values(others.get(found), otherTimes.get(found), span);
+    }
+
+    private int indexOf(Metric metric) {
         for (int i = 0; i < others.size(); i++) {
             if (others.get(i).key().metric() == metric) {
-                return values(others.get(i), otherTimes.get(i), span);
+                return i;
             }
         }
-        return new Values(0, 0, 0, 0);
+        return -1;
+    }
+
+    /** Returns the mean use of the busier video engine; 0 without such series. */
+    double video(Span span) {
+        return Math.max(
+                values(Metric.ENCODER_UTIL, span).mean(),
+                values(Metric.DECODER_UTIL, span).mean());
+    }
+
+    /** Visits the time of day of each sample in which a video engine worked. */
+    void forEachBusyVideoSample(Span span, double idleUtilization, IntConsumer visit) {
+        for (int which = 0; which < others.size(); which++) {
+            Series series = others.get(which);
+            Metric metric = series.key().metric();
+            int[] sorted = otherTimes.get(which);
+            int end = metric.isVideo() ? indexAt(sorted, span.to()) : 0;
+            for (int i = indexAt(sorted, span.from()); i < end; i++) {
+                if (series.units(i) != Series.MISSING && series.units(i) > metric.toUnits(idleUtilization)) {
+                    visit.accept(sorted[i]);
+                }
+            }
+        }
+    }
+
+    /** Returns the GPU-seconds that one sample stands for. A slice of unknown size counts as a GPU. */
+    double sampleGpuSeconds() {
+        return (key().share() == SeriesKey.UNKNOWN_SHARE ? 1 : key().share()) * Math.max(1, stepMillis) / 1000;
+    }
+
+    /** Whether a sample stands for so long that it must be spread over bins of this width. */
+    boolean spansBins(int binMillis) {
+        return 2L * stepMillis > binMillis;
+    }
+
+    /** Returns the time that the samples {@code [from, end)} take up in bins of this width. */
+    Span binnedTime(int from, int end, int binMillis) {
+        return binnedTime(times, from, end, binMillis);
+    }
+
+    private Span binnedTime(int[] sorted, int from, int end, int binMillis) {
+        return new Span(midnight + sorted[from], midnight + sorted[end - 1] + (spansBins(binMillis) ? stepMillis : 1));
+    }
+
+    /** Adds a metric's values in a span to time bins, each multiplied by {@code part}. Returns the values' plain sum. */
+    double addTo(TimeBins bins, Metric metric, Span span, double part) {
+        int found = indexOf(metric);
+        Series series = found < 0 ? leading : others.get(found);
+        int[] sorted = found < 0 ? times : otherTimes.get(found);
+        int from = indexAt(sorted, span.from());
+        int end = indexAt(sorted, span.to());
+        if (from >= end || series.key().metric() != metric) {
+            return 0;
+        }
+        int binMillis = bins.binMillis();
+        int firstBin = bins.binOf(midnight);
+        boolean spread = spansBins(binMillis);
+        double weight = sampleGpuSeconds();
+        double perUnit = part * weight * metric.fromUnits(1);
+        bins.reserve(binnedTime(sorted, from, end, binMillis));
+        long total = 0;
+        for (int i = from; i < end; ) {
+            int start = sorted[i];
+            int bin = start / binMillis;
+            int until = spread ? start + 1 : (bin + 1) * binMillis;
+            int count = 0;
+            long sum = 0;
+            for (; i < end && sorted[i] < until; i++) {
+                int units = series.units(i);
+                if (units != Series.MISSING) {
+                    count++;
+                    sum += units;
+                }
+            }
+            if (spread) {
+                bins.spread(midnight + start, midnight + start + stepMillis, perUnit * (double) sum, weight * count);
+            } else {
+                bins.add(firstBin + bin, perUnit * (double) sum, weight * count);
+            }
+            total += sum;
+        }
+        return metric.fromUnits((double) total);
     }
 
     private Values values(Series series, int[] sorted, Span span) {
@@ -180,7 +302,7 @@ final class DeviceSeries {
         return new Values(count, metric.fromUnits((double) sum), metric.fromUnits(least), metric.fromUnits(most));
     }
 
-    /** The device's memory. A pod's series may hold only its own use, so {@code whole} says what is in use. */
+    /** Returns the device's memory size. A pod's series may hold only its own use, so {@code whole} says what is in use. */
     @Nullable
     Double memoryMib(DeviceSeries whole, Span span) {
         Double total = values(Metric.MEMORY_TOTAL_MIB, span).peak();
@@ -192,7 +314,7 @@ final class DeviceSeries {
         return used == null ? null : used + free.least();
     }
 
-    /** The GPU-hours of work in a span whose utilizations add up to {@code sum}. Two grids cannot make it longer. */
+    /** Returns the GPU-hours of work in a span whose values add up to {@code sum}. Overlapping exports count once. */
     double workHours(Span span, double sum) {
         if (sum == 0) {
             return 0;

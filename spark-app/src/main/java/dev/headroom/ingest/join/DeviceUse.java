@@ -2,13 +2,14 @@ package dev.headroom.ingest.join;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.model.Series;
+import dev.headroom.model.SeriesKey;
 import dev.headroom.model.Span;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The stretches in which one attempt held one device, summed. */
+/** Adds up all the samples of one device that went to one attempt. */
 final class DeviceUse {
     final List<SampleSums> sampleSums;
     final double share;
@@ -35,13 +36,14 @@ final class DeviceUse {
     private long lastMillis;
     private long scrapes;
 
-    /** The scrapes, the samples and their values, each times the attempt's part of the device. */
+    /** The scrapes, the samples and their values are each weighted by the attempt's part of the device. */
     private double heldScrapes;
 
     private double held;
     private double used;
+    private double video;
 
-    /** The step is the median over all the samples; a lone sample takes the usual one. */
+    /** The step is the median over all the samples. A lone sample takes the telemetry's usual step. */
     DeviceUse(List<SampleSums> sampleSums, double share, int usualStepMillis) {
         this.sampleSums = sampleSums;
         this.share = share;
@@ -68,6 +70,7 @@ final class DeviceUse {
         heldScrapes += one.held() * (double) one.scrapes();
         held += one.held() * (double) one.samples();
         used += one.work() * one.sum();
+        video += one.video() * (double) one.scrapes();
         peak = Math.max(peak, one.peak() * one.work() / one.held());
         peakMemoryMib = Numbers.max(peakMemoryMib, one.peakMemoryMib());
         memoryMib = Numbers.max(memoryMib, one.memoryMib());
@@ -77,37 +80,45 @@ final class DeviceUse {
         peakWatts = Numbers.max(peakWatts, one.peakWatts());
     }
 
+    SeriesKey key() {
+        return sampleSums.get(0).series();
+    }
+
     /** Whether it is a MIG slice whose size the telemetry gives. */
     boolean sizedSlice() {
-        return sampleSums.get(0).series().slice() != null
-                && sampleSums.get(0).series().share() > 0;
+        return key().slice() != null && key().share() > 0;
     }
 
     Span span() {
         return new Span(firstMillis, lastMillis + stepMillis);
     }
 
-    /** The time that the scrapes stand for. Two exports on different grids cannot make it longer than their span. */
+    /** Returns the time that the scrapes stand for. Overlapping exports cannot make it longer than their span. */
     double seconds() {
         return Math.min((double) scrapes * stepMillis, (double) span().millis()) / 1000;
     }
 
-    /** The attempt's part of a whole GPU, while it held the device. */
+    /** Returns the attempt's mean part of a whole GPU while it held the device. */
     double gpus() {
         return share * heldScrapes / (double) scrapes;
     }
 
-    /** What one sample stands for, if the attempt has the device to itself. */
+    /** Returns the GPU-seconds of one sample, if the attempt has the device to itself. */
     double sampleGpuSeconds() {
         return share * seconds() / (double) scrapes;
     }
 
-    /** Those for which the utilization is known. */
+    /** Returns the GPU-seconds whose utilization is known. */
     double measuredGpuSeconds() {
         return share * seconds() * held / (double) scrapes;
     }
 
     double utilization() {
         return used / held;
+    }
+
+    /** Returns the mean use of the busier video engine. */
+    double video() {
+        return video / (double) scrapes;
     }
 }

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** One day of one host's series, sorted into devices. */
+/** Groups one day of one host's series by their source and device. */
 final class HostDay {
     private final Metric measure;
     private final Set<Finding> findings = EnumSet.noneOf(Finding.class);
@@ -35,9 +35,13 @@ final class HostDay {
         for (List<Series> device : grouped(series, one -> device(viewOf(one.key()), one.key()))) {
             List<DeviceSeries> tracks = tracks(device, slicedAt);
             if (!tracks.isEmpty()) {
+                useCommonStep(tracks);
                 SeriesKey key = device.get(0).key();
                 views.computeIfAbsent(
-                                ShuffleKeys.of(viewOf(key).name(), requireNonNullElse(key.cluster(), "")),
+                                ShuffleKeys.of(
+                                        viewOf(key).name(),
+                                        requireNonNullElse(key.cluster(), ""),
+                                        key.numberedByJob() ? "by job" : ""),
                                 view -> new ArrayList<>())
                         .add(tracks);
                 all.addAll(tracks);
@@ -50,7 +54,26 @@ final class HostDay {
         all.forEach(track -> track.knowHostStep(stepMillis));
     }
 
-    /** The pieces of each series, merged, with one name for each device. */
+    /** A label may come and go from scrape to scrape, so the step of its samples is that of the device's. */
+    private static void useCommonStep(List<DeviceSeries> ofDevice) {
+        if (ofDevice.size() == 1) {
+            return;
+        }
+        List<DeviceSeries> all = ofDevice.stream()
+                .filter(track -> track.key().metric() != Metric.HELD)
+                .toList();
+        List<DeviceSeries> labelled =
+                all.stream().filter(track -> track.key().job() != null).toList();
+        // Unlabelled series may be another scraper's, on other moments, so they count only beside a label with gaps.
+        List<DeviceSeries> together = labelled.stream().anyMatch(DeviceSeries::irregular) ? all : labelled;
+        int step = together.size() < 2 ? 0 : DeviceSeries.commonStep(together);
+        if (step > 0) {
+            // A label with no other between its samples keeps its own step, as the scrape interval may have changed.
+            labelled.stream().filter(track -> track.interleavedWith(together)).forEach(track -> track.limitStep(step));
+        }
+    }
+
+    /** Merges the pieces of each series, and gives each device one name. */
     static List<Series> merged(List<Series> pieces) {
         List<Series> merged = new ArrayList<>();
         for (List<Series> ofSeries : grouped(DeviceNames.unify(pieces), piece -> identity(piece.key()))) {
@@ -95,7 +118,7 @@ final class HostDay {
         return ShuffleKeys.of(requireNonNullElse(key.cluster(), ""), key.gpu());
     }
 
-    /** For each GPU, the times at which it had slices. */
+    /** Returns, for each GPU, the times at which it had MIG slices. */
     private static Map<String, Set<Integer>> slicedAt(List<Series> series) {
         Map<String, Set<Integer>> times = new HashMap<>();
         for (Series one : series) {
@@ -166,7 +189,7 @@ final class HostDay {
         return tracks;
     }
 
-    /** The node as each source of telemetry sees it: its devices, each with its tracks. */
+    /** Returns, for each source of telemetry, the node's devices, each with its series. */
     Collection<List<List<DeviceSeries>>> views() {
         return views.values();
     }
@@ -175,7 +198,7 @@ final class HostDay {
         return findings;
     }
 
-    /** 0 if no series has two samples. */
+    /** Returns the shortest step of any series; 0 if none has two samples. */
     int stepMillis() {
         return stepMillis;
     }

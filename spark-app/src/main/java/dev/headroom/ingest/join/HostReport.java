@@ -3,7 +3,7 @@ package dev.headroom.ingest.join;
 import java.util.List;
 
 /**
- * What one day of one host's telemetry is like, from which {@link JoinDiagnosis} explains a poor join.
+ * Describes one day of one host's telemetry. {@link JoinDiagnosis} adds these up to explain a poor join.
  *
  * @param stepMillis 0 if no series has two samples
  * @param heldHours GPU-hours of work on devices that somebody held
@@ -21,6 +21,8 @@ record HostReport(
     /** Something that is true of at least one device. */
     enum Finding {
         LABELLED,
+        /** It has series of an exporter that numbers GPUs within each job. */
+        NUMBERED_BY_JOB,
         JOINED_BY_NODE,
         /** The records put a job with GPUs on the host that day. */
         IN_RECORDS,

@@ -10,6 +10,7 @@ import dev.headroom.core.WarningTally;
 import dev.headroom.distributed.Summary;
 import dev.headroom.ingest.format.dcgm.TelemetryCommands;
 import dev.headroom.ingest.join.HostReport.Finding;
+import dev.headroom.model.DailyWork;
 import dev.headroom.model.Metric;
 import dev.headroom.model.Span;
 import dev.headroom.result.Reconciliation;
@@ -29,7 +30,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the hosts' reports add up to: the telemetry's usual step, its work, and why it measures less than it might. */
+/** Adds up the hosts' reports. It gives the telemetry's usual step, its work, and the warnings about it. */
 final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
     private static final long serialVersionUID = 1L;
     private static final int NAMES_SHOWN = 3;
@@ -50,6 +51,7 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
     private final TreeMap<String, Host> hosts = new TreeMap<>();
     private final TopList<String> overbookedBy = TopList.names(NAMES_SHOWN);
     private final ExactSum heldHours = new ExactSum();
+    private final TreeMap<String, DailyWork> workByDate = new TreeMap<>();
 
     private static final class Host implements Serializable {
         private static final long serialVersionUID = 1L;
@@ -61,6 +63,9 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
 
     @Override
     public void add(DayRow row) {
+        if (row.work() != null) {
+            workByDate.put(row.date(), row.work());
+        }
         HostReport report = row.report();
         if (report == null) {
             return;
@@ -103,6 +108,7 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
             host.months.merge(theirs.months);
         });
         heldHours.add(other.heldHours);
+        workByDate.putAll(other.workByDate);
         overbookedBy.merge(other.overbookedBy);
     }
 
@@ -114,7 +120,22 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         return !hostDaysByStep.isEmpty() || dates.size() > 1;
     }
 
-    /** 0 if no series has two samples in a day. */
+    /** Returns the hosts that have series of an exporter that numbers GPUs within each job, in order. */
+    List<String> jobExporterHosts() {
+        return hosts.entrySet().stream()
+                .filter(host -> host.getValue().findings.contains(Finding.NUMBERED_BY_JOB))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Returns the work of each day that has samples; nothing where the {@link #reconciliation} is unknown. */
+    List<DailyWork> work(SampleProblems problems) {
+        return reconciliation(problems) == null
+                ? List.of()
+                : workByDate.values().stream().map(problems::corrected).toList();
+    }
+
+    /** Returns 0 if no series has two samples in a day. */
     int usualStepMillis() {
         return SampleSteps.median(hostDaysByStep);
     }
@@ -183,7 +204,7 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         return gaps.toList();
     }
 
-    /** From the number of series of each metric that is not read. Those that may be a utilization are named first. */
+    /** Warns of the metrics that are not read. Those that may be a utilization are named first. */
     static Optional<Warning> aboutUnread(Map<String, Long> seriesByMetric) {
         Examples metrics = new Examples();
         seriesByMetric.keySet().forEach(name -> metrics.add(name, MAYBE_UTILIZATION.test(name) ? 1 : 0));
@@ -194,7 +215,7 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
                 : Optional.empty();
     }
 
-    /** Unknown where no sample has both a value and a duration. */
+    /** Returns null if no sample has both a value and a duration. */
     @Nullable
     Reconciliation reconciliation(SampleProblems problems) {
         if (hostDaysByStep.isEmpty() || !findings.containsKey(Finding.HAS_VALUES)) {
@@ -207,7 +228,7 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         return new Reconciliation(attributed + rest, attributed, rest);
     }
 
-    /** None if nearly all the work has its job. */
+    /** Warns of work without a job, unless there is very little. */
     List<Warning> aboutUnattributed(SampleProblems problems) {
         Reconciliation work = reconciliation(problems);
         if (work == null || work.gpuHoursNotAttributed() == 0) {
@@ -217,7 +238,14 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         if (share < (work.gpuHoursNotAttributed() < NOTABLE_HOURS ? LARGE_SHARE : NOTABLE_SHARE)) {
             return List.of();
         }
-        Examples working = hostsWhere(host -> Numbers.below(0, host.unheldHours.value()));
+        Examples working = new Examples();
+        hosts.forEach((name, host) -> {
+            double hours = host.unheldHours.value()
+                    + problems.leftOutByHost.getOrDefault(name, new ExactSum()).value();
+            if (Numbers.below(0, hours)) {
+                working.add(name, hours);
+            }
+        });
         List<Message> where = new ArrayList<>();
         if (working.any()) {
             where.add(Message.of("on {}", working.named("host", Message::host)));

@@ -39,8 +39,12 @@ public enum JoinWarning implements WarningCode {
             + " running at those times; their samples are left out. Check that the export covers the same period"
             + " and has JobIDRaw, and check {input.zone}."),
     SOME_GPUS_UNSEEN("The telemetry shows only some of the GPUs of {n job} ({examples}), and the"
-            + " others are taken to work as those do. If the exporter follows processes, as slurm-job-exporter"
-            + " does, the others were idle and the use is overstated."),
+            + " others are taken to work as those do."),
+    NODES_WITHOUT_WORK("On some nodes of {n job} ({examples}), slurm-job-exporter has no series of the job for part of"
+            + " its run or all of it. It writes none where a job runs nothing, so those GPUs count as idle then."),
+    NODES_WITHOUT_EXPORTER("Left {n job} ({examples}) unmeasured: slurm-job-exporter shows only some of the GPUs, and"
+            + " the other nodes have no series of any job. Either the job ran nothing there, or the exporter does not"
+            + " run there. Check that the records have NodeList and that every node is scraped."),
     SUSPENSION_UNKNOWN("The samples of {n suspended job} ({examples}) cover only part of the time, and"
             + " the records do not say when a suspension was. The use may be understated."),
     PAST_TIME_LIMIT("Ran far past the time limit, by the records: {n job} ({examples}). The hours"

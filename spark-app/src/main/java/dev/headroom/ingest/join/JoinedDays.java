@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the join of each day by itself gave.
+ * The output of the {@link DayJoin}.
  *
  * @param samples those of the days that were joined now, each series in one piece
  * @param fresh the notes of those days
@@ -58,7 +58,7 @@ record JoinedDays(
                 merged, fresh, notes, dates.isEmpty() && kept == null ? null : reports.summarize(JoinDiagnosis::new));
     }
 
-    /** From the records of one job id. */
+    /** Returns what the days' joins need to know of the records of one job id. */
     static List<AttemptDay> attemptDays(List<Attempt> records, TreeSet<Long> days) {
         return AttemptDay.of(JobAssembler.latest(records), days);
     }
@@ -71,5 +71,14 @@ record JoinedDays(
 
     int usualStepMillis() {
         return diagnosis == null ? 0 : diagnosis.usualStepMillis();
+    }
+
+    List<String> jobExporterHosts() {
+        return diagnosis == null ? List.of() : diagnosis.jobExporterHosts();
+    }
+
+    AttemptMeasurer measurer(boolean accounted, JoinSettings settings) {
+        return new AttemptMeasurer(
+                accounted, settings.idleUtilization(), usualStepMillis(), Set.copyOf(jobExporterHosts()));
     }
 }

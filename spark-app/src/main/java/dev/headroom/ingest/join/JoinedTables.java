@@ -15,6 +15,7 @@ import dev.headroom.distributed.Summary;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Capacity;
+import dev.headroom.model.DailyWork;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobTag;
@@ -39,9 +40,9 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables of what readers found. Samples meet the attempts' claims in one shuffle by day and host ({@link DayJoin}),
- * and its sums meet the attempts in a second by job id, so the cost grows with the samples and not with samples times
- * jobs.
+ * Joins what the readers found into a trace's tables. Samples meet attempts in one shuffle by day and host ({@link
+ * DayJoin}). The partial sums meet the attempts again in a second shuffle, by job id. So the cost grows with the samples,
+ * and not with samples times jobs.
  */
 public final class JoinedTables implements TraceTables {
     private final RawTables extract;
@@ -54,13 +55,14 @@ public final class JoinedTables implements TraceTables {
     private final Records<Job> uncachedJobs;
     private final Records<Job> jobs;
 
-    /** A note for each job in scope whose samples are in doubt. */
+    /** A note for each job in scope whose samples have problems. */
     private final Records<JoinNote> problemNotes;
 
     /** Null without samples. */
     private final @Nullable JoinDiagnosis diagnosis;
 
     private @Nullable Provenance provenance;
+    private @Nullable SampleProblems problems;
     private @Nullable Supplier<List<Warning>> recordWarnings;
 
     /** Whether some of the samples with a label found a job. */
@@ -137,7 +139,7 @@ public final class JoinedTables implements TraceTables {
         this.days = days;
         this.scope = scope;
         diagnosis = days.diagnosis();
-        measurer = new AttemptMeasurer(scope.accounted(), settings.idleUtilization(), days.usualStepMillis());
+        measurer = days.measurer(scope.accounted(), settings);
         AttemptMeasurer measuring = measurer;
         byJobId = scope.records()
                 .cogroup(
@@ -177,7 +179,8 @@ public final class JoinedTables implements TraceTables {
     StoreUpdate asUpdate(String version, Set<String> sampledDates, @Nullable Set<String> replacedKeys) {
         Pass pass = new Pass(jobs.scope());
         recordWarnings = recordWarnings(pass, uncachedJobs);
-        JoinState state = new JoinState(version, measurer.accounted(), measurer.usualStepMillis());
+        JoinState state =
+                new JoinState(version, measurer.accounted(), measurer.usualStepMillis(), days.jobExporterHosts());
         List<InputCounts> read =
                 extract.ingestions().get(extract.ingestions().size() - 1).inputs();
         return new StoreUpdate(this, days.fresh().union(problemNotes), state, sampledDates, replacedKeys, read, pass);
@@ -196,16 +199,28 @@ public final class JoinedTables implements TraceTables {
         return this;
     }
 
+    private SampleProblems problems() {
+        if (problems == null) {
+            Set<String> keys = requireNonNullElse(scope.keys(), Set.of());
+            Records<JoinNote> notes =
+                    days.notes().filter(note -> !keys.contains(note.key())).union(problemNotes);
+            problems = JoinNotes.unpacked(notes, JoinNote.Kind.DOUBTS, JobHistory.Problems.class)
+                    .summarize(SampleProblems::new);
+        }
+        return problems;
+    }
+
+    @Override
+    public Records<DailyWork> work() {
+        return jobs.scope().records(DailyWork.class, diagnosis == null ? List.of() : diagnosis.work(problems()));
+    }
+
     /** Checks the result against itself. */
     private Provenance checked() {
         List<Warning> warnings = new ArrayList<>();
         Reconciliation reconciliation = null;
         if (diagnosis != null) {
-            Set<String> keys = requireNonNullElse(scope.keys(), Set.of());
-            Records<JoinNote> notes =
-                    days.notes().filter(note -> !keys.contains(note.key())).union(problemNotes);
-            SampleProblems problems = JoinNotes.unpacked(notes, JoinNote.Kind.DOUBTS, JobHistory.Problems.class)
-                    .summarize(SampleProblems::new);
+            SampleProblems problems = problems();
             boolean recorded = hasRecords();
             warnings.addAll(diagnosis.warnings(settings.measure(), recorded));
             if (diagnosis.hasLabels() && recorded) {
@@ -255,7 +270,7 @@ public final class JoinedTables implements TraceTables {
                 .toList();
     }
 
-    /** Which samples measured which job. */
+    /** Returns which samples measured which job. */
     public Records<Attribution> attributions() {
         AttemptMeasurer measuring = measurer;
         return byJobId.flatMap(Attribution.class, measuring::attributions);

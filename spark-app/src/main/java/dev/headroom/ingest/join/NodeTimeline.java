@@ -21,8 +21,8 @@ import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who held which device of one node during one day, when, and how much of it. Labels, job-to-GPU maps, reservations
- * and records all add {@link Allocation}s to it; {@link UnlabelledGpus} adds what follows from them.
+ * Says who held which device of one node during one day, when, and how much of it. Labels, job-to-GPU maps,
+ * reservations and records each add {@link Allocation}s. {@link MovingLabels} and {@link UnlabelledGpus} add what follows.
  */
 final class NodeTimeline {
     private final List<Gpu> devices = new ArrayList<>();
@@ -40,7 +40,10 @@ final class NodeTimeline {
         final SeriesKey key;
         final List<Allocation> allocations = new ArrayList<>();
 
-        /** The series that name no job, the device's own before those under a stand-in's name. */
+        /** Attempts that may have held the device. They take nothing from its owners. */
+        final List<Allocation> candidates = new ArrayList<>(0);
+
+        /** The series that name no job. The device's own come before those labelled with a reservation or a Slurm pod. */
         final List<DeviceSeries> unlabelled = new ArrayList<>(1);
 
         final List<DeviceSeries> labelled = new ArrayList<>(0);
@@ -48,15 +51,26 @@ final class NodeTimeline {
         private Gpu(SeriesKey key) {
             this.key = key;
         }
+
+        /** Returns the first unlabelled series that has a sample in a span. */
+        @Nullable
+        DeviceSeries unlabelledDuring(Span span) {
+            for (DeviceSeries track : unlabelled) {
+                if (track.sampled(span)) {
+                    return track;
+                }
+            }
+            return null;
+        }
     }
 
-    /** An attempt, or a label that none accounts for at the time. */
+    /** The owner of samples: an attempt, or a label that matches no attempt at that time. */
     static final class Owner {
         final String cluster;
         final String jobId;
         final @Nullable AttemptDay attemptDay;
 
-        /** The devices on which something names it. */
+        /** The devices on which a label, a map or a reservation names it. */
         final Set<Gpu> labelledOn = new LinkedHashSet<>();
 
         /** Whether the records put it on this node without saying on which GPUs. */
@@ -80,6 +94,7 @@ final class NodeTimeline {
         this.defaultCluster = defaultCluster;
         extent = view.get(0).get(0).extent();
         view.forEach(this::addDevice);
+        devices.forEach(MovingLabels::share);
         for (AttemptIndex.Placed one : attemptDays.on(key().host())) {
             if (one.attemptDay().fits(key())) {
                 placed.add(one);
@@ -115,7 +130,7 @@ final class NodeTimeline {
         }
     }
 
-    /** Each run of a label, or of a map's entry, goes to the attempts of that name at that time. */
+    /** Gives each gapless part of a labelled series, or of a map's entry, to the attempts of that name at that time. */
     private void addNamed(Gpu device, DeviceSeries track, JobTag tag, List<AttemptDay> matches, int valueStep) {
         labelled = true;
         SeriesKey key = track.key();
@@ -157,7 +172,7 @@ final class NodeTimeline {
         }
     }
 
-    /** A stand-in's series are the device's own. While they last, the pods of its group hold the device. */
+    /** Treats the series of a pod that is no job as unlabelled. While they last, the pods of its group hold the device. */
     private void addStandIn(Gpu device, DeviceSeries track, JobTag tag, List<AttemptDay> matches) {
         device.unlabelled.add(track);
         List<String> groups = matches.stream()
@@ -179,7 +194,7 @@ final class NodeTimeline {
         }
     }
 
-    /** What an attempt asked for of each of its devices; 0 if unknown. */
+    /** Returns the part of each device that an attempt asked for; 0 if unknown. */
     static double partOf(AttemptDay attemptDay, DeviceSeries track) {
         GpuAccess access = attemptDay.access();
         if (access == null || access.kind() != GpuAccess.Kind.FRACTION) {
@@ -202,7 +217,7 @@ final class NodeTimeline {
         }
     }
 
-    /** A sample that covers a whole step counts from the step in which the attempt starts. */
+    /** Moves a start back to the beginning of its step, where each sample covers a whole step, as Philly's do. */
     static Span onGrid(Span time, SeriesKey key) {
         return key.stepMillis() == 0
                 ? time
@@ -214,7 +229,7 @@ final class NodeTimeline {
                 attemptDay, absent -> added(new Owner(attemptDay.cluster(), attemptDay.jobId(), attemptDay)));
     }
 
-    /** The samples before an attempt and those after it are not of one job. */
+    /** Returns the owner for a label outside its attempts. Samples before an attempt and after it get different owners. */
     private Owner owner(JobTag tag, SeriesKey key, List<AttemptDay> matches, Span unmatched) {
         return byLabel.computeIfAbsent(Map.entry(tag.id(), unmatched), absent -> {
             String cluster = matches.isEmpty()
@@ -231,7 +246,7 @@ final class NodeTimeline {
         return owner;
     }
 
-    /** That of any of its series, for the host and the cluster. */
+    /** Returns the key of one of its series, which gives the host and the cluster. */
     SeriesKey key() {
         return devices.get(0).key;
     }
@@ -259,7 +274,7 @@ final class NodeTimeline {
         return labelled;
     }
 
-    /** A GPU numbered 3 shows that there are others, even if they have no series. */
+    /** Counts the GPUs without series that a hole in the numbering shows. */
     int unseenGpus() {
         long seen = 0;
         for (Gpu device : devices) {

@@ -2,60 +2,45 @@ package dev.headroom.ingest.join;
 
 import dev.headroom.ingest.join.NodeTimeline.Gpu;
 import dev.headroom.ingest.join.NodeTimeline.Owner;
-import dev.headroom.model.JobTag;
-import dev.headroom.model.Metric;
-import dev.headroom.model.Series;
+import dev.headroom.ingest.join.UseSums.Share;
+import dev.headroom.model.SeriesKey;
 import dev.headroom.model.Span;
 import dev.headroom.result.InputPath;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Divides each device's samples among those who held it, and sums them. */
+/** Divides each device's samples among its owners on a node's timeline, and adds them up. */
 final class SampleAggregator {
-    private static final int DAY_WORDS = 24 * 60 / Long.SIZE + 1;
-
-    /** Keeps a pod that does nothing on a full GPU from holding nothing. */
+    /** An idle pod on a fully used GPU still holds this much of it. */
     private static final double LEAST_REST = 1e-6;
 
     private final NodeTimeline node;
     private final double idleUtilization;
-    private final Map<SumsKey, Accumulator> tallies = new LinkedHashMap<>();
-    private Map<Owner, OpenShare> open = new LinkedHashMap<>();
-    private double heldHours;
+    private final Map<SumsKey, UseSums> sums = new LinkedHashMap<>();
+    private final Map<Source, OpenShare> open = new LinkedHashMap<>();
+    private final TimeBins unheldWork = new TimeBins(TimeBins.FINE_MILLIS);
+    private final TimeBins repeatedWork = new TimeBins(TimeBins.FINE_MILLIS);
     private double unheldHours;
+    private double repeatedHours;
 
-    /** When a device has samples that name no job. */
+    /** A time in which a device has unlabelled samples. */
     private record UnlabelledSpan(DeviceSeries track, Span span) implements SpanSweep.Interval {}
 
-    /**
-     * A holder's part of a track.
-     *
-     * @param whole the track with the whole device's memory use
-     *
-     */
-    private record Share(
-            DeviceSeries track, DeviceSeries whole, Allocation.MatchedBy matchedBy, double held, double work) {}
+    /** An owner's share of a series that may still grow in time, and is added up once it cannot. */
+    private record OpenShare(Allocation allocation, Share share, Span span) {}
 
-    private record OpenShare(Allocation allocation, Share terms, Span span) {}
+    private record Source(Owner owner, DeviceSeries track) {}
 
-    private record SumsKey(Owner owner, InputPath inputPath, Allocation.MatchedBy matchedBy) {}
-
-    private static final class Accumulator {
-        final List<SampleSums> sampleSums = new ArrayList<>();
-        final long[] observed = new long[DAY_WORDS];
-        final long[] busy = new long[DAY_WORDS];
-
-        @Nullable
-        JobTag tag;
-
-        long midnight;
-        double workHours;
-    }
+    /** Each candidate device gets sums of its own, so that it can be chosen or left out later. */
+    private record SumsKey(
+            Owner owner,
+            InputPath inputPath,
+            Allocation.MatchedBy matchedBy,
+            @Nullable Gpu candidate) {}
 
     SampleAggregator(NodeTimeline node, double idleUtilization) {
         this.node = node;
@@ -73,10 +58,38 @@ final class SampleAggregator {
             }
         }
         SpanSweep.forEachPiece(items, this::read);
+        closeAll();
+        for (Allocation candidate : device.candidates) {
+            DeviceSeries track = device.unlabelledDuring(candidate.span());
+            if (track != null) {
+                extend(candidate, new Share(track, track, candidate.matchedBy(), 1, 1), candidate.span());
+            }
+        }
+        closeAll();
+    }
+
+    private void closeAll() {
         open.values().forEach(this::sum);
         open.clear();
     }
 
+    /** Adds a span to the owner's open share of the series, if the share is the same and no sample lies between. */
+    private void extend(Allocation allocation, Share share, Span span) {
+        Source source = new Source(allocation.owner(), share.track());
+        OpenShare earlier = open.get(source);
+        if (earlier != null
+                && earlier.share().equals(share)
+                && !share.track().sampled(new Span(earlier.span().to(), span.from()))) {
+            open.put(source, new OpenShare(earlier.allocation(), share, span.spanning(earlier.span())));
+            return;
+        }
+        if (earlier != null) {
+            sum(earlier);
+        }
+        open.put(source, new OpenShare(allocation, share, span));
+    }
+
+    /** Divides a span in which no owner starts or ends. */
     private void read(Span span, List<SpanSweep.Interval> active) {
         DeviceSeries own = null;
         Map<Owner, Allocation> owners = new LinkedHashMap<>();
@@ -91,27 +104,27 @@ final class SampleAggregator {
         }
         List<Allocation> allocations = running(owners.values());
         if (allocations.isEmpty() && own != null) {
-            unheldHours += own.workHours(span, own.utilization(span).sum());
+            unheldHours += addWork(unheldWork, own, span, 1);
         }
-        Map<Owner, OpenShare> before = open;
-        open = new LinkedHashMap<>();
-        List<Share> terms = terms(allocations, own, span);
-        for (int i = 0; i < terms.size(); i++) {
-            Allocation allocation = allocations.get(i);
-            OpenShare earlier = before.get(allocation.owner());
-            Span all = span;
-            if (earlier != null
-                    && earlier.span().to() == span.from()
-                    && earlier.terms().equals(terms.get(i))) {
-                all = span.spanning(earlier.span());
-                before.remove(allocation.owner());
-            }
-            open.put(allocation.owner(), new OpenShare(allocation, terms.get(i), all));
+        List<Share> shares = shares(allocations, own, span);
+        for (int i = 0; i < shares.size(); i++) {
+            extend(allocations.get(i), shares.get(i), span);
         }
-        before.values().forEach(this::sum);
     }
 
-    /** A suspended job may keep its label while another works on its GPU. */
+    /** Adds a multiple of a series' work to time bins, and returns its GPU-hours. */
+    private static double addWork(TimeBins bins, DeviceSeries track, Span span, double factor) {
+        return factor
+                * track.workHours(
+                        span,
+                        track.addTo(
+                                bins,
+                                track.key().metric(),
+                                span,
+                                track.key().share() == SeriesKey.UNKNOWN_SHARE ? 0 : factor));
+    }
+
+    /** Leaves out a suspended job that keeps its label while another works on its GPU. */
     private static List<Allocation> running(Collection<Allocation> allocations) {
         List<Allocation> running = new ArrayList<>(allocations);
         running.removeIf(allocation -> {
@@ -125,8 +138,8 @@ final class SampleAggregator {
         return running;
     }
 
-    /** For each tenure; none if the device has no samples now. */
-    private List<Share> terms(List<Allocation> allocations, @Nullable DeviceSeries own, Span span) {
+    /** Returns a share for each owner; none if the device has no samples now. */
+    private List<Share> shares(List<Allocation> allocations, @Nullable DeviceSeries own, Span span) {
         DeviceSeries common = own;
         boolean even = false;
         double parts = 0;
@@ -138,31 +151,30 @@ final class SampleAggregator {
         if (common == null || allocations.isEmpty()) {
             return List.of();
         }
-        List<Share> terms = ownValues(allocations, own, span);
-        if (!terms.isEmpty()) {
-            return terms;
+        List<Share> shares = ownValues(allocations, own, span);
+        if (!shares.isEmpty()) {
+            return shares;
         }
-        // Attempts that follow one another meet in a sample that covers a whole step. Each gets it, and it is seen
+        // Consecutive attempts meet in a sample that covers a whole step. Each gets all of it, but the total counts it
         // once.
         boolean undivided = common.key().stepMillis() > 0;
         if (undivided && allocations.size() > 1) {
-            heldHours -= (allocations.size() - 1)
-                    * common.workHours(span, common.utilization(span).sum());
+            repeatedHours += addWork(repeatedWork, common, span, allocations.size() - 1);
         }
         for (Allocation allocation : allocations) {
             DeviceSeries track = allocation.track() != null ? allocation.track() : common;
             double part = undivided ? 1 : even ? 1.0 / allocations.size() : allocation.part() / parts;
-            terms.add(new Share(track, track, allocation.matchedBy(), part, part));
+            shares.add(new Share(track, track, allocation.matchedBy(), part, part));
         }
-        return terms;
+        return shares;
     }
 
     /**
-     * Where each pod's series holds its own work, that is not divided, and the pod holds as much of the device as it
-     * works, and an even part of the rest. None where the series are copies of the device's.
+     * Returns the shares where each pod's series holds its own work, and none where the series are copies of the
+     * device's. Such a pod holds as much of the device as it works, and an equal part of the rest.
      */
     private List<Share> ownValues(List<Allocation> allocations, @Nullable DeviceSeries own, Span span) {
-        List<Share> terms = new ArrayList<>();
+        List<Share> shares = new ArrayList<>();
         List<DeviceSeries> pods = new ArrayList<>();
         for (Allocation allocation : allocations) {
             if (allocation.track() != null
@@ -171,7 +183,7 @@ final class SampleAggregator {
             }
         }
         if (pods.isEmpty()) {
-            return terms;
+            return shares;
         }
         List<DeviceSeries.Values> values =
                 pods.stream().map(pod -> pod.utilization(span)).toList();
@@ -181,7 +193,7 @@ final class SampleAggregator {
         // Prometheus repeats an idle GPU's last value beside the copies that follow it.
         boolean beside = device != null && device.count() > 0 && (pods.size() == 1 || first.mean() < device.mean());
         if (!differ && !beside) {
-            return terms;
+            return shares;
         }
         double working = values.stream().mapToDouble(DeviceSeries.Values::mean).sum();
         double sum = values.stream().mapToDouble(DeviceSeries.Values::sum).sum();
@@ -194,114 +206,59 @@ final class SampleAggregator {
             if (next < pods.size() && pods.get(next).equals(track)) {
                 double held = values.get(next).mean() + rest;
                 DeviceSeries pod = pods.get(next++);
-                terms.add(new Share(pod, own == null ? pod : own, allocation.matchedBy(), held, 1));
+                shares.add(new Share(pod, own == null ? pod : own, allocation.matchedBy(), held, 1));
             } else {
                 DeviceSeries whole = own == null ? pods.get(0) : own;
-                terms.add(new Share(whole, whole, allocation.matchedBy(), rest, others / withoutSeries));
+                shares.add(new Share(whole, whole, allocation.matchedBy(), rest, others / withoutSeries));
             }
         }
         if (own != null && device != null && withoutSeries == 0) {
-            unheldHours += others * own.workHours(span, device.sum());
+            unheldHours += addWork(unheldWork, own, span, others);
         }
-        return terms;
+        return shares;
     }
 
     private void sum(OpenShare pending) {
-        Share terms = pending.terms();
-        DeviceSeries track = terms.track();
-        Span span = pending.span();
-        int from = track.indexAt(span.from());
-        int end = track.indexAt(span.to());
-        if (from >= end) {
-            return;
+        Share share = pending.share();
+        Allocation allocation = pending.allocation();
+        if (share.track().sampled(pending.span())) {
+            SumsKey account = new SumsKey(
+                    allocation.owner(),
+                    share.track().key().inputPath(),
+                    share.matchedBy(),
+                    share.matchedBy().candidate() ? allocation.device() : null);
+            sums.computeIfAbsent(
+                            account, key -> new UseSums(key.owner(), key.inputPath(), key.matchedBy(), idleUtilization))
+                    .add(share, pending.span(), allocation.tag());
         }
-        Series series = track.leading();
-        Metric metric = series.key().metric();
-        Accumulator tally = tallies.computeIfAbsent(
-                new SumsKey(pending.allocation().owner(), series.key().inputPath(), terms.matchedBy()),
-                account -> new Accumulator());
-
-        int idleUnits = metric.toUnits(idleUtilization);
-        int samples = 0;
-        int peak = 0;
-        long total = 0;
-        for (int i = from; i < end; ) {
-            int word = track.millisOfDay(i) / PartialUse.MINUTE_MILLIS / Long.SIZE;
-            int wordEnd = Math.min(
-                    end, track.indexAt(track.midnightMillis() + (word + 1L) * Long.SIZE * PartialUse.MINUTE_MILLIS));
-            long observed = 0;
-            long busy = 0;
-            for (; i < wordEnd; i++) {
-                int units = series.units(i);
-                if (units != Series.MISSING) {
-                    samples++;
-                    total += units;
-                    peak = Math.max(peak, units);
-                    long minute = 1L << (track.millisOfDay(i) / PartialUse.MINUTE_MILLIS);
-                    observed |= minute;
-                    // The sign says "busy" without a branch that noisy data would defeat.
-                    busy |= minute & ((idleUnits - units) >> 31);
-                }
-            }
-            tally.observed[word] |= observed;
-            tally.busy[word] |= busy;
-        }
-        double sum = metric.fromUnits((double) total);
-        double hours = terms.work() * track.workHours(span, sum);
-        heldHours += hours;
-        tally.workHours += hours;
-        tally.midnight = track.midnightMillis();
-        tally.tag = tally.tag != null ? tally.tag : pending.allocation().tag();
-        DeviceSeries.Values power = track.values(Metric.POWER_WATTS, span);
-        tally.sampleSums.add(new SampleSums(
-                series.key(),
-                track.stepMillis(),
-                track.time(from),
-                track.time(end - 1),
-                end - from,
-                samples,
-                terms.held(),
-                terms.work(),
-                sum,
-                metric.fromUnits(peak),
-                track.values(Metric.MEMORY_USED_MIB, span).peak(),
-                track.memoryMib(terms.whole(), span),
-                power.count(),
-                power.sum(),
-                power.least(),
-                power.peak()));
     }
 
     NodeTimeline node() {
         return node;
     }
 
+    /** Returns the GPU-hours of work on devices that had an owner. */
     double heldHours() {
-        return heldHours;
+        double hours = -repeatedHours;
+        for (UseSums ofOwner : sums.values()) {
+            hours += ofOwner.workHours();
+        }
+        return hours;
     }
 
     double unheldHours() {
         return unheldHours;
     }
 
-    /** Only the share {@code counted} of their work is work that no other source has seen. */
+    /** Adds the share {@code counted} of the node's work to the day's. */
+    void addTo(WorkBins day, double counted) {
+        sums.values().forEach(ofOwner -> day.attributed.addAsTotal(ofOwner.work(), counted * ofOwner.workHours()));
+        day.attributed.addAsTotal(repeatedWork, -counted * repeatedHours);
+        day.notAttributed.addAsTotal(unheldWork, counted * unheldHours);
+    }
+
+    /** {@code counted} is the share of the node's work that no other source of telemetry has seen. */
     List<PartialUse> partials(double counted) {
-        List<PartialUse> partials = new ArrayList<>();
-        tallies.forEach((account, tally) -> {
-            Owner owner = account.owner();
-            partials.add(new PartialUse(
-                    owner.cluster,
-                    owner.jobId,
-                    owner.attemptDay == null ? null : owner.attemptDay.attemptId(),
-                    account.inputPath(),
-                    account.matchedBy(),
-                    tally.tag,
-                    tally.midnight,
-                    counted * tally.workHours,
-                    tally.sampleSums,
-                    BitSet.valueOf(tally.observed).toByteArray(),
-                    BitSet.valueOf(tally.busy).toByteArray()));
-        });
-        return partials;
+        return sums.values().stream().map(ofOwner -> ofOwner.toPartial(counted)).toList();
     }
 }

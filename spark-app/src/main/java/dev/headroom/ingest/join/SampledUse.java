@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.ingest.join.Allocation.MatchedBy;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.GpuAccess;
+import dev.headroom.model.Idleness;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Measurement;
@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,15 +29,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** All that one input path's samples say about one attempt. */
+/** Measures one attempt from the samples of one input path. */
 final class SampledUse {
-    /** Missed scrapes and the grid blur a count of devices, or a time, by about this much. */
-    private static final double BLUR = 0.05;
-
-    private static final int LABEL_LAG_MILLIS = 300_000;
+    /** Lost scrapes and the sampling step can put a count of devices, or a time, off by about this much. */
+    static final double TOLERANCE = 0.05;
 
     private final InputPath inputPath;
     private final List<PartialUse> partials;
@@ -50,7 +48,7 @@ final class SampledUse {
         Map<String, List<SampleSums>> byDevice = new TreeMap<>();
         for (PartialUse partial : partials) {
             for (SampleSums sums : partial.sampleSums()) {
-                byDevice.computeIfAbsent(device(sums.series()), device -> new ArrayList<>())
+                byDevice.computeIfAbsent(sums.device(), device -> new ArrayList<>())
                         .add(sums);
             }
         }
@@ -67,13 +65,9 @@ final class SampledUse {
         seconds = secondsCovered(devices);
     }
 
-    private static String device(SeriesKey key) {
-        return ShuffleKeys.of(
-                key.host(), requireNonNullElse(key.cluster(), ""), key.gpu(), requireNonNullElse(key.slice(), ""));
-    }
-
-    /** One for each input path whose samples have a duration, the most trusted first. */
-    static List<SampledUse> of(List<PartialUse> partials, @Nullable Attempt record, int usualStepMillis) {
+    /** Returns one for each input path whose samples have a duration, the most trusted first. */
+    static List<SampledUse> of(
+            List<PartialUse> partials, @Nullable Attempt record, int usualStepMillis, double idleUtilization) {
         // One exporter's samples are k8s_metrics where they name the pod, and dcgm where they do not.
         boolean ofPod = partials.stream().anyMatch(partial -> partial.inputPath() == InputPath.K8S_METRICS);
         Map<InputPath, List<PartialUse>> byPath = new EnumMap<>(InputPath.class);
@@ -83,54 +77,58 @@ final class SampledUse {
                     .add(partial);
         }
         List<SampledUse> uses = new ArrayList<>();
-        byPath.forEach((path, ofPath) -> uses.add(sure(path, ofPath, record, usualStepMillis)));
+        byPath.forEach((path, ofPath) ->
+                uses.add(sure(path, DeviceChoice.oneNumbering(ofPath), record, usualStepMillis, idleUtilization)));
         uses.removeIf(use -> use.devices.isEmpty());
         return uses;
     }
 
+    /** Leaves out the samples that are too doubtful to count. */
     private static SampledUse sure(
-            InputPath path, List<PartialUse> all, @Nullable Attempt record, int usualStepMillis) {
+            InputPath path,
+            List<PartialUse> all,
+            @Nullable Attempt record,
+            int usualStepMillis,
+            double idleUtilization) {
         double recordedGpus = record == null ? 0 : record.gpus();
-        Set<String> named = all.stream()
-                .filter(partial -> partial.matchedBy() == MatchedBy.LABEL)
-                .map(PartialUse::host)
-                .collect(Collectors.toSet());
-        List<PartialUse> kept = all.stream()
-                .filter(partial -> named.isEmpty() ? partial.matchedBy() != MatchedBy.IDLE_ALIKE : !changeOver(partial))
-                .toList();
+        Set<String> named = new HashSet<>();
+        for (PartialUse partial : all) {
+            if (partial.matchedBy() == MatchedBy.LABEL) {
+                named.add(partial.host());
+            }
+        }
+        List<PartialUse> steady = named.isEmpty()
+                ? all
+                : all.stream()
+                        .filter(partial -> !DeviceChoice.changeOver(partial))
+                        .toList();
+        List<PartialUse> kept = record == null ? steady : DeviceChoice.of(steady, record, idleUtilization);
         SampledUse use = new SampledUse(path, kept, recordedGpus, usualStepMillis);
         if (named.isEmpty()) {
             // Idle GPUs alone would measure a job without labels only while it does nothing, unless that is all along.
             List<PartialUse> recorded = kept.stream()
-                    .filter(partial -> partial.matchedBy() == MatchedBy.RECORD)
+                    .filter(partial -> partial.matchedBy().exclusive())
                     .toList();
             return recorded.size() == kept.size() || (record != null && use.covers(record))
                     ? use
                     : new SampledUse(path, recorded, recordedGpus, usualStepMillis);
         }
-        if (!(use.meanOf(DeviceUse::gpus) > recordedGpus * (1 + BLUR))) {
+        if (!(use.meanOf(DeviceUse::gpus) > recordedGpus * (1 + TOLERANCE))) {
             return use;
         }
-        // More GPUs than it had: two exporters may know one node by different names, and the label is surer.
-        List<PartialUse> surer = kept.stream()
-                .filter(partial -> named.contains(partial.host()) || partial.busyMinutes().length == 0)
-                .toList();
+        // It has more GPUs than its record. Two exporters may know one node by different names, and the label is surer.
+        List<PartialUse> surer =
+                kept.stream().filter(partial -> named.contains(partial.host())).toList();
         return surer.size() == kept.size() ? use : new SampledUse(path, surer, recordedGpus, usualStepMillis);
     }
 
     private boolean covers(Attempt record) {
-        return sum(devices, DeviceUse::seconds) >= (1 - BLUR) * record.gpus() * requireNonNull(record.runSeconds());
-    }
-
-    /** A label may come a scrape late or go a scrape early. */
-    private static boolean changeOver(PartialUse partial) {
-        return partial.matchedBy() != MatchedBy.LABEL
-                && partial.sampleSums().stream()
-                        .allMatch(sums -> sums.scrapes() == 1 && sums.stepMillis() <= LABEL_LAG_MILLIS);
+        return sum(devices, DeviceUse::seconds)
+                >= (1 - TOLERANCE) * record.gpus() * requireNonNull(record.runSeconds());
     }
 
     private static double sum(List<DeviceUse> some, ToDoubleFunction<DeviceUse> figure) {
-        // Sums as a stream does, at a fraction of its cost for a few devices.
+        // This sums as exactly as a stream does, and is far cheaper for a few devices.
         DoubleSummaryStatistics terms = new DoubleSummaryStatistics();
         for (DeviceUse device : some) {
             terms.accept(figure.applyAsDouble(device));
@@ -138,7 +136,7 @@ final class SampledUse {
         return terms.getSum();
     }
 
-    /** A figure summed over the devices that are held at one time, as a mean over time. */
+    /** Sums a figure over the devices that are held at the same time, and returns its mean over time. */
     private double meanOf(ToDoubleFunction<DeviceUse> figure) {
         return sum(devices, device -> figure.applyAsDouble(device) * device.seconds()) / seconds;
     }
@@ -147,13 +145,21 @@ final class SampledUse {
         return inputPath;
     }
 
-    /** Where the last sample's step ends. */
+    List<PartialUse> partials() {
+        return partials;
+    }
+
+    AbsentNodes absentNodes(Attempt attempt, Set<String> exporterHosts) {
+        return AbsentNodes.of(attempt, partials, devices, exporterHosts);
+    }
+
+    /** Returns the end of the last sample's step. */
     Instant end() {
         return Instant.ofEpochMilli(
                 devices.stream().mapToLong(device -> device.span().to()).max().orElseThrow());
     }
 
-    /** Devices held side by side count once and those held in turn add up; gaps that all of them have are not filled. */
+    /** Returns the time that has samples. Devices held side by side count once, and those held in turn add up. */
     private static double secondsCovered(List<DeviceUse> devices) {
         double total = 0;
         double density = 0;
@@ -173,7 +179,7 @@ final class SampledUse {
         return Math.rint(total + density * (double) together.millis()) / 1000;
     }
 
-    /** The attempt that the samples show, where no record describes it. */
+    /** Makes an attempt from the samples alone, for a label that is in no record. */
     Attempt inferAttempt(String attemptId) {
         PartialUse first = partials.get(0);
         JobTag tag = requireNonNull(first.tag());
@@ -194,7 +200,7 @@ final class SampledUse {
                 .build();
     }
 
-    /** The GPUs that an attempt held: as recorded, unless the record has none or took slices for whole GPUs. */
+    /** Returns the attempt's GPUs. The samples correct a record that has none or that counts slices as whole GPUs. */
     double gpusOf(Attempt attempt) {
         double recorded = attempt.gpus();
         GpuAccess access = attempt.access();
@@ -205,7 +211,9 @@ final class SampledUse {
             }
             double shown = meanOf(DeviceUse::gpus);
             boolean whole = devices.stream().allMatch(device -> device.gpus() == 1);
-            return whole && Math.abs(shown - Math.rint(shown)) < BLUR * shown ? Math.rint(shown) : Numbers.tidy(shown);
+            return whole && Math.abs(shown - Math.rint(shown)) < TOLERANCE * shown
+                    ? Math.rint(shown)
+                    : Numbers.tidy(shown);
         }
         if (devices.stream().noneMatch(DeviceUse::sizedSlice)) {
             return recorded;
@@ -213,26 +221,28 @@ final class SampledUse {
         double size = meanOf(device -> device.share);
         if (AttemptDay.sliced(attempt)) {
             // A profile's size depends on the model, which the record may lack.
-            return size > recorded * (1 + BLUR) && devices.stream().allMatch(DeviceUse::sizedSlice) ? size : recorded;
+            return size > recorded * (1 + TOLERANCE) && devices.stream().allMatch(DeviceUse::sizedSlice)
+                    ? size
+                    : recorded;
         }
         double count = meanOf(device -> 1);
-        boolean plain = access == null && recorded == Math.rint(recorded) && count <= recorded * (1 + BLUR);
+        boolean plain = access == null && recorded == Math.rint(recorded) && count <= recorded * (1 + TOLERANCE);
         return plain ? Numbers.tidy(recorded * size / count) : recorded;
     }
 
     /** Whether labels show it on fewer GPUs than it had, of which the others have no samples. */
     boolean lacksGpus(Attempt attempt) {
         return partials.stream().anyMatch(partial -> partial.matchedBy() == MatchedBy.LABEL)
-                && sum(devices, device -> device.share) < attempt.gpus() * (1 - BLUR);
+                && sum(devices, device -> device.share) < attempt.gpus() * (1 - TOLERANCE);
     }
 
-    /** Whether it was suspended, and the samples cover neither its whole time nor just as long as it ran. */
+    /** Whether it was suspended and has too few samples to tell the suspension from its run time. */
     boolean suspensionUnknown(Attempt attempt) {
         double run = requireNonNull(attempt.runSeconds());
         double suspended = AttemptDay.suspendedSeconds(attempt);
-        return suspended > BLUR * run
-                && Math.abs(seconds - run) > BLUR * run
-                && seconds < (run + suspended) * (1 - BLUR);
+        return suspended > TOLERANCE * run
+                && Math.abs(seconds - run) > TOLERANCE * run
+                && seconds < (run + suspended) * (1 - TOLERANCE);
     }
 
     Optional<String> gpuModel() {
@@ -248,8 +258,8 @@ final class SampledUse {
     }
 
     /**
-     * The share of the samples that fell into a suspension. The records do not say when that was, but a suspended job
-     * does no work, so they are idle ones: those beyond its run time, as far as the rest can hold all the work.
+     * Returns the share of the samples that fell into a suspension. The records do not say when that was, but a suspended
+     * job does no work. So the samples beyond its run time are taken to be idle ones, as far as there are that many.
      */
     private double suspendedShare(Attempt attempt) {
         double beyond = seconds - requireNonNull(attempt.runSeconds());
@@ -261,17 +271,21 @@ final class SampledUse {
         return peak == 0 ? share : Math.max(0, Math.min(share, 1 - meanUtilization() / peak));
     }
 
-    /** None if no sample has a value. */
-    Optional<Measurement> measure(Attempt attempt, double idleUtilization) {
-        if (measured.isEmpty()) {
+    /** Returns nothing if no sample has a value, or if nothing is known of some of the attempt's nodes. */
+    Optional<Measurement> measure(Attempt attempt, double idleUtilization, AbsentNodes absent) {
+        if (measured.isEmpty() || !absent.known()) {
             return Optional.empty();
         }
         double gpus = attempt.inferred() ? attempt.gpus() : gpusHeld(attempt);
         double suspended = suspendedShare(attempt);
-        double utilization = meanUtilization() * Numbers.tidy(gpus / attempt.gpus()) / (1 - suspended);
+        double present = absent.presentShare();
+        double utilization = meanUtilization() * present * Numbers.tidy(gpus / attempt.gpus()) / (1 - suspended);
         double runSeconds = requireNonNull(attempt.runSeconds());
         int step = measured.stream().mapToInt(device -> device.stepMillis).max().orElseThrow();
-        double idleSeconds = Math.max(0, IdleStretch.longestSeconds(partials, step) - suspended * seconds);
+        IdleMinutes minutes = new IdleMinutes(partials, step);
+        IdleGpus idle =
+                IdleGpus.of(measured, partials, mostDevices(attempt), absent.gpus(), idleUtilization, suspended);
+        Span run = AttemptDay.recorded(attempt);
         return Optional.of(new Measurement(
                 inputPath,
                 Basis.MEAN,
@@ -279,22 +293,48 @@ final class SampledUse {
                 Numbers.below(1, utilization),
                 true,
                 memoryShare(),
-                measured.size(),
-                (int) measured.stream()
-                        .filter(device -> !Numbers.below(idleUtilization, device.utilization() / (1 - suspended)))
-                        .count(),
-                Math.min(runSeconds, idleSeconds),
+                idle.measured(),
+                idle.count(),
+                Math.min(runSeconds, Math.max(0, minutes.longestSeconds() - suspended * seconds)),
                 // A MIG slice and a shared GPU report the whole board's power, and get their part of it.
-                Numbers.ratio(
-                        gpus * sum(devices, device -> device.gpus() * runningWatts(device, suspended)),
-                        sum(devices, device -> device.gpus() * (double) device.powerSamples)),
-                Numbers.ratio(
-                        gpus * sum(devices, device -> device.gpus() * requireNonNullElse(device.peakWatts, 0.0)),
-                        sum(devices, device -> device.peakWatts == null ? 0 : device.gpus())),
-                Math.min(1, sum(measured, DeviceUse::measuredGpuSeconds) / (gpus * runSeconds))));
+                present < 1
+                        ? null
+                        : Numbers.ratio(
+                                gpus * sum(devices, device -> device.gpus() * runningWatts(device, suspended)),
+                                sum(devices, device -> device.gpus() * (double) device.powerSamples)),
+                present < 1
+                        ? null
+                        : Numbers.ratio(
+                                gpus
+                                        * sum(
+                                                devices,
+                                                device -> device.gpus() * requireNonNullElse(device.peakWatts, 0.0)),
+                                sum(devices, device -> device.peakWatts == null ? 0 : device.gpus())),
+                Math.min(1, sum(measured, DeviceUse::measuredGpuSeconds) / (present * gpus * runSeconds)),
+                new Idleness(
+                        Math.min(runSeconds, minutes.secondsBeforeWork()),
+                        Math.min(runSeconds, Math.max(0, minutes.secondsBetweenWork() - suspended * seconds)),
+                        Math.min(runSeconds, minutes.secondsAfterWork()),
+                        idle.known(),
+                        idle.inferred(),
+                        idle.video()),
+                run == null ? null : UseCurves.of(partials, run, step, Math.min(1, utilization), present < 1)));
     }
 
-    /** The sum of the power samples, had all been like those outside the suspension, in which the draw is least. */
+    /** Returns the most devices that the attempt can have held at a time. */
+    private int mostDevices(Attempt attempt) {
+        GpuAccess access = attempt.access();
+        double smallest =
+                measured.stream().mapToDouble(device -> device.share).min().orElseThrow();
+        double count = attempt.inferred()
+                ? meanOf(device -> 1) - TOLERANCE
+                : access != null && attempt.holds(GpuAccess.Kind.FRACTION)
+                        ? access.devices()
+                        : attempt.gpus() / smallest;
+        return (int) Math.max(1, Math.ceil(count - TOLERANCE));
+    }
+
+    /** Returns the sum of the power samples as if there were no suspension, during which the lowest draw is assumed. */
     private static double runningWatts(DeviceUse device, double suspended) {
         if (suspended == 0 || device.peakWatts == null) {
             return device.watts;
@@ -305,8 +345,8 @@ final class SampledUse {
     }
 
     /**
-     * The GPUs whose work is the attempt's. A GPU without samples is taken to work as the others do, a request for part
-     * of a GPU is measured against the whole, and a shared GPU's work is divided, so that it counts once.
+     * Returns the GPUs whose work is the attempt's. A GPU without samples is taken to work as the others do. A request for
+     * part of a GPU is measured against the whole GPU. A shared GPU's work is divided, so that it counts once.
      */
     private double gpusHeld(Attempt attempt) {
         double deviceSeconds = sum(devices, device -> device.share * device.seconds());
@@ -326,7 +366,7 @@ final class SampledUse {
         return Numbers.ratio(shares, known);
     }
 
-    /** The samples behind a measurement, weighted so that they give it again. */
+    /** Returns the samples behind a measurement, with weights that reproduce it. */
     List<Attribution> attributions(Job job, Attempt attempt, Measurement measurement) {
         double hoursPerGpuSecond = attempt.gpus()
                 * requireNonNull(attempt.runSeconds())

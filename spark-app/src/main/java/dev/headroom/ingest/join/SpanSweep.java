@@ -6,16 +6,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Cuts time at every start and end of some things. */
+/** A sweep line: it cuts time at every start and end of a set of intervals. */
 final class SpanSweep {
-    /** Something that lasts. */
+    /** Anything that has a start and an end. */
     interface Interval {
         Span span();
     }
 
     private SpanSweep() {}
 
-    /** Visits, in order, each piece of time in which something lasts, with all that do. The list is reused. */
+    /** Visits each piece of time in order, with the intervals that cover it. The list is reused between visits. */
     static <T extends Interval> void forEachPiece(List<T> items, BiConsumer<Span, List<T>> visit) {
         List<T> waiting = new ArrayList<>(items);
         waiting.removeIf(item -> item.span().millis() <= 0);

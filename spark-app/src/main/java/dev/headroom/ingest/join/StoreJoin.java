@@ -1,5 +1,7 @@
 package dev.headroom.ingest.join;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Build;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The join for a store. An append joins again only the days that get samples or on which a job's claim changes, and
+ * The join for a store. An append joins again only the days that get samples or on which a job's record changes, and
  * measures again only the jobs whose records or whose part of those days changed.
  */
 public final class StoreJoin {
@@ -39,7 +41,7 @@ public final class StoreJoin {
 
     private StoreJoin() {}
 
-    /** The columns of a stored attempt that bound its claims. */
+    /** The columns of a stored attempt that say on which days it may have run. */
     private record AttemptTimes(
             String cluster,
             String jobId,
@@ -129,7 +131,9 @@ public final class StoreJoin {
         if (!dates.isEmpty()) {
             keys.addAll(jobsWithChangedUse(stored.filter(note -> dates.contains(note.key())), days.fresh()));
         }
-        if (keys.size() > MOST_KEYS || days.usualStepMillis() != state.usualStepMillis()) {
+        if (keys.size() > MOST_KEYS
+                || days.usualStepMillis() != state.usualStepMillis()
+                || !days.jobExporterHosts().equals(state.jobExporterHosts())) {
             return Optional.empty();
         }
         JoinedTables touched = new JoinedTables(
@@ -206,19 +210,40 @@ public final class StoreJoin {
         AttemptMeasurer measurer;
         if (state != null) {
             notes = store.joinNotes();
-            measurer = new AttemptMeasurer(state.accounted(), settings.idleUtilization(), state.usualStepMillis());
+            measurer = new AttemptMeasurer(
+                    state.accounted(),
+                    settings.idleUtilization(),
+                    state.usualStepMillis(),
+                    Set.copyOf(requireNonNullElse(state.jobExporterHosts(), List.of())));
         } else {
             JoinedDays days =
                     JoinedDays.of(store.sampleDates(), store.samples(), records, settings, null, (pass, samples) -> {});
             notes = days.notes();
-            measurer = new AttemptMeasurer(
-                    JoinedTables.isAccounted(records, days), settings.idleUtilization(), days.usualStepMillis());
+            measurer = days.measurer(JoinedTables.isAccounted(records, days), settings);
         }
         return records.cogroup(
                         RawTables.BY_JOB,
                         keys == null ? JoinNotes.partials(notes) : JoinNotes.partials(notes, keys),
                         JoinNotes::jobKey)
                 .flatMap(Attribution.class, measurer::attributions);
+    }
+
+    /**
+     * Joins the samples of a store again, without changing the store.
+     *
+     * @param given the settings of its last ingest
+     */
+    public static JoinedTables joinedAgain(Store store, Settings given) {
+        return new JoinedTables(
+                new RawTables(
+                        RawTables.reported(store.attempts()),
+                        store.samples(),
+                        store.sampleDates(),
+                        store.capacity(),
+                        store.rejects(),
+                        store.provenance().ingestions(),
+                        store.files()),
+                given);
     }
 
     private static @Nullable JoinState usableState(Store store, JoinSettings settings) {

@@ -20,32 +20,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Adds to a timeline the devices that nothing names, where the records leave no doubt whose they are. */
+/**
+ * Finds the owners of a node's unlabelled devices from the job records. The records do not say how a job's GPUs are
+ * spread over its nodes, so a job with several nodes gets only candidates here.
+ */
 final class UnlabelledGpus {
     private final NodeTimeline node;
     private final double idleUtilization;
     private final int unseen;
+
+    /** The times at which the node has a label that is in no record, as disjoint spans from start to end. */
     private final TreeMap<Long, Long> unrecordedLabels = new TreeMap<>();
+
     private final Set<Owner> served = new HashSet<>();
     private final Set<Owner> wanting = new HashSet<>();
 
-    /** An attempt's time on the node. */
+    /** An attempt while it runs on this node. */
     private record RunningJob(Owner owner, AttemptDay attemptDay, Span span) implements SpanSweep.Interval {
         boolean fraction() {
             return attemptDay.holds(GpuAccess.Kind.FRACTION);
         }
 
-        /** A plain count is one of devices, whether they are GPUs or slices. */
-        boolean bySize() {
-            return !fraction() && (attemptDay.sliced() || attemptDay.gpus() != Math.rint(attemptDay.gpus()));
+        boolean multiNode() {
+            return !fraction() && attemptDay.placements().size() > 1;
         }
 
-        double wants() {
-            return fraction() ? requireNonNull(attemptDay.access()).devices() : attemptDay.gpusPerNode();
-        }
-
+        /** Returns how much of the attempt's request a device fills. */
         double counts(Gpu device) {
-            return bySize() && device.key.share() != SeriesKey.UNKNOWN_SHARE ? device.key.share() : 1;
+            return attemptDay.countsSize() && device.key.share() != SeriesKey.UNKNOWN_SHARE ? device.key.share() : 1;
         }
     }
 
@@ -55,7 +57,7 @@ final class UnlabelledGpus {
         unseen = node.unseenGpus();
     }
 
-    /** Returns whether an attempt was left without any of the samples that may be its own. */
+    /** Adds to the timeline. Returns whether an attempt got none of the samples that may be its own. */
     static boolean assign(NodeTimeline node, double idleUtilization) {
         List<SpanSweep.Interval> items = new ArrayList<>();
         for (Owner owner : node.owners()) {
@@ -76,7 +78,6 @@ final class UnlabelledGpus {
         return !free.served.containsAll(free.wanting);
     }
 
-    /** Keeps the times of labels that no record has, as starts with their ends, apart. */
     private void noteUnrecorded(Allocation allocation) {
         if (!allocation.owner().unrecorded || allocation.owner().reserves) {
             return;
@@ -93,6 +94,7 @@ final class UnlabelledGpus {
         unrecordedLabels.put(from, to);
     }
 
+    /** Assigns the free devices during a span in which no attempt or label starts or ends. */
     private void assign(Span span, List<SpanSweep.Interval> active) {
         Set<Gpu> free = new LinkedHashSet<>(node.devices());
         Set<Gpu> reserved = new LinkedHashSet<>();
@@ -111,17 +113,18 @@ final class UnlabelledGpus {
                         .add(allocation.device());
             }
         }
-        if (jobs.isEmpty() || free.stream().noneMatch(device -> sampled(device, span))) {
+        if (jobs.isEmpty() || !sampled(free, span)) {
             return;
         }
         Map<RunningJob, Double> lacking = new LinkedHashMap<>();
         List<Gpu> kept = new ArrayList<>();
         for (RunningJob job : jobs) {
             if (!displaced(job, jobs)) {
-                double lacks = job.wants() - amount(job, held.getOrDefault(job.owner(), Set.of()));
+                double most = job.attemptDay().mostOnOneNode();
+                double lacks = most - amount(job, held.getOrDefault(job.owner(), Set.of()));
                 // A job keeps its GPUs for its whole run, also while no label says so.
                 for (Gpu device : job.owner().labelledOn) {
-                    if (free.contains(device) && (Numbers.below(0, lacks) || job.wants() == 0)) {
+                    if (free.contains(device) && (Numbers.below(0, lacks) || most == 0)) {
                         give(job, device, span, MatchedBy.RECORD);
                         kept.add(device);
                         lacks -= job.counts(device);
@@ -135,7 +138,7 @@ final class UnlabelledGpus {
         kept.forEach(free::remove);
         reserved.retainAll(free);
         if (!reserved.isEmpty()) {
-            // A reservation that no list shows is still one for pods of a group.
+            // A reservation pod that is in no list still keeps its GPU for pods that have a group.
             Map<RunningJob, Double> grouped = new LinkedHashMap<>(lacking);
             grouped.keySet().removeIf(job -> job.attemptDay().groups().isEmpty());
             lacking.keySet().removeAll(grouped.keySet());
@@ -145,46 +148,64 @@ final class UnlabelledGpus {
         divide(lacking, free, unseen, span);
     }
 
-    /** Whether it is suspended for another that needs its GPUs. */
+    /** Whether the attempt is suspended for another that needs its GPUs. */
     private boolean displaced(RunningJob job, List<RunningJob> jobs) {
         return job.attemptDay().suspendedMillis() > 0
                 && jobs.stream()
                         .anyMatch(other -> job.attemptDay().suspendedFor(other.attemptDay())
-                                && job.wants() + other.wants() > node.devices().size() + unseen);
+                                && job.attemptDay().mostOnOneNode()
+                                                + other.attemptDay().mostOnOneNode()
+                                        > node.devices().size() + unseen);
     }
 
+    /**
+     * Divides free devices among the attempts that lack some.
+     *
+     * @param lacking for each attempt, the most that it can lack here
+     * @param hidden how many more GPUs the node has that are without series
+     */
     private void divide(Map<RunningJob, Double> lacking, Set<Gpu> free, int hidden, Span span) {
-        if (lacking.isEmpty() || free.stream().noneMatch(device -> sampled(device, span))) {
+        if (lacking.isEmpty() || !sampled(free, span)) {
             return;
         }
-        wanting.addAll(lacking.keySet().stream().map(RunningJob::owner).toList());
-        boolean mayShare = lacking.size() == 1 || lacking.keySet().stream().allMatch(RunningJob::fraction);
-        if (mayShare
-                && lacking.entrySet().stream()
-                        .noneMatch(one -> Numbers.below(one.getValue(), amount(one.getKey(), free) + hidden))) {
-            lacking.keySet().stream()
+        lacking.keySet().forEach(job -> wanting.add(job.owner()));
+        // A multi-node job with a label here may have all its other GPUs elsewhere.
+        List<RunningJob> certain = lacking.keySet().stream()
+                .filter(job -> !job.multiNode() || job.owner().labelledOn.isEmpty())
+                .toList();
+        boolean mayShare = certain.size() == 1 || certain.stream().allMatch(RunningJob::fraction);
+        if (!certain.isEmpty()
+                && mayShare
+                && certain.stream()
+                        .noneMatch(job -> job.multiNode()
+                                || Numbers.below(requireNonNull(lacking.get(job)), amount(job, free) + hidden))) {
+            boolean wholeNode =
+                    lacking.size() == 1 && free.size() == node.devices().size();
+            certain.stream()
                     .filter(this::trusted)
-                    .forEach(job -> free.forEach(device -> give(job, device, span, MatchedBy.RECORD)));
-        } else if (hidden == 0 && idleAlike(lacking, free, span)) {
-            List<Gpu> rest = new ArrayList<>(free);
-            double wanted = lacking.entrySet().stream()
-                    .mapToDouble(one -> one.getValue() / one.getKey().counts(rest.get(0)))
-                    .sum();
-            boolean allOwned = node.labelled() && Numbers.tidy(wanted) == free.size();
-            lacking.forEach((job, lacks) -> {
-                for (double left = lacks; !rest.isEmpty() && !Numbers.below(left, job.counts(rest.get(0))); ) {
-                    left -= job.counts(rest.get(0));
-                    give(
-                            job,
-                            rest.remove(0),
-                            span,
-                            allOwned && trusted(job) ? MatchedBy.IDLE_REST : MatchedBy.IDLE_ALIKE);
-                }
-            });
+                    .forEach(job -> give(job, free, span, wholeNode ? MatchedBy.RECORD : MatchedBy.ELIMINATION));
+            return;
+        }
+        Collection<RunningJob> likely = certain.isEmpty() ? lacking.keySet() : certain;
+        boolean idle = hidden == 0 && allIdleAndAlike(lacking.keySet(), free, span);
+        Gpu any = free.iterator().next();
+        double wanted = certain.stream()
+                .mapToDouble(job -> job.multiNode() ? 1 : requireNonNull(lacking.get(job)) / job.counts(any))
+                .sum();
+        boolean full = node.labelled() && Numbers.tidy(wanted) == free.size();
+        for (RunningJob job : lacking.keySet()) {
+            if (job.multiNode() && hidden == 0 && likely.size() == 1 && likely.contains(job) && trusted(job)) {
+                give(job, free, span, MatchedBy.ONLY_CANDIDATE);
+            } else if (idle) {
+                boolean owned = full && certain.contains(job) && trusted(job);
+                give(job, free, span, owned ? MatchedBy.IDLE_ON_FULL_NODE : MatchedBy.IDLE);
+            } else if (job.multiNode()) {
+                give(job, free, span, MatchedBy.CONTESTED);
+            }
         }
     }
 
-    /** An attempt that bears no label, beside a label that no record has, may be that job under another name. */
+    /** An attempt without labels is not trusted beside a label that is in no record, which may be its own under another id. */
     private boolean trusted(RunningJob job) {
         Map.Entry<Long, Long> last = unrecordedLabels.lowerEntry(job.span().to());
         return !job.owner().labelledOn.isEmpty()
@@ -193,25 +214,28 @@ final class UnlabelledGpus {
     }
 
     /** If every free device is idle and of one size, it makes no difference which of them are whose. */
-    private boolean idleAlike(Map<RunningJob, Double> lacking, Set<Gpu> free, Span span) {
-        return lacking.keySet().stream().noneMatch(RunningJob::fraction)
+    private boolean allIdleAndAlike(Set<RunningJob> lacking, Set<Gpu> free, Span span) {
+        return lacking.stream().noneMatch(RunningJob::fraction)
                 && free.stream().map(device -> device.key.share()).distinct().count() == 1
                 && free.stream().allMatch(device -> idle(device, span));
     }
 
     private boolean idle(Gpu device, Span span) {
-        DeviceSeries.Values values =
-                device.unlabelled.isEmpty() ? null : device.unlabelled.get(0).utilization(span);
-        return values != null && values.count() > 0 && !Numbers.below(idleUtilization, values.mean());
+        DeviceSeries track = device.unlabelledDuring(span);
+        if (track == null) {
+            return false;
+        }
+        DeviceSeries.Values values = track.utilization(span);
+        return values.count() > 0 && !Numbers.below(idleUtilization, Math.max(values.mean(), track.video(span)));
     }
 
-    private static boolean sampled(Gpu device, Span span) {
-        return device.unlabelled.stream().anyMatch(track -> track.sampled(span));
+    private static boolean sampled(Set<Gpu> devices, Span span) {
+        return devices.stream().anyMatch(device -> device.unlabelledDuring(span) != null);
     }
 
-    /** A GPU that was sliced anew during the day is still one GPU. */
+    /** Returns how much of the attempt's request these devices fill. A GPU that was sliced anew counts once. */
     private static double amount(RunningJob job, Collection<Gpu> devices) {
-        if (!job.bySize()) {
+        if (!job.attemptDay().countsSize()) {
             return devices.size();
         }
         Map<String, Double> byCard = new HashMap<>();
@@ -219,14 +243,19 @@ final class UnlabelledGpus {
         return byCard.values().stream().mapToDouble(size -> Math.min(1, size)).sum();
     }
 
+    private void give(RunningJob job, Set<Gpu> devices, Span span, MatchedBy matchedBy) {
+        devices.forEach(device -> give(job, device, span, matchedBy));
+    }
+
     private void give(RunningJob job, Gpu device, Span span, MatchedBy matchedBy) {
         if (device.unlabelled.isEmpty()) {
             return;
         }
-        if (matchedBy == MatchedBy.RECORD) {
+        if (matchedBy.exclusive()) {
             served.add(job.owner());
         }
         double part = NodeTimeline.partOf(job.attemptDay(), device.unlabelled.get(0));
-        device.allocations.add(new Allocation(device, job.owner(), span, part, matchedBy, null, null));
+        (matchedBy.exclusive() ? device.allocations : device.candidates)
+                .add(new Allocation(device, job.owner(), span, part, matchedBy, null, null));
     }
 }

@@ -7,12 +7,14 @@ import dev.headroom.core.Times;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.ingest.files.SplitParser;
+import dev.headroom.model.Span;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -171,6 +173,19 @@ public record TimeReader(
                 ? time
                 : time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
         return !later.equals(time) && isLocal(text) ? later : time;
+    }
+
+    /**
+     * Returns the first pass of the hour that repeats in autumn, if a run was read as lying wholly in that pass from local
+     * times, and so may as well lie in the second. Else returns null.
+     */
+    public @Nullable Span repeatedHour(String startText, @Nullable Instant start, @Nullable Instant end) {
+        if (start == null || end == null || laterReading(startText, start).equals(start)) {
+            return null;
+        }
+        ZoneOffsetTransition change = zone.getRules().nextTransition(start);
+        long at = change.getInstant().toEpochMilli();
+        return end.toEpochMilli() < at ? new Span(at + change.getDuration().toMillis(), at) : null;
     }
 
     /** Unix time in seconds, milliseconds, microseconds or nanoseconds, which its size tells apart. */

@@ -4,17 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
-import dev.headroom.distributed.SparkScope;
-import dev.headroom.ingest.join.JoinedTables;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.AttemptBuilder;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Measurement;
-import dev.headroom.model.Reject;
-import dev.headroom.model.Series;
 import dev.headroom.report.AceSummary;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Advice;
@@ -22,65 +17,17 @@ import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
 import dev.headroom.result.InputPath;
 import dev.headroom.result.JobScore;
-import dev.headroom.store.RawTables;
-import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class AceTest extends SparkTest {
+class AceTest extends ScoringTest {
     private static final Instant MARCH = Instant.parse("2026-03-01T00:00:00Z");
-
-    private int ids;
-
-    private AttemptBuilder job(double gpus, double minutes) {
-        return Attempt.of("c", "job" + ids++, "1")
-                .gpus(gpus)
-                .runSeconds(60 * minutes)
-                .state(JobState.COMPLETED);
-    }
-
-    private AttemptBuilder job(double gpus, double used, double minutes) {
-        return job(gpus, minutes).measurement(mean(used / gpus));
-    }
-
-    private static Measurement mean(double utilization) {
-        return Measurement.reported(InputPath.SACCT, Basis.MEAN, utilization);
-    }
-
-    private static Measurement peak(double utilization) {
-        return Measurement.reported(InputPath.SACCT, Basis.PEAK, utilization);
-    }
-
-    private Ace ace(Settings settings, AttemptBuilder... attempts) {
-        SparkScope scope = new SparkScope(spark());
-        RawTables extract = new RawTables(
-                scope.records(
-                        Attempt.class,
-                        Arrays.stream(attempts).map(AttemptBuilder::build).toList()),
-                scope.records(Series.class, List.of()),
-                Set.of(),
-                List.of(),
-                scope.records(Reject.class, List.of()),
-                List.of(),
-                List.of());
-        TraceTables tables = new JoinedTables(extract, settings);
-        return new Ace(tables.jobs(), tables.provenance(), settings);
-    }
-
-    private AceResult result(AttemptBuilder... attempts) {
-        return ace(Settings.defaults(), attempts).result();
-    }
-
-    private JobScore score(Settings settings, AttemptBuilder job) {
-        return ace(settings, job).scores().collect().get(0);
-    }
 
     @Test
     void thePublishedExample() {
@@ -278,8 +225,8 @@ class AceTest extends SparkTest {
 
     @Test
     void aFewSamplesProveNoGpuIdle() {
-        Measurement sparse =
-                new Measurement(InputPath.DCGM, Basis.MEAN, 0.1, false, true, null, 8, 7, null, null, null, 0.01);
+        Measurement sparse = new Measurement(
+                InputPath.DCGM, Basis.MEAN, 0.1, false, true, null, 8, 7, null, null, null, 0.3, null, null);
 
         assertThat(score(Settings.defaults(), job(8, 60).measurement(sparse)).advice())
                 .isEqualTo(Advice.UPPER_BOUND);

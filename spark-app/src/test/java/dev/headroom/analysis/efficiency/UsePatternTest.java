@@ -67,6 +67,8 @@ class UsePatternTest {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
 
         assertThat(UsePattern.of(job, RULES).orElse(null)).isEqualTo(expected);

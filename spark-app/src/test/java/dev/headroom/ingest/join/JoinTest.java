@@ -80,6 +80,7 @@ abstract class JoinTest extends SparkTest {
         private @Nullable String slice;
         private @Nullable JobTag job;
         private double share = 1;
+        private boolean numberedByJob;
         private @Nullable Boolean perPod;
         private Metric metric = Metric.GPU_UTIL;
 
@@ -97,6 +98,12 @@ abstract class JoinTest extends SparkTest {
         Device ownPart(String pod) {
             perPod = true;
             return job(pod);
+        }
+
+        /** As slurm-job-exporter writes it, with the index counted within the job. */
+        Device within(String id) {
+            numberedByJob = true;
+            return job(id);
         }
 
         Device by(InputPath inputPath) {
@@ -130,7 +137,18 @@ abstract class JoinTest extends SparkTest {
         Device every(double step, double from, double... values) {
             SampleSink sink = new SampleSink(series::add);
             SampleSink.Channel channel = sink.channel(new SeriesKey(
-                    path, cluster, host, Integer.toString(index), slice, share, "A100", job, metric, 0, null, perPod));
+                    path,
+                    cluster,
+                    host,
+                    numberedByJob ? SeriesKey.gpuOfJob(job.id(), "" + index) : "" + index,
+                    slice,
+                    share,
+                    "A100",
+                    job,
+                    metric,
+                    0,
+                    null,
+                    perPod));
             for (int i = 0; i < values.length; i++) {
                 channel.add(minute(from + i * step).toEpochMilli(), values[i]);
             }

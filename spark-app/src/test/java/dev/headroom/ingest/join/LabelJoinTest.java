@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.model.Attempt;
+import dev.headroom.model.Idleness;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Metric;
+import dev.headroom.model.Placement;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LabelJoinTest extends JoinTest {
@@ -115,9 +118,22 @@ class LabelJoinTest extends JoinTest {
         gpu("a", 1).job("1").of(Metric.MEMORY_TOTAL_MIB).steady(0, 20, 1000);
 
         assertThat(joined()).containsExactly("1 4 x 20 at 0.375");
-        assertThat(measurement("1"))
+        assertThat(measurement("1").withOverTime(null))
                 .isEqualTo(new Measurement(
-                        InputPath.DCGM, Basis.MEAN, 0.375, false, true, 0.3, 2, 1, 0.0, 700.0, 900.0, 0.5));
+                        InputPath.DCGM,
+                        Basis.MEAN,
+                        0.375,
+                        false,
+                        true,
+                        0.3,
+                        2,
+                        1,
+                        0.0,
+                        700.0,
+                        900.0,
+                        0.5,
+                        new Idleness(0, 0, 0, List.of(new Placement("a", List.of("1"))), 0, 0),
+                        null));
     }
 
     @Test

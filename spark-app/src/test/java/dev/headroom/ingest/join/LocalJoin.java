@@ -8,6 +8,7 @@ import dev.headroom.core.Warning;
 import dev.headroom.core.Wording;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
+import dev.headroom.model.DailyWork;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Series;
@@ -16,6 +17,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -25,6 +27,7 @@ final class LocalJoin {
     final List<Attribution> attributions = new ArrayList<>();
     final List<Series> samples = new ArrayList<>();
     final Reconciliation work;
+    final List<DailyWork> workByDay;
     final String warnings;
 
     LocalJoin(List<Attempt> attempts, List<Series> series, Settings given) {
@@ -37,6 +40,7 @@ final class LocalJoin {
                 .flatMap(found -> AttemptDay.of(JobAssembler.latest(found), days).stream())
                 .collect(groupingBy(AttemptDay::date));
         JoinDiagnosis diagnosis = new JoinDiagnosis();
+        Map<String, WorkBins> workByDate = new TreeMap<>();
         Map<String, List<PartialUse>> partials = new TreeMap<>();
         records.keySet().forEach(id -> partials.put(id, new ArrayList<>()));
         for (List<Series> pieces : series.stream()
@@ -46,7 +50,12 @@ final class LocalJoin {
             AttemptIndex ofDay =
                     new AttemptIndex(attemptDays.getOrDefault(pieces.get(0).date(), List.of()));
             for (DayRow row : DayJoin.onHost(
-                    pieces.get(0).date(), pieces.get(0).key().host(), HostDay.merged(pieces), ofDay, settings)) {
+                    pieces.get(0).date(),
+                    pieces.get(0).key().host(),
+                    HostDay.merged(pieces),
+                    ofDay,
+                    settings,
+                    workByDate.computeIfAbsent(pieces.get(0).date(), date -> new WorkBins()))) {
                 diagnosis.add(row);
                 if (row.partial() != null) {
                     partials.computeIfAbsent(row.partial().jobId(), id -> new ArrayList<>())
@@ -54,10 +63,12 @@ final class LocalJoin {
                 }
             }
         }
+        workByDate.forEach((date, bins) -> diagnosis.add(new DayRow(date, null, null, bins.toRow(date))));
         AttemptMeasurer measurer = new AttemptMeasurer(
                 !records.keySet().stream().allMatch(JobTag::namesPod),
                 settings.idleUtilization(),
-                diagnosis.usualStepMillis());
+                diagnosis.usualStepMillis(),
+                Set.copyOf(diagnosis.jobExporterHosts()));
         SampleProblems problems = new SampleProblems();
         partials.forEach((id, sampled) -> {
             JobHistory history = measurer.history(records.getOrDefault(id, List.of()), sampled);
@@ -68,6 +79,7 @@ final class LocalJoin {
             }
         });
         work = diagnosis.reconciliation(problems);
+        workByDay = diagnosis.work(problems);
         List<Warning> all = new ArrayList<>(diagnosis.warnings(settings.measure(), !attempts.isEmpty()));
         all.addAll(diagnosis.aboutUnattributed(problems));
         all.addAll(problems.warnings());

@@ -15,6 +15,7 @@ record Exporter(
         Map<LabelKind, List<String>> labels,
         boolean anyPrefix,
         boolean measuresSlices,
+        boolean numbersByJob,
         List<String> signs,
         @Nullable String caveat)
         implements Serializable {

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 public final class ExporterSettings {
     private static final String GROUP = "exporters";
     private static final String LABELS = "labels";
-    private static final List<String> KEYS =
-            List.of("any-prefix", "caveat", "columns", "dmon", LABELS, "measures-slices", "metrics", "signs");
+    private static final List<String> KEYS = List.of(
+            "any-prefix", "caveat", "columns", "dmon", LABELS, "measures-slices", "metrics", "numbers-by-job", "signs");
 
     private ExporterSettings() {}
 
@@ -40,7 +40,7 @@ public final class ExporterSettings {
             }
         }
         refuseTwoMeanings(fields);
-        return new ExporterTable(new Exporter(LABELS, common, false, false, List.of(), null), fields);
+        return new ExporterTable(new Exporter(LABELS, common, false, false, false, List.of(), null), fields);
     }
 
     private static String path(String table, String key) {
@@ -75,6 +75,7 @@ public final class ExporterSettings {
                 labels(settings, path(table, LABELS), common),
                 given.contains("any-prefix") && settings.flag(table + ".any-prefix"),
                 given.contains("measures-slices") && settings.flag(table + ".measures-slices"),
+                given.contains("numbers-by-job") && settings.flag(table + ".numbers-by-job"),
                 given.contains("signs") ? words(settings, table + ".signs").toList() : List.of(),
                 settings.optionalText(table + ".caveat").orElse(null));
     }

@@ -60,12 +60,15 @@ record SeriesIdentifier(
         if (mayBeStale || "k8s".equals(labels.first(LabelKind.MANAGER))) {
             return Optional.empty();
         }
+        String gpu = job != null && field.exporter().numbersByJob()
+                ? SeriesKey.gpuOfJob(job.id(), device.gpu())
+                : device.gpu();
         return metric(field, device)
                 .map(metric -> new SeriesKey(
                         inputPath != null ? inputPath : ofPod ? InputPath.K8S_METRICS : InputPath.DCGM,
                         labels.first(LabelKind.CLUSTER),
                         hostName,
-                        device.gpu(),
+                        gpu,
                         device.slice(),
                         device.share(),
                         device.model(),

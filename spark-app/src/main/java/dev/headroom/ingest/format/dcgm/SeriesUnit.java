@@ -29,7 +29,7 @@ enum SeriesUnit {
 
     static List<SeriesUnit> of(Metric metric) {
         return switch (metric) {
-            case GPU_UTIL, GR_ENGINE_ACTIVE, SM_ACTIVE -> List.of(RATIO, PERCENT);
+            case GPU_UTIL, GR_ENGINE_ACTIVE, SM_ACTIVE, ENCODER_UTIL, DECODER_UTIL -> List.of(RATIO, PERCENT);
             case MEMORY_USED_MIB, MEMORY_FREE_MIB, MEMORY_TOTAL_MIB -> List.of(BYTES, KIB, MIB, GIB);
             case POWER_WATTS -> List.of(WATTS, MILLIWATTS, KILOWATTS);
             case HELD -> List.of(RATIO, JOB_ID);

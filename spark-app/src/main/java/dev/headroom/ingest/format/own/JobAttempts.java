@@ -73,6 +73,7 @@ final class JobAttempts {
                 .nodeEnergyJoules(run.nodeEnergyJoules());
         Stream.of(run.mean(), run.peak()).filter(Objects::nonNull).forEach(found -> {
             require(found.utilization() >= 0 && found.utilization() <= 1, "a run's utilization is not from 0 to 1");
+            require(found.overTime() == null || found.overTime().wellFormed(), "a run's over_time is damaged");
             // Its samples stay behind, so it must outlast a later join.
             attempt.measurement(found.asReported());
         });

@@ -178,6 +178,7 @@ final class SacctRowReader {
                 .endTime(timing.end())
                 .runSeconds(timing.seconds())
                 .suspendedSeconds(timing.suspended())
+                .repeatedHour(rules.times().repeatedHour(fields.get(SacctColumn.START), timing.start(), timing.end()))
                 .nodeEnergyJoules(joules(fields.get(SacctColumn.ENERGY)));
     }
 

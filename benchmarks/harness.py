@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+UNTUNED_JAVA = ["java", f"@{ROOT}/bin/jvm.options", "-Xmx3g"]
 NOT_RESULT_FIELDS = {"format_version", "synthetic", "generated", "published_recipe"}
 
 
@@ -37,24 +38,30 @@ def timed(*command, folder=None, timeout=None, **environment):
     return Timing(time.monotonic() - wall_before, cpu() - cpu_before, done.stdout)
 
 
-def headroom(*arguments, heap="3g", timeout=None):
-    return timed(ROOT / "bin" / "headroom", *arguments, timeout=timeout, HEADROOM_JAVA_OPTS=f"-Xmx{heap}")
+def headroom(*arguments, heap="3g", timeout=None, java=""):
+    return timed(ROOT / "bin" / "headroom", *arguments, timeout=timeout, HEADROOM_JAVA_OPTS=f"-Xmx{heap} {java}")
 
 
-def ingest_and_analyze(source, trace, work):
+def untuned_headroom(*arguments: object) -> Timing:
+    """Runs Headroom with the Java options that plain_spark has, and none of the launcher's."""
+    target = ROOT / "spark-app" / "target"
+    return timed(*UNTUNED_JAVA, "-cp", f"{target}/headroom.jar:{target}/spark/*", "dev.headroom.cli.Main", *arguments)
+
+
+def ingest_and_analyze(source, trace, work, run=headroom):
     """Gives the time of the two commands, and the result."""
     store, result = work / "store", work / "result.json"
-    timing = headroom("ingest", "--source", source, "--input", trace, "--output", store, "--overwrite")
-    timing += headroom("analyze", "--input", store, "--output", result)
+    timing = run("ingest", "--source", source, "--input", trace, "--output", store, "--overwrite")
+    timing += run("analyze", "--input", store, "--output", result)
     return timing, json.loads(result.read_text())
 
 
 def plain_spark(script, work, folder=None):
-    """Runs a file of SQL on the Spark that bin/headroom embeds, with Spark's and Java's defaults."""
+    """Runs a file of SQL on the Spark that bin/headroom embeds, with Spark's and Java's defaults and a heap of 3 GB."""
     classpath = f"{work}:{ROOT}/spark-app/target/spark/*"
     if not (work / "PlainSpark.class").exists():
         timed("javac", "-proc:none", "-cp", classpath, "-d", work, ROOT / "benchmarks" / "PlainSpark.java")
-    return timed("java", f"@{ROOT}/bin/jvm.options", f"-Dspark.sql.warehouse.dir={work}/warehouse",
+    return timed(*UNTUNED_JAVA, f"-Dspark.sql.warehouse.dir={work}/warehouse",
                  "-cp", classpath, "PlainSpark", script, folder=folder or work)
 
 

@@ -2,19 +2,19 @@
 """Times ingest followed by analyze on a generated Philly, beside plain Spark SQL and DuckDB, and checks all three."""
 import argparse
 import json
-import shutil
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from harness import ROOT, check, headroom, ingest_and_analyze, plain_spark, timed
+from harness import ROOT, check, headroom, ingest_and_analyze, plain_spark, timed, untuned_headroom
 
 SHARED_FIELDS = ["jobs_analyzed", "gpu_efficiency_score", "gpu_hours_requested", "gpu_hours_used"]
 
 
 def compare(order, options, work):
-    trace = work / "trace"
-    headroom("generate", "--source", "philly", "--scale", options.scale, "--order", order, "--output", trace)
+    trace = options.trace.resolve() if options.trace else work / "trace"
+    if not options.trace:
+        headroom("generate", "--source", "philly", "--scale", options.scale, "--order", order, "--output", trace)
     ours, theirs = [], []
     for _ in range(options.pairs):
         timing, result = ingest_and_analyze("philly", trace, work)
@@ -30,8 +30,10 @@ def compare(order, options, work):
     if not options.without_spark_sql:
         spark = plain_spark(ROOT / "benchmarks" / "philly-spark.sql", work, trace)
         check(json.loads(spark.output), trace, SHARED_FIELDS)
-        print(f"by {order}: Spark SQL {spark}; Headroom is {spark.wall / median(ours):.2f} times as fast", flush=True)
-    shutil.rmtree(trace)
+        untuned, result = ingest_and_analyze("philly", trace, work, untuned_headroom)
+        check(result, trace)
+        print(f"by {order}, with the same Java options: Spark SQL {spark}, Headroom {untuned}, "
+              f"{spark.wall / untuned.wall:.2f} times as fast", flush=True)
 
 
 def from_archive(options, work):
@@ -49,6 +51,7 @@ def main():
     parser.add_argument("--duckdb", default="duckdb", help="the program, such as conda-forge's duckdb-cli")
     parser.add_argument("--pairs", type=int, default=3, help="how often Headroom and DuckDB take turns")
     parser.add_argument("--without-spark-sql", action="store_true", help="leave out the slowest of the three")
+    parser.add_argument("--trace", type=Path, help="a trace that was generated before, in the order of the one case")
     options = parser.parse_args()
     for case in options.cases:
         with tempfile.TemporaryDirectory() as work:

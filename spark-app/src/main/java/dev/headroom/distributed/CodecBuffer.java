@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 
-/** A growing array of bytes with one cursor, for writing and then for reading. */
+/** A growable byte array with one position, from which codecs read and to which they write. */
 final class CodecBuffer {
     private static final long MORE = 0x8080808080808080L;
 
@@ -19,11 +19,11 @@ final class CodecBuffer {
         return position;
     }
 
-    void moveTo(int place) {
-        position = place;
+    void moveTo(int index) {
+        position = index;
     }
 
-    /** Valid until the next write. */
+    /** Returns the backing array, which the next write may replace. */
     byte[] array() {
         return bytes;
     }
@@ -32,7 +32,7 @@ final class CodecBuffer {
         return position == bytes.length;
     }
 
-    /** What was written; the buffer starts again. */
+    /** Returns a copy of the written bytes, and empties the buffer. */
     byte[] drain() {
         byte[] written = Arrays.copyOf(bytes, position);
         position = 0;
@@ -45,7 +45,7 @@ final class CodecBuffer {
         }
     }
 
-    /** Apart, so that what is compiled into every caller is short. */
+    /** This is a method of its own so that {@link #reserve} stays small enough to inline. */
     private void grow(int count) {
         bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, position + count));
     }
@@ -59,7 +59,7 @@ final class CodecBuffer {
         return bytes[position++] != 0;
     }
 
-    /** Seven bits to a byte, the lowest first; the top bit says that more follow. */
+    /** Writes a zigzag varint: seven bits to a byte, lowest first, with the top bit set if more bytes follow. */
     void writeLong(long value) {
         reserve(2 * Long.BYTES);
         long zigzag = (value << 1) ^ (value >> 63);
@@ -70,13 +70,13 @@ final class CodecBuffer {
         }
     }
 
-    /** Times and doubles take eight bytes or more, too many for a loop. */
+    /** Writes a varint without a loop, since times and doubles take eight bytes or more. */
     private void writeLarge(long zigzag) {
         long fours = (zigzag & 0xFFFFFFFL) | (zigzag << 4 & 0x0FFFFFFF00000000L);
         long twos = (fours & 0x00003FFF00003FFFL) | (fours << 2 & 0x3FFF00003FFF0000L);
         long ones = (twos & 0x007F007F007F007FL) | (twos << 1 & 0x7F007F007F007F00L);
         byte[] target = bytes;
-        PageBytes.LONGS.set(target, position, ones | MORE);
+        PageBuffer.LONGS.set(target, position, ones | MORE);
         target[position + 8] = (byte) (zigzag >>> 56 | 0x80);
         target[position + 9] = 1;
         position += (Long.SIZE + 6 - Long.numberOfLeadingZeros(zigzag)) / 7;
@@ -90,8 +90,8 @@ final class CodecBuffer {
 
     private long readLarge() {
         long word = position + Long.BYTES <= bytes.length
-                ? (long) PageBytes.LONGS.get(bytes, position)
-                : (long) PageBytes.LONGS.get(Arrays.copyOfRange(bytes, position, position + Long.BYTES), 0);
+                ? (long) PageBuffer.LONGS.get(bytes, position)
+                : (long) PageBuffer.LONGS.get(Arrays.copyOfRange(bytes, position, position + Long.BYTES), 0);
         long ends = ~word & MORE;
         long ones = word & (ends ^ (ends - 1));
         long twos = (ones & 0x007F007F007F007FL) | (ones & 0x7F007F007F007F00L) >>> 1;
@@ -99,7 +99,7 @@ final class CodecBuffer {
         long zigzag = (fours & 0xFFFFFFFL) | (fours & 0x0FFFFFFF00000000L) >>> 4;
         position += (Long.numberOfTrailingZeros(ends) >> 3) + 1;
         if (ends == 0) {
-            // The ninth byte's top bit also stands for the one bit of a tenth.
+            // The ninth byte's continuation bit equals the only bit that a tenth byte can hold.
             byte ninth = bytes[position - 1];
             position += ninth < 0 ? 1 : 0;
             zigzag |= (long) ninth << 56;
@@ -107,7 +107,7 @@ final class CodecBuffer {
         return zigzag;
     }
 
-    /** Reversed, so that the zeros at the end of a round number take no space. */
+    /** Reverses the bytes, so that a round number's trailing zeros take no space. */
     void writeDouble(double value) {
         writeLong(Long.reverseBytes(Double.doubleToLongBits(value)));
     }
@@ -116,7 +116,7 @@ final class CodecBuffer {
         return Double.longBitsToDouble(Long.reverseBytes(readLong()));
     }
 
-    /** Writes bits that are all clear, and tells where they are. */
+    /** Writes a bitmap of zeros, and returns its position. */
     int writeBits(int count) {
         int length = (count + 7) >> 3;
         reserve(length);
@@ -147,7 +147,7 @@ final class CodecBuffer {
         return value;
     }
 
-    /** Compares the next number or flag of each by its bytes, and passes over equal ones. */
+    /** Compares the next varint or boolean in each buffer by its bytes, and consumes both if they are equal. */
     int compareNumbers(CodecBuffer other) {
         while (true) {
             byte own = bytes[position++];
@@ -158,7 +158,7 @@ final class CodecBuffer {
         }
     }
 
-    /** The same for text or bytes. */
+    /** Compares the next string or byte array in each buffer, and consumes both if they are equal. */
     int compareBytes(CodecBuffer other) {
         int length = (int) peekLong();
         int order = compareNumbers(other);

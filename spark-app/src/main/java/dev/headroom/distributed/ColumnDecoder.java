@@ -15,52 +15,52 @@ import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over one column of a row group, in the encodings that any release has written. */
+/** Iterates over one column chunk's slots (values and nulls), in the encodings that any release has written. */
 final class ColumnDecoder {
-    private static final HybridDecoder NO_LEVELS = new HybridDecoder(new byte[0], 0, 0);
+    private static final RleHybridDecoder NO_LEVELS = new RleHybridDecoder(new byte[0], 0, 0);
 
-    /** The levels of the slot at which the cursor stands; 0 beyond the last. */
+    /** The current slot's definition level, or 0 after the last slot. */
     int definition;
 
-    /** Kept up only for a column that {@linkplain #watchRepetition is asked to}. */
+    /** The current slot's repetition level. It is decoded only after {@link #watchRepetition}. */
     int repetition;
 
     private final ColumnDescriptor column;
     private final PageReader pages;
-    private final ValueCodec form;
+    private final ValueCodec codec;
     private final ScalarCodec kind;
-    private final int defined;
-    private final Object[] words;
-    private HybridDecoder repetitions = NO_LEVELS;
-    private HybridDecoder definitions = NO_LEVELS;
-    private @Nullable HybridDecoder ids;
+    private final int maxDefinition;
+    private final Object[] dictionary;
+    private RleHybridDecoder repetitions = NO_LEVELS;
+    private RleHybridDecoder definitions = NO_LEVELS;
+    private @Nullable RleHybridDecoder ids;
     private boolean watched;
     private byte[] bytes = new byte[0];
     private int position;
     private int flags;
-    /** The next slots that have the same levels, which are already taken from the page. */
-    private int alike;
+    /** Counts the following slots with the same levels, whose levels are already consumed. */
+    private int leftInRun;
 
     private int leftInPage;
     private long leftAfterPage;
 
-    ColumnDecoder(ColumnDescriptor column, PageReader pages, ValueCodec form) {
+    ColumnDecoder(ColumnDescriptor column, PageReader pages, ValueCodec codec) {
         this.column = column;
         this.pages = pages;
-        this.form = form;
-        kind = form instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT;
-        defined = column.getMaxDefinitionLevel();
+        this.codec = codec;
+        kind = codec instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT;
+        maxDefinition = column.getMaxDefinitionLevel();
         leftAfterPage = pages.getTotalValueCount();
-        DictionaryPage dictionary = pages.readDictionaryPage();
-        words = new Object[dictionary == null ? 0 : dictionary.getDictionarySize()];
-        if (dictionary != null) {
-            load(dictionary.getBytes());
-            Arrays.setAll(words, any -> plain());
+        DictionaryPage dictionaryPage = pages.readDictionaryPage();
+        dictionary = new Object[dictionaryPage == null ? 0 : dictionaryPage.getDictionarySize()];
+        if (dictionaryPage != null) {
+            load(dictionaryPage.getBytes());
+            Arrays.setAll(dictionary, any -> plain());
         }
         nextPage();
     }
 
-    /** Before the first {@link #advance}. */
+    /** Turns on the decoding of repetition levels. Call it before the first {@link #advance}. */
     void watchRepetition() {
         watched = true;
     }
@@ -86,25 +86,25 @@ final class ColumnDecoder {
         leftInPage = page.getValueCount();
         leftAfterPage -= leftInPage;
         repetitions = levels(column.getMaxRepetitionLevel());
-        definitions = levels(defined);
+        definitions = levels(maxDefinition);
         ids = page.getValueEncoding().usesDictionary() && position < bytes.length
-                ? new HybridDecoder(bytes, position + 1, bytes[position])
+                ? new RleHybridDecoder(bytes, position + 1, bytes[position])
                 : null;
     }
 
-    private HybridDecoder levels(int most) {
-        if (most == 0) {
+    private RleHybridDecoder levels(int maxLevel) {
+        if (maxLevel == 0) {
             return NO_LEVELS;
         }
         int length = nextInt();
         position += length;
-        return new HybridDecoder(bytes, position - length, BytesUtils.getWidthFromMaxInt(most));
+        return new RleHybridDecoder(bytes, position - length, BytesUtils.getWidthFromMaxInt(maxLevel));
     }
 
-    /** Moves to the next slot; the first call, to the first. */
+    /** Moves to the next slot. The first call moves to the first slot. */
     void advance() {
-        if (alike > 0) {
-            alike--;
+        if (leftInRun > 0) {
+            leftInRun--;
         } else {
             readLevels();
         }
@@ -121,20 +121,20 @@ final class ColumnDecoder {
         }
         leftInPage--;
         definition = definitions.next();
-        alike = Math.min(leftInPage, definitions.repeats());
+        leftInRun = Math.min(leftInPage, definitions.repeats());
         if (watched) {
             repetition = repetitions.next();
-            alike = Math.min(alike, repetitions.repeats());
-            repetitions.skip(alike);
+            leftInRun = Math.min(leftInRun, repetitions.repeats());
+            repetitions.skip(leftInRun);
         }
-        definitions.skip(alike);
-        leftInPage -= alike;
+        definitions.skip(leftInRun);
+        leftInPage -= leftInRun;
     }
 
-    /** Gives the slot's value, and moves on. */
+    /** Returns the current slot's value, and advances. */
     @Nullable
     Object take() {
-        Object value = definition < defined ? null : ids == null ? plain() : words[ids.next()];
+        Object value = definition < maxDefinition ? null : ids == null ? plain() : dictionary[ids.next()];
         advance();
         return value;
     }
@@ -154,10 +154,10 @@ final class ColumnDecoder {
     private Object nextText() {
         int from = skipBinary();
         String text = new String(bytes, from, position - from, UTF_8);
-        return form instanceof EnumCodec constants ? constants.constant(text) : text;
+        return codec instanceof EnumCodec constants ? constants.constant(text) : text;
     }
 
-    /** Tells where it began. */
+    /** Skips a length-prefixed value, and returns the position of its first byte. */
     private int skipBinary() {
         int length = nextInt();
         position += length;
@@ -166,11 +166,11 @@ final class ColumnDecoder {
 
     private int nextInt() {
         position += Integer.BYTES;
-        return (int) PageBytes.INTS.get(bytes, position - Integer.BYTES);
+        return (int) PageBuffer.INTS.get(bytes, position - Integer.BYTES);
     }
 
     private long nextLong() {
         position += Long.BYTES;
-        return (long) PageBytes.LONGS.get(bytes, position - Long.BYTES);
+        return (long) PageBuffer.LONGS.get(bytes, position - Long.BYTES);
     }
 }

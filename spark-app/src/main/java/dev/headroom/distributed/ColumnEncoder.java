@@ -14,40 +14,40 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 
-/** Gathers one column of a row group, and writes it as one page. Text goes by a dictionary while it repeats. */
+/** Buffers one column chunk and writes it as one page. Strings use a dictionary until it grows too large. */
 final class ColumnEncoder {
-    /** Ids take one byte or two, and a row group's dictionary is given up beyond this many words. */
-    private static final int MOST_WORDS = 1 << 14;
+    /** A larger dictionary falls back to plain encoding. Its ids therefore fit in two bytes. */
+    private static final int MAX_DICTIONARY_SIZE = 1 << 14;
 
     private final ColumnDescriptor column;
-    private final ValueCodec form;
+    private final ValueCodec codec;
     private final ScalarCodec kind;
 
-    private final PageBytes repetitions = new PageBytes();
-    private final PageBytes definitions = new PageBytes();
-    private final PageBytes plain = new PageBytes();
-    private final Map<Object, Integer> idByWord = new HashMap<>();
-    private final List<byte[]> words = new ArrayList<>();
+    private final PageBuffer repetitions = new PageBuffer();
+    private final PageBuffer definitions = new PageBuffer();
+    private final PageBuffer plain = new PageBuffer();
+    private final Map<Object, Integer> idByValue = new HashMap<>();
+    private final List<byte[]> dictionary = new ArrayList<>();
     private char[] ids = new char[16];
-    private boolean byDictionary;
-    private Object lastWord = this;
+    private boolean dictionaryEncoded;
+    private Object lastValue = this;
     private char lastId;
 
     private int slots;
     private int values;
 
-    ColumnEncoder(ColumnDescriptor column, ValueCodec form) {
+    ColumnEncoder(ColumnDescriptor column, ValueCodec codec) {
         this.column = column;
-        this.form = form;
-        kind = form instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT;
-        byDictionary = kind == ScalarCodec.TEXT;
+        this.codec = codec;
+        kind = codec instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT;
+        dictionaryEncoded = kind == ScalarCodec.TEXT;
     }
 
     int bytes() {
         return plain.size() + 2 * values;
     }
 
-    /** Nulls, or the places of values, by Parquet's two levels. */
+    /** Adds a run of slots (values or nulls) with the same repetition and definition levels. */
     void addSlots(int count, int repetition, int definition) {
         if (count > 0) {
             repetitions.addVarInt(count << 1);
@@ -78,12 +78,12 @@ final class ColumnEncoder {
         plain.array()[values / 8] |= (byte) ((flag ? 1 : 0) << (values % 8));
     }
 
-    private void addText(Object word) {
-        if (byDictionary && !word.equals(lastWord)) {
-            lookUp(word);
+    private void addText(Object text) {
+        if (dictionaryEncoded && !text.equals(lastValue)) {
+            lookUp(text);
         }
-        if (!byDictionary) {
-            plain.addBinary(encoded(word));
+        if (!dictionaryEncoded) {
+            plain.addBinary(encoded(text));
             return;
         }
         if (values == ids.length) {
@@ -92,38 +92,38 @@ final class ColumnEncoder {
         ids[values] = lastId;
     }
 
-    private byte[] encoded(Object word) {
-        return (form instanceof EnumCodec constants ? constants.label(word) : (String) word).getBytes(UTF_8);
+    private byte[] encoded(Object text) {
+        return (codec instanceof EnumCodec constants ? constants.label(text) : (String) text).getBytes(UTF_8);
     }
 
-    private void lookUp(Object word) {
-        Integer id = idByWord.get(word);
-        if (id == null && words.size() == MOST_WORDS) {
-            byDictionary = false;
+    private void lookUp(Object text) {
+        Integer id = idByValue.get(text);
+        if (id == null && dictionary.size() == MAX_DICTIONARY_SIZE) {
+            dictionaryEncoded = false;
             plain.clear();
             for (int i = 0; i < values; i++) {
-                plain.addBinary(words.get(ids[i]));
+                plain.addBinary(dictionary.get(ids[i]));
             }
             return;
         }
         if (id == null) {
-            id = words.size();
-            idByWord.put(word, id);
-            words.add(encoded(word));
-            plain.addBinary(words.get(id));
+            id = dictionary.size();
+            idByValue.put(text, id);
+            dictionary.add(encoded(text));
+            plain.addBinary(dictionary.get(id));
         }
-        lastWord = word;
+        lastValue = text;
         lastId = (char) id.intValue();
     }
 
-    /** Writes what was gathered, and starts again. */
+    /** Writes the buffered column chunk, and resets for the next row group. */
     void writeTo(ParquetOutput file, int rows) throws IOException {
         Statistics<?> statistics = statistics();
-        boolean ofIds = byDictionary && values > 0;
+        boolean hasDictionary = dictionaryEncoded && values > 0;
         file.startColumn(column, slots);
-        if (ofIds) {
-            file.writeDictionary(plain.written(), words.size());
-            replaceWordsByIds();
+        if (hasDictionary) {
+            file.writeDictionary(plain.written(), dictionary.size());
+            writeDictionaryIds();
         }
         file.writePage(
                 BytesInput.concat(
@@ -133,28 +133,28 @@ final class ColumnEncoder {
                 slots,
                 rows,
                 statistics,
-                ofIds);
+                hasDictionary);
         file.endColumn();
-        List.of(repetitions, definitions, plain).forEach(PageBytes::clear);
-        idByWord.clear();
-        words.clear();
-        // Words that never repeated, as ids do not, are unlikely to start now.
-        byDictionary = kind == ScalarCodec.TEXT && (byDictionary || values == 0);
-        lastWord = this;
+        List.of(repetitions, definitions, plain).forEach(PageBuffer::clear);
+        idByValue.clear();
+        dictionary.clear();
+        // A column that outgrew its dictionary, such as job ids, stays plain in later row groups.
+        dictionaryEncoded = kind == ScalarCodec.TEXT && (dictionaryEncoded || values == 0);
+        lastValue = this;
         slots = 0;
         values = 0;
     }
 
-    private static BytesInput withLength(PageBytes bytes) {
+    private static BytesInput withLength(PageBuffer bytes) {
         return BytesInput.concat(BytesInput.fromInt(bytes.size()), bytes.written());
     }
 
-    /** Ids take whole bytes, which are quick to write and which Snappy can match. */
-    private void replaceWordsByIds() {
-        int idBytes = words.size() > 1 << 8 ? 2 : 1;
+    /** Writes the page's dictionary ids in whole bytes, which are quick to write and compress well with Snappy. */
+    private void writeDictionaryIds() {
+        int idBytes = dictionary.size() > 1 << 8 ? 2 : 1;
         plain.clear();
         plain.add(8L * idBytes, 1);
-        if (words.size() == 1) {
+        if (dictionary.size() == 1) {
             plain.addVarInt(values << 1);
             plain.add(0, 1);
             return;
@@ -166,14 +166,14 @@ final class ColumnEncoder {
         }
     }
 
-    /** By these, readers skip row groups. */
+    /** Computes the null count, minimum and maximum, by which readers skip row groups. */
     private Statistics<?> statistics() {
         Statistics<?> range = Statistics.createStats(column.getPrimitiveType());
         range.incrementNumNulls(slots - values);
         if (values > 0) {
             switch (kind) {
                 case TEXT, BYTES -> addBinaryRange(range);
-                case LONG, INSTANT, INT -> addWholeRange(range);
+                case LONG, INSTANT, INT -> addIntegerRange(range);
                 case DOUBLE -> addDoubleRange(range);
                 case FLAG -> addFlagRange(range);
             }
@@ -181,18 +181,18 @@ final class ColumnEncoder {
         return range;
     }
 
-    private void addWholeRange(Statistics<?> range) {
+    private void addIntegerRange(Statistics<?> range) {
         byte[] bytes = plain.array();
-        long least = Long.MAX_VALUE;
-        long most = Long.MIN_VALUE;
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
         for (int i = 0; i < values; i++) {
             long value = kind == ScalarCodec.INT
-                    ? (int) PageBytes.INTS.get(bytes, Integer.BYTES * i)
-                    : (long) PageBytes.LONGS.get(bytes, Long.BYTES * i);
-            least = Math.min(least, value);
-            most = Math.max(most, value);
+                    ? (int) PageBuffer.INTS.get(bytes, Integer.BYTES * i)
+                    : (long) PageBuffer.LONGS.get(bytes, Long.BYTES * i);
+            min = Math.min(min, value);
+            max = Math.max(max, value);
         }
-        for (long edge : new long[] {least, most}) {
+        for (long edge : new long[] {min, max}) {
             if (kind == ScalarCodec.INT) {
                 range.updateStats((int) edge);
             } else {
@@ -201,18 +201,18 @@ final class ColumnEncoder {
         }
     }
 
-    /** A NaN becomes both edges, and readers then ignore them. */
+    /** A NaN becomes both minimum and maximum, and readers then ignore the statistics. */
     private void addDoubleRange(Statistics<?> range) {
         byte[] bytes = plain.array();
-        double least = Double.POSITIVE_INFINITY;
-        double most = Double.NEGATIVE_INFINITY;
+        double min = Double.POSITIVE_INFINITY;
+        double max = Double.NEGATIVE_INFINITY;
         for (int i = 0; i < values; i++) {
-            double value = Double.longBitsToDouble((long) PageBytes.LONGS.get(bytes, Long.BYTES * i));
-            least = Math.min(least, value);
-            most = Math.max(most, value);
+            double value = Double.longBitsToDouble((long) PageBuffer.LONGS.get(bytes, Long.BYTES * i));
+            min = Math.min(min, value);
+            max = Math.max(max, value);
         }
-        range.updateStats(least);
-        range.updateStats(most);
+        range.updateStats(min);
+        range.updateStats(max);
     }
 
     private void addFlagRange(Statistics<?> range) {
@@ -225,23 +225,23 @@ final class ColumnEncoder {
     }
 
     private void addBinaryRange(Statistics<?> range) {
-        int least = 0;
-        int most = 0;
+        int min = 0;
+        int max = 0;
         for (int at = 0; at < plain.size(); at = endOf(at)) {
-            if (compare(at, most) > 0) {
-                most = at;
-            } else if (compare(at, least) < 0) {
-                least = at;
+            if (compare(at, max) > 0) {
+                max = at;
+            } else if (compare(at, min) < 0) {
+                min = at;
             }
         }
-        for (int at : new int[] {least, most}) {
+        for (int at : new int[] {min, max}) {
             range.updateStats(
                     Binary.fromConstantByteArray(Arrays.copyOfRange(plain.array(), at + Integer.BYTES, endOf(at))));
         }
     }
 
     private int endOf(int binary) {
-        return binary + Integer.BYTES + (int) PageBytes.INTS.get(plain.array(), binary);
+        return binary + Integer.BYTES + (int) PageBuffer.INTS.get(plain.array(), binary);
     }
 
     private int compare(int first, int second) {

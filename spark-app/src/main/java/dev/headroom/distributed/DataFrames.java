@@ -24,7 +24,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Records as DataFrames. Columns are the fields in snake_case; enums are lower-case text. */
+/** Converts records to DataFrames. Each field is a column named in snake_case, and an enum is a lower-case string. */
 public final class DataFrames {
     private static final Pattern GLOB_SIGN = Pattern.compile("[\\\\*?\\[\\]{}]");
 
@@ -39,12 +39,12 @@ public final class DataFrames {
                 (StructType) sqlType(RecordCodec.of(type)));
     }
 
-    /** Spark's own scan of files that {@link ParquetTable} wrote; a column that a file lacks is null. */
+    /** Reads files that {@link ParquetTable} wrote with Spark SQL. A column that a file lacks is null. */
     public static Dataset<Row> scan(SparkScope scope, Class<? extends Record> type, List<Path> files) {
         return scan(scope, (StructType) sqlType(RecordCodec.of(type)), Map.of(), files);
     }
 
-    /** Spark's own scan of files that {@link SampleTable} wrote into folders named month=MONTH below one folder. */
+    /** Reads files that {@link SampleTable} wrote with Spark SQL. They lie in folders named month=MONTH. */
     public static Dataset<Row> scanSamples(SparkScope scope, Path folder, List<Path> files) {
         StructField[] fields = ((StructType) sqlType(RecordCodec.of(Sample.class)))
                 .add("month", DataTypes.StringType)
@@ -70,7 +70,7 @@ public final class DataFrames {
                 .read()
                 .schema(columns)
                 .options(options)
-                // Whatever the session says, times are Java's, and a lost file is no smaller table.
+                // These override the session's settings: dates are proleptic Gregorian, and a lost file is an error.
                 .option("datetimeRebaseMode", "CORRECTED")
                 .option("ignoreMissingFiles", false)
                 .option("ignoreCorruptFiles", false)
@@ -79,7 +79,7 @@ public final class DataFrames {
                         .toArray(String[]::new));
     }
 
-    /** With a record's columns first, as {@link RowDecoder} needs them; those that it lacks are null. */
+    /** Puts a record's columns first, as {@link RowDecoder} needs them. A column that the frame lacks is null. */
     public static Dataset<Row> conform(String name, Dataset<Row> frame, Class<? extends Record> type) {
         StructType columns = (StructType) sqlType(RecordCodec.of(type));
         List<String> own = List.of(columns.fieldNames());
@@ -94,16 +94,16 @@ public final class DataFrames {
         }
     }
 
-    private static DataType sqlType(ValueCodec form) {
-        if (form instanceof RecordCodec columns) {
+    private static DataType sqlType(ValueCodec codec) {
+        if (codec instanceof RecordCodec columns) {
             return DataTypes.createStructType(IntStream.range(0, columns.size())
-                    .mapToObj(i -> DataTypes.createStructField(columns.name(i), sqlType(columns.form(i)), true))
+                    .mapToObj(i -> DataTypes.createStructField(columns.name(i), sqlType(columns.codec(i)), true))
                     .toList());
         }
-        if (form instanceof ListCodec list) {
+        if (codec instanceof ListCodec list) {
             return DataTypes.createArrayType(sqlType(list.element()));
         }
-        return switch (form instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT) {
+        return switch (codec instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT) {
             case TEXT -> DataTypes.StringType;
             case LONG -> DataTypes.LongType;
             case INT -> DataTypes.IntegerType;
@@ -114,20 +114,20 @@ public final class DataFrames {
         };
     }
 
-    private static @Nullable Object cell(ValueCodec form, @Nullable Object value, boolean javaTime) {
+    private static @Nullable Object cell(ValueCodec codec, @Nullable Object value, boolean javaTime) {
         if (value == null) {
             return null;
         }
-        if (form instanceof RecordCodec columns) {
+        if (codec instanceof RecordCodec columns) {
             return RowFactory.create(IntStream.range(0, columns.size())
-                    .mapToObj(i -> cell(columns.form(i), columns.value(value, i), javaTime))
+                    .mapToObj(i -> cell(columns.codec(i), columns.value(value, i), javaTime))
                     .toArray());
         }
-        if (form instanceof ListCodec list) {
+        if (codec instanceof ListCodec list) {
             return ((List<?>) value)
                     .stream().map(item -> cell(list.element(), item, javaTime)).toArray();
         }
-        if (form instanceof EnumCodec constants) {
+        if (codec instanceof EnumCodec constants) {
             return constants.label(value);
         }
         return value instanceof Instant time && !javaTime ? Timestamp.from(time) : value;

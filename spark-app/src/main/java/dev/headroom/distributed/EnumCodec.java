@@ -3,7 +3,7 @@ package dev.headroom.distributed;
 import dev.headroom.core.Text;
 import java.util.List;
 
-/** Users and files see a constant's label, never its position. */
+/** Encodes an enum by its ordinal in shuffles. Files and DataFrames hold its label. */
 record EnumCodec(List<?> constants, List<String> labels) implements ValueCodec {
     static EnumCodec of(Class<?> type) {
         List<?> constants = List.of(type.getEnumConstants());

@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 
-/** All that a function makes of each item. Spark's own {@code flatMap} wraps every result for Scala. */
+/** Flat-maps an iterator. Spark's own {@code flatMap} wraps every result in a Scala iterator, which is slower. */
 public final class FlatIterator<T, U> implements Iterator<U> {
     private final Iterator<T> items;
     private final TaskFunction<T, ? extends Iterable<U>> function;

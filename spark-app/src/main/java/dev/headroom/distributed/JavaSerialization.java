@@ -8,7 +8,7 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 
-/** Java serialization, for what must travel whatever serializer Spark is set to use. */
+/** Converts objects to bytes and back with Java serialization, so that they travel under any Spark serializer. */
 public final class JavaSerialization {
     private JavaSerialization() {}
 

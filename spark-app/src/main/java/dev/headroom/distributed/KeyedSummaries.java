@@ -60,7 +60,7 @@ public final class KeyedSummaries<K, S extends Summary<?, S>> {
 
     /** Aggregates on the map side. It emits its summaries whenever it holds many keys, which bounds its memory. */
     static final class Aggregator<T, K, S extends Summary<T, S>> implements PassTask.Sink<T> {
-        private static final int MOST_KEYS = 1 << 15;
+        private static final int MAX_KEYS = 1 << 15;
         private static final int BUCKETS_PER_PARTITION = 8;
 
         private final int id;
@@ -91,7 +91,7 @@ public final class KeyedSummaries<K, S extends Summary<?, S>> {
             K key = keyOf.apply(item);
             S summary = summaries.get(key);
             if (summary == null) {
-                if (summaries.size() == MOST_KEYS) {
+                if (summaries.size() == MAX_KEYS) {
                     emit();
                 }
                 summary = Records.call(empty);

@@ -2,6 +2,7 @@ package dev.headroom.distributed;
 
 import java.util.List;
 
+/** Encodes a list as its size and then its elements. */
 record ListCodec(ValueCodec element) implements ValueCodec {
     @Override
     public void write(Object value, CodecBuffer out) {

@@ -21,8 +21,8 @@ import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes records of a row group. Columns match by name; one that the file lacks is null. So is one that holds only
- * nulls, as most do for any one source, and it costs nothing.
+ * Assembles records from a row group's columns, which it matches by name. A column that the file lacks reads as null. A
+ * column that holds only nulls, as most do for any one source, is skipped.
  */
 final class ParquetDecoder implements Iterator<Object> {
     private final PageReadStore group;
@@ -32,7 +32,7 @@ final class ParquetDecoder implements Iterator<Object> {
     private final Node root;
     private long left;
 
-    /** Reads a value from the columns below it. The first of them tells whether it is there. */
+    /** Reads one node of the schema. The definition level of its first column says whether the value is null. */
     private abstract static class Node {
         final ColumnDecoder[] columns;
         final ColumnDecoder first;
@@ -63,48 +63,48 @@ final class ParquetDecoder implements Iterator<Object> {
         }
     }
 
-    private record Field(int place, Node node) {}
+    private record Field(int index, Node node) {}
 
     private static final class RecordNode extends Node {
-        private final RecordCodec form;
+        private final RecordCodec codec;
         private final Node[] fields;
-        private final int[] places;
+        private final int[] indexes;
         private final @Nullable Object[] values;
-        private final int defined;
+        private final int definitionLevel;
 
-        RecordNode(RecordCodec form, List<Field> found, int defined) {
+        RecordNode(RecordCodec codec, List<Field> found, int definitionLevel) {
             super(found.stream().flatMap(field -> Stream.of(field.node.columns)));
-            this.form = form;
-            this.defined = defined;
+            this.codec = codec;
+            this.definitionLevel = definitionLevel;
             fields = found.stream().map(Field::node).toArray(Node[]::new);
-            places = found.stream().mapToInt(Field::place).toArray();
-            values = new Object[form.size()];
+            indexes = found.stream().mapToInt(Field::index).toArray();
+            values = new Object[codec.size()];
         }
 
         @Override
         @Nullable
         Object read() {
-            if (first.definition < defined) {
+            if (first.definition < definitionLevel) {
                 advance();
                 return null;
             }
             for (int i = 0; i < fields.length; i++) {
-                values[places[i]] = fields[i] instanceof ValueNode value ? value.first.take() : fields[i].read();
+                values[indexes[i]] = fields[i] instanceof ValueNode value ? value.first.take() : fields[i].read();
             }
-            return form.create(values);
+            return codec.create(values);
         }
     }
 
     private static final class ListNode extends Node {
         private final Node element;
-        private final int defined;
-        private final int repeated;
+        private final int definitionLevel;
+        private final int repetitionLevel;
 
-        ListNode(Node element, int defined, int repeated) {
+        ListNode(Node element, int definitionLevel, int repetitionLevel) {
             super(Stream.of(element.columns));
             this.element = element;
-            this.defined = defined;
-            this.repeated = repeated;
+            this.definitionLevel = definitionLevel;
+            this.repetitionLevel = repetitionLevel;
             first.watchRepetition();
         }
 
@@ -112,33 +112,33 @@ final class ParquetDecoder implements Iterator<Object> {
         @Nullable
         Object read() {
             int definition = first.definition;
-            if (definition <= defined) {
+            if (definition <= definitionLevel) {
                 advance();
-                return definition < defined ? null : List.of();
+                return definition < definitionLevel ? null : List.of();
             }
             Object head = requireNonNull(element.read());
-            if (first.repetition < repeated) {
+            if (first.repetition < repetitionLevel) {
                 return List.of(head);
             }
             List<Object> items = new ArrayList<>();
             items.add(head);
-            while (first.repetition == repeated) {
+            while (first.repetition == repetitionLevel) {
                 items.add(requireNonNull(element.read()));
             }
             return Collections.unmodifiableList(items);
         }
     }
 
-    ParquetDecoder(RecordCodec form, PageReadStore group, MessageType stored, BlockMetaData footer) {
+    ParquetDecoder(RecordCodec codec, PageReadStore group, MessageType stored, BlockMetaData footer) {
         onlyNulls = footer.getColumns().stream()
                 .filter(chunk -> chunk.getStatistics().getNumNulls() == chunk.getValueCount())
                 .map(ColumnChunkMetaData::getPath)
                 .collect(Collectors.toSet());
         this.group = group;
         this.stored = stored;
-        wanted = ParquetEncoder.schema(form);
+        wanted = ParquetEncoder.schema(codec);
         left = group.getRowCount();
-        root = requireNonNull(node(form, new String[0]), "the file has none of the table's columns");
+        root = requireNonNull(node(codec, new String[0]), "the file has none of the table's columns");
         root.advance();
     }
 
@@ -173,11 +173,11 @@ final class ParquetDecoder implements Iterator<Object> {
         return kept;
     }
 
-    private @Nullable Node node(ValueCodec form, String[] path) {
-        if (form instanceof RecordCodec columns) {
+    private @Nullable Node node(ValueCodec codec, String[] path) {
+        if (codec instanceof RecordCodec columns) {
             return recordNode(columns, path);
         }
-        if (form instanceof ListCodec list) {
+        if (codec instanceof ListCodec list) {
             String[] inner = below(below(path, ParquetEncoder.LIST), ParquetEncoder.ELEMENT);
             Node element = node(list.element(), inner);
             return element == null
@@ -192,13 +192,13 @@ final class ParquetDecoder implements Iterator<Object> {
                 != wanted.getType(path).asPrimitiveType().getPrimitiveTypeName()) {
             throw new ParquetDecodingException(column + " is of another type than Headroom writes");
         }
-        return new ValueNode(new ColumnDecoder(column, group.getPageReader(column), form));
+        return new ValueNode(new ColumnDecoder(column, group.getPageReader(column), codec));
     }
 
-    private @Nullable Node recordNode(RecordCodec form, String[] path) {
+    private @Nullable Node recordNode(RecordCodec codec, String[] path) {
         List<Field> all = new ArrayList<>();
-        for (int i = 0; i < form.size(); i++) {
-            Node node = node(form.form(i), below(path, form.name(i)));
+        for (int i = 0; i < codec.size(); i++) {
+            Node node = node(codec.codec(i), below(path, codec.name(i)));
             if (node != null) {
                 all.add(new Field(i, node));
             }
@@ -208,10 +208,10 @@ final class ParquetDecoder implements Iterator<Object> {
         }
         List<Field> filled = all.stream()
                 .filter(field -> !(field.node instanceof ValueNode
-                        && onlyNulls.contains(ColumnPath.get(below(path, form.name(field.place))))))
+                        && onlyNulls.contains(ColumnPath.get(below(path, codec.name(field.index))))))
                 .toList();
         return new RecordNode(
-                form,
+                codec,
                 filled.isEmpty() ? all.subList(0, 1) : filled,
                 path.length == 0 ? 0 : stored.getMaxDefinitionLevel(path));
     }

@@ -15,8 +15,8 @@ import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes records in the standard types that every Parquet reader knows. The library's own writer spends as long on a
- * null as on a value, and most columns are null for any one source.
+ * Shreds records into Parquet columns of standard types. parquet-java's writers spend about as long on a null as on a
+ * value, and most columns are null for any one source, so this class writes the levels in runs.
  */
 final class ParquetEncoder implements RowWriter {
     static final String LIST = "list";
@@ -34,84 +34,84 @@ final class ParquetEncoder implements RowWriter {
     private int rows;
 
     /**
-     * A value, a record or a list. Its leaves are the single values in it. Rows tend to have the same of these null,
-     * so it counts such rows and tells the columns once.
+     * One node of the schema: a scalar, a record or a list. Its leaves are its scalar columns. Consecutive rows tend to
+     * have the same levels in each leaf, so the node counts them and gives each leaf a whole run at once.
      */
     private final class Node {
-        private final ValueCodec form;
-        private final int repeated;
+        private final ValueCodec codec;
+        private final int repetitionLevel;
         private final ColumnEncoder[] leaves;
-        private final int[] leafPlaces;
+        private final int[] leafIndexes;
         private final Node[] nested;
-        private final int[] nestedPlaces;
-        private long present;
+        private final int[] nestedIndexes;
+        private long nonNullLeaves;
         private int runRepetition;
         private int runDefinition;
         private int slots;
 
-        /** For each leaf, how many of the slots its column has been told of. */
-        private final int[] told;
+        /** Holds, for each leaf, how many slots have had their levels written. A slot is a value or a null. */
+        private final int[] flushedSlots;
 
-        Node(ValueCodec form, int listsAbove) {
-            this.form = form;
-            repeated = listsAbove + 1;
+        Node(ValueCodec codec, int listsAbove) {
+            this.codec = codec;
+            repetitionLevel = listsAbove + 1;
             Map<Integer, ColumnEncoder> single = new TreeMap<>();
             Map<Integer, Node> others = new TreeMap<>();
-            if (form instanceof RecordCodec fields) {
+            if (codec instanceof RecordCodec fields) {
                 for (int i = 0; i < fields.size(); i++) {
-                    ValueCodec field = fields.form(i);
+                    ValueCodec field = fields.codec(i);
                     if (field instanceof RecordCodec || field instanceof ListCodec || single.size() == Long.SIZE) {
                         others.put(i, new Node(field, listsAbove));
                     } else {
                         single.put(i, nextColumn(field));
                     }
                 }
-            } else if (form instanceof ListCodec list) {
-                others.put(0, new Node(list.element(), repeated));
+            } else if (codec instanceof ListCodec list) {
+                others.put(0, new Node(list.element(), repetitionLevel));
             } else {
-                single.put(0, nextColumn(form));
+                single.put(0, nextColumn(codec));
             }
             leaves = single.values().toArray(ColumnEncoder[]::new);
-            leafPlaces = single.keySet().stream().mapToInt(Integer::intValue).toArray();
+            leafIndexes = single.keySet().stream().mapToInt(Integer::intValue).toArray();
             nested = others.values().toArray(Node[]::new);
-            nestedPlaces = others.keySet().stream().mapToInt(Integer::intValue).toArray();
-            told = new int[leaves.length];
+            nestedIndexes = others.keySet().stream().mapToInt(Integer::intValue).toArray();
+            flushedSlots = new int[leaves.length];
             nodes.add(this);
         }
 
-        /** {@code definition} is the level of what holds the value. */
+        /** Adds a value whose parent has this definition level. */
         void add(@Nullable Object value, int repetition, int definition) {
             if (value == null) {
                 addNulls(repetition, definition);
-            } else if (form instanceof RecordCodec fields) {
+            } else if (codec instanceof RecordCodec fields) {
                 addFields(fields.values(value), repetition, definition + 1);
-            } else if (form instanceof ListCodec) {
+            } else if (codec instanceof ListCodec) {
                 addItems((List<?>) value, repetition, definition + 1);
             } else {
                 leaves[0].add(value);
-                count(1, repetition, definition);
+                countSlot(1, repetition, definition);
             }
         }
 
         private void addNulls(int repetition, int definition) {
-            count(0, repetition, definition);
+            countSlot(0, repetition, definition);
             for (Node node : nested) {
                 node.addNulls(repetition, definition);
             }
         }
 
         private void addFields(@Nullable Object[] values, int repetition, int definition) {
-            long there = 0;
+            long nonNull = 0;
             for (int i = 0; i < leaves.length; i++) {
-                Object value = values[leafPlaces[i]];
+                Object value = values[leafIndexes[i]];
                 if (value != null) {
-                    there |= 1L << i;
+                    nonNull |= 1L << i;
                     leaves[i].add(value);
                 }
             }
-            count(there, repetition, definition);
+            countSlot(nonNull, repetition, definition);
             for (int i = 0; i < nested.length; i++) {
-                nested[i].add(values[nestedPlaces[i]], repetition, definition);
+                nested[i].add(values[nestedIndexes[i]], repetition, definition);
             }
         }
 
@@ -120,45 +120,46 @@ final class ParquetEncoder implements RowWriter {
                 nested[0].addNulls(repetition, definition);
             }
             for (int i = 0; i < items.size(); i++) {
-                nested[0].add(items.get(i), i == 0 ? repetition : repeated, definition + 1);
+                nested[0].add(items.get(i), i == 0 ? repetition : repetitionLevel, definition + 1);
             }
         }
 
-        private void count(long there, int repetition, int definition) {
+        private void countSlot(long nonNull, int repetition, int definition) {
             boolean sameLevels = repetition == runRepetition && definition == runDefinition;
-            if (there != present || !sameLevels) {
-                tell(sameLevels ? there ^ present : ALL);
-                present = there;
+            if (nonNull != nonNullLeaves || !sameLevels) {
+                flushLevels(sameLevels ? nonNull ^ nonNullLeaves : ALL);
+                nonNullLeaves = nonNull;
                 runRepetition = repetition;
                 runDefinition = definition;
             }
             slots++;
         }
 
-        void tell(long changed) {
+        void flushLevels(long changed) {
             for (long rest = changed; Long.numberOfTrailingZeros(rest) < leaves.length; rest &= rest - 1) {
                 int i = Long.numberOfTrailingZeros(rest);
-                leaves[i].addSlots(slots - told[i], runRepetition, runDefinition + (int) (present >>> i & 1));
-                told[i] = slots;
+                leaves[i].addSlots(
+                        slots - flushedSlots[i], runRepetition, runDefinition + (int) (nonNullLeaves >>> i & 1));
+                flushedSlots[i] = slots;
             }
         }
     }
 
-    ParquetEncoder(RecordCodec form, ParquetOutput file) {
+    ParquetEncoder(RecordCodec codec, ParquetOutput file) {
         this.file = file;
-        descriptors = schema(form).getColumns();
-        root = new Node(form, 0);
+        descriptors = schema(codec).getColumns();
+        root = new Node(codec, 0);
     }
 
-    private ColumnEncoder nextColumn(ValueCodec form) {
-        ColumnEncoder column = new ColumnEncoder(descriptors.get(columns.size()), form);
+    private ColumnEncoder nextColumn(ValueCodec codec) {
+        ColumnEncoder column = new ColumnEncoder(descriptors.get(columns.size()), codec);
         columns.add(column);
         return column;
     }
 
     @Override
     public void write(Object item) throws IOException {
-        // A row is always there, which takes no level to say.
+        // The root is required, so it adds no definition level.
         root.add(item, 0, -1);
         if (++rows % ROWS_BETWEEN_SIZINGS == 0 && (rows >= GROUP_ROWS || bytes() >= GROUP_BYTES)) {
             writeGroup();
@@ -174,7 +175,7 @@ final class ParquetEncoder implements RowWriter {
     /** Writes the rows that were added since the last row group. */
     private void writeGroup() throws IOException {
         if (rows > 0) {
-            nodes.forEach(node -> node.tell(ALL));
+            nodes.forEach(node -> node.flushLevels(ALL));
             file.startGroup(rows);
             for (ColumnEncoder column : columns) {
                 column.writeTo(file, rows);
@@ -196,15 +197,15 @@ final class ParquetEncoder implements RowWriter {
         return new MessageType("headroom", type(root, "root").asGroupType().getFields());
     }
 
-    private static Type type(ValueCodec form, String name) {
-        if (form instanceof RecordCodec columns) {
+    private static Type type(ValueCodec codec, String name) {
+        if (codec instanceof RecordCodec columns) {
             return Types.optionalGroup()
                     .addFields(IntStream.range(0, columns.size())
-                            .mapToObj(i -> type(columns.form(i), columns.name(i)))
+                            .mapToObj(i -> type(columns.codec(i), columns.name(i)))
                             .toArray(Type[]::new))
                     .named(name);
         }
-        if (form instanceof ListCodec list) {
+        if (codec instanceof ListCodec list) {
             return Types.optionalGroup()
                     .as(LogicalTypeAnnotation.listType())
                     .addField(Types.repeatedGroup()
@@ -212,7 +213,7 @@ final class ParquetEncoder implements RowWriter {
                             .named(LIST))
                     .named(name);
         }
-        return switch (form instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT) {
+        return switch (codec instanceof ScalarCodec scalar ? scalar : ScalarCodec.TEXT) {
             case TEXT ->
                 Types.optional(PrimitiveTypeName.BINARY)
                         .as(LogicalTypeAnnotation.stringType())

@@ -21,14 +21,14 @@ import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 
-/** One Parquet file of records. */
-record ParquetFile(Storage storage, Path path, RecordCodec form) implements InputFile, OutputFile {
+/** Adapts a file in {@link Storage} to parquet-java, and reads its row groups. */
+record ParquetFile(Storage storage, Path path, RecordCodec codec) implements InputFile, OutputFile {
 
-    /** Writes the rows of other files of the same records. */
+    /** Writes this file by copying the row groups of files with the same schema. */
     void concatenate(List<Path> parts) throws IOException {
-        try (ParquetOutput file = new ParquetOutput(this, ParquetEncoder.schema(form))) {
+        try (ParquetOutput file = new ParquetOutput(this, ParquetEncoder.schema(codec))) {
             for (Path part : parts) {
-                file.append(new ParquetFile(storage, part, form));
+                file.append(new ParquetFile(storage, part, codec));
             }
             file.finish();
         }
@@ -42,7 +42,7 @@ record ParquetFile(Storage storage, Path path, RecordCodec form) implements Inpu
                         .build());
     }
 
-    /** Makes the items of a row group, given the columns that were read. */
+    /** Decodes a row group. The schema holds the columns that were read. */
     @FunctionalInterface
     interface GroupReader {
         Iterator<?> read(PageReadStore group, MessageType schema, BlockMetaData footer) throws IOException;
@@ -51,11 +51,11 @@ record ParquetFile(Storage storage, Path path, RecordCodec form) implements Inpu
     /** Reads the records. Only the columns that they have and that are not skipped leave the disk. */
     Iterator<Object> read(Set<String> skipped) {
         return readGroups(
-                stored -> ParquetDecoder.projection(stored, form, skipped),
-                (group, schema, footer) -> new ParquetDecoder(form, group, schema, footer));
+                stored -> ParquetDecoder.projection(stored, codec, skipped),
+                (group, schema, footer) -> new ParquetDecoder(codec, group, schema, footer));
     }
 
-    /** For a task, which closes the file when it ends if the rows are not all read. */
+    /** Reads the row groups lazily, in a task. The file is closed after the last row, or when the task ends. */
     Iterator<Object> readGroups(UnaryOperator<MessageType> projection, GroupReader reader) {
         try {
             ParquetFileReader file = open();

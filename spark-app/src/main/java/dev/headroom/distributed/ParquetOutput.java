@@ -15,7 +15,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 
-/** A Parquet file that is written from encoded pages. The library compresses them, and adds checksums and the footer. */
+/** Writes encoded pages to a Parquet file. parquet-java compresses them, and adds checksums and the footer. */
 final class ParquetOutput implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
 
@@ -44,7 +44,7 @@ final class ParquetOutput implements Closeable {
         file.startBlock(rows);
     }
 
-    /** {@code slots} counts values and nulls. */
+    /** Starts a column chunk. {@code slots} counts its values and nulls. */
     void startColumn(ColumnDescriptor column, long slots) throws IOException {
         file.startColumn(column, slots, CompressionCodecName.SNAPPY);
     }
@@ -53,7 +53,8 @@ final class ParquetOutput implements Closeable {
         file.writeDictionaryPage(new DictionaryPage(compressed(plain), (int) plain.size(), entries, Encoding.PLAIN));
     }
 
-    void writePage(BytesInput page, int slots, int rows, Statistics<?> statistics, boolean ofIds) throws IOException {
+    void writePage(BytesInput page, int slots, int rows, Statistics<?> statistics, boolean dictionaryEncoded)
+            throws IOException {
         file.writeDataPage(
                 slots,
                 (int) page.size(),
@@ -62,7 +63,7 @@ final class ParquetOutput implements Closeable {
                 rows,
                 Encoding.RLE,
                 Encoding.RLE,
-                ofIds ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
+                dictionaryEncoded ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
     }
 
     private BytesInput compressed(BytesInput bytes) throws IOException {
@@ -84,7 +85,7 @@ final class ParquetOutput implements Closeable {
         }
     }
 
-    /** Makes the file whole, and closes it. */
+    /** Writes the footer and closes the file. */
     void finish() throws IOException {
         file.end(Map.of());
         close();

@@ -14,7 +14,9 @@ public final class ParquetSearch {
 
     private record Found(String file) {}
 
-    /** The type may have only the columns that the condition needs. */
+    /**
+     * Returns the files with a row that meets the condition. The type needs only the columns that the condition uses.
+     */
     public static <T extends Record> List<Part> partsWith(
             SparkScope scope, Class<T> type, Path root, List<Part> parts, TaskFunction<T, Boolean> condition) {
         Storage storage = scope.storage();

@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Records as Parquet files, written and read by Spark tasks. Spark SQL's own reader and writer cost more to start
- * than a whole small run takes, and are slow on nested rows; docs/performance.md has the figures.
+ * Writes and reads records as Parquet files in Spark tasks. It avoids Spark SQL, which takes longer to start than a
+ * whole small run and is slow on nested rows.
  */
 public final class ParquetTable {
     private static final long PARTITION_BYTES = 8 << 20;
 
-    /** A written file, by its path below a root. */
+    /** Describes a written file. Its path is relative to the table's root. */
     public record Part(String path, long bytes, long rows) implements Serializable {}
 
     private ParquetTable() {}

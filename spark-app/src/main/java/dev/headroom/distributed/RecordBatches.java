@@ -8,22 +8,22 @@ import java.util.List;
 public final class RecordBatches<T extends Record> {
     private static final int BATCH_BYTES = 256 << 10;
 
-    private final ValueCodec form;
+    private final ValueCodec codec;
     private final CodecBuffer buffer = new CodecBuffer(new byte[256]);
     private final List<byte[]> full = new ArrayList<>();
 
     public RecordBatches(Class<T> type) {
-        form = RecordCodec.of(type);
+        codec = RecordCodec.of(type);
     }
 
     public void add(T item) {
-        form.write(item, buffer);
+        codec.write(item, buffer);
         if (buffer.position() >= BATCH_BYTES) {
             full.add(buffer.drain());
         }
     }
 
-    /** Everything added since the last call. */
+    /** Returns the batches of all records added since the last call. */
     public List<byte[]> drain() {
         List<byte[]> batches = new ArrayList<>(full);
         full.clear();
@@ -57,9 +57,9 @@ public final class RecordBatches<T extends Record> {
         return items;
     }
 
-    /** One at a time, so that each is still in the processor's cache when it is used. */
+    /** Decodes lazily, so that each record is still in the processor's cache when it is used. */
     static <T extends Record> Iterator<T> unpacking(Class<T> type, byte[] batch) {
-        RecordCodec form = RecordCodec.of(type);
+        RecordCodec codec = RecordCodec.of(type);
         CodecBuffer in = new CodecBuffer(batch);
         return new Iterator<>() {
             @Override
@@ -69,7 +69,7 @@ public final class RecordBatches<T extends Record> {
 
             @Override
             public T next() {
-                return type.cast(form.read(in));
+                return type.cast(codec.read(in));
             }
         };
     }

@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A record class seen as named columns. */
+/**
+ * Describes a record class as named columns, and encodes its instances. The encoding is a bitmap of the fields that are
+ * not null, followed by their values.
+ */
 final class RecordCodec implements ValueCodec {
     private static final ClassValue<RecordCodec> CACHE = new ClassValue<>() {
         @Override
@@ -17,26 +20,26 @@ final class RecordCodec implements ValueCodec {
     };
 
     private final String[] names;
-    private final ValueCodec[] forms;
+    private final ValueCodec[] codecs;
     private final Field[] fields;
-    private final RecordAccess access;
+    private final Constructor<?> constructor;
 
     private RecordCodec(Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
         names = new String[components.length];
-        forms = new ValueCodec[components.length];
+        codecs = new ValueCodec[components.length];
         fields = new Field[components.length];
         try {
             for (int i = 0; i < components.length; i++) {
                 names[i] = components[i].getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
-                forms[i] = ValueCodec.of(components[i].getGenericType());
+                codecs[i] = ValueCodec.of(components[i].getGenericType());
                 fields[i] = type.getDeclaredField(components[i].getName());
             }
-            Constructor<?> constructor = type.getDeclaredConstructor(
+            constructor = type.getDeclaredConstructor(
                     Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
             constructor.setAccessible(true);
             Field.setAccessible(fields, true);
-            access = RecordCompiler.compile(constructor, fields, forms);
+
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException(type + " is not a plain record", e);
         }
@@ -47,15 +50,15 @@ final class RecordCodec implements ValueCodec {
     }
 
     int size() {
-        return forms.length;
+        return codecs.length;
     }
 
     String name(int column) {
         return names[column];
     }
 
-    ValueCodec form(int column) {
-        return forms[column];
+    ValueCodec codec(int column) {
+        return codecs[column];
     }
 
     @Nullable
@@ -67,37 +70,59 @@ final class RecordCodec implements ValueCodec {
         }
     }
 
-    /** Every field, in the order of the columns. */
+    /** Returns every field, in the order of the columns. */
     @Nullable
     Object[] values(Object instance) {
-        return access.values(instance);
+        @Nullable Object[] values = new Object[fields.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = value(instance, i);
+        }
+        return values;
     }
 
     Object create(@Nullable Object[] values) {
-        return access.create(values);
+        try {
+            return constructor.newInstance(values);
+        } catch (ReflectiveOperationException e) {
+            throw e.getCause() instanceof RuntimeException own
+                    ? own
+                    : new IllegalStateException("cannot call " + constructor, e);
+        }
     }
 
     @Override
-    public void write(Object value, CodecBuffer out) {
-        access.write(value, out);
+    public void write(Object instance, CodecBuffer out) {
+        int bitmap = out.writeBits(fields.length);
+        for (int i = 0; i < fields.length; i++) {
+            Object value = value(instance, i);
+            if (value != null) {
+                out.setBit(bitmap, i);
+                codecs[i].write(value, out);
+            }
+        }
     }
 
-    /** Field by field, null first. */
+    /** Compares field by field, with nulls first. */
     @Override
     public int compare(CodecBuffer first, CodecBuffer second) {
-        int firstBits = first.skipBits(forms.length);
-        int secondBits = second.skipBits(forms.length);
+        int firstBits = first.skipBits(codecs.length);
+        int secondBits = second.skipBits(codecs.length);
         int order = 0;
-        for (int i = 0; order == 0 && i < forms.length; i++) {
+        for (int i = 0; order == 0 && i < codecs.length; i++) {
             boolean inFirst = first.bit(firstBits, i);
             boolean inSecond = second.bit(secondBits, i);
-            order = inFirst && inSecond ? forms[i].compare(first, second) : Boolean.compare(inFirst, inSecond);
+            order = inFirst && inSecond ? codecs[i].compare(first, second) : Boolean.compare(inFirst, inSecond);
         }
         return order;
     }
 
     @Override
     public Object read(CodecBuffer in) {
-        return access.read(in);
+        @Nullable Object[] values = new Object[fields.length];
+        int bitmap = in.skipBits(fields.length);
+        for (int i = 0; i < values.length; i++) {
+            values[i] = in.bit(bitmap, i) ? codecs[i].read(in) : null;
+        }
+        return create(values);
     }
 }

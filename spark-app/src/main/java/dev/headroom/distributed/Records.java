@@ -13,8 +13,8 @@ import org.apache.spark.api.java.function.Function2;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lazy, distributed collection of records. A record may hold text, numbers, flags, instants, enums, byte arrays,
- * lists and other records; a field may be null, an element of a list may not.
+ * An RDD of Java records. A record may hold strings, numbers, booleans, instants, enums, byte arrays, lists and other
+ * records. A field may be null, but a list's element may not.
  */
 public final class Records<T extends Record> {
     private final SparkScope scope;
@@ -22,7 +22,7 @@ public final class Records<T extends Record> {
     private final JavaRDD<T> rdd;
     private final JavaRDD<?> source;
     private final @Nullable Lineage lineage;
-    private final @Nullable SortedShuffle<T> presorted;
+    private final @Nullable PresortedBlocks presorted;
 
     /** Reads the same Parquet files without some columns. Null for records from elsewhere. */
     private @Nullable Function<Set<String>, Records<T>> pruner;
@@ -37,7 +37,7 @@ public final class Records<T extends Record> {
             JavaRDD<T> rdd,
             JavaRDD<?> source,
             @Nullable Lineage lineage,
-            @Nullable SortedShuffle<T> presorted) {
+            @Nullable PresortedBlocks presorted) {
         this.scope = scope;
         this.type = type;
         this.rdd = rdd;
@@ -57,7 +57,7 @@ public final class Records<T extends Record> {
     }
 
     @Nullable
-    SortedShuffle<T> presorted() {
+    PresortedBlocks presorted() {
         return presorted;
     }
 
@@ -69,7 +69,10 @@ public final class Records<T extends Record> {
         return type;
     }
 
-    /** For narrow transformations only: to shuffle, cache or collect records, use this class. */
+    /**
+     * Returns the RDD, for narrow transformations only. Spark's serializers may fail on records, so use this class to
+     * shuffle, cache or collect them.
+     */
     public JavaRDD<T> rdd() {
         return rdd;
     }
@@ -122,18 +125,21 @@ public final class Records<T extends Record> {
         return new Records<>(scope, type, rdd.union(other.rdd));
     }
 
-    /** Computes once for several passes; freed when the scope closes. */
+    /** Persists the records on the executors' disks until the scope closes. */
     public Records<T> cache() {
         return scope.unpack(type, scope.keep(packed()));
     }
 
-    /** Shuffles by a {@link ShuffleKeys key}. Each group must fit in memory, and comes in the same order on any partitioning. */
+    /**
+     * Groups by a {@link ShuffleKeys key}. Each group must fit in memory. Its records come in the same order on any
+     * partitioning.
+     */
     public <U extends Record> Records<U> group(
             TaskFunction<T, String> key, Class<U> result, TaskFunction<List<T>, ? extends Iterable<U>> function) {
         return shuffle(key).flatMap(result, (items, none) -> function.apply(items));
     }
 
-    /** Those that share their key with another. */
+    /** Returns the records whose key occurs more than once. */
     public Records<T> repeated(TaskFunction<T, String> key) {
         return shuffle(key).flatMap(2, type, (items, none) -> items);
     }
@@ -188,7 +194,7 @@ public final class Records<T extends Record> {
         }
     }
 
-    /** The first few in an order, in one Spark job. */
+    /** Returns the first few records in an order, with one Spark job. */
     public List<T> first(int count, TopList.Order<T> order) {
         Records<T> best = new Records<>(scope, type, rdd.mapPartitions(items -> {
             TopList<T> kept = new TopList<>(count, order);

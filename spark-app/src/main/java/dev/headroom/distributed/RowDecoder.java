@@ -10,7 +10,7 @@ import java.util.function.Function;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a record again of a row with the columns that {@link DataFrames} gives it. Further columns are left alone. */
+/** Converts a row with the columns of {@link DataFrames} back to a record. It ignores any further columns. */
 public final class RowDecoder<T extends Record> {
     private final Class<T> type;
     private final RecordCodec columns;
@@ -18,7 +18,7 @@ public final class RowDecoder<T extends Record> {
     private final @Nullable RowDecoder<?>[] inner;
     private final Function<String, RuntimeException> fault;
 
-    /** @param fault makes what is thrown for a row that is no such record, from the reason */
+    /** @param fault creates the exception for an invalid row, from the reason */
     public RowDecoder(Class<T> type, Function<String, RuntimeException> fault) {
         this.type = type;
         this.fault = fault;
@@ -43,25 +43,25 @@ public final class RowDecoder<T extends Record> {
                 if (!optional[i]) {
                     throw fault.apply(columns.name(i) + " has no value");
                 }
-            } else if (columns.form(i) instanceof ListCodec list) {
+            } else if (columns.codec(i) instanceof ListCodec list) {
                 values[i] = row.getList(i).stream()
                         .map(item -> value(place, list.element(), item))
                         .toList();
             } else {
-                values[i] = value(i, columns.form(i), row.get(i));
+                values[i] = value(i, columns.codec(i), row.get(i));
             }
         }
         return type.cast(columns.create(values));
     }
 
-    private Object value(int place, ValueCodec form, @Nullable Object cell) {
+    private Object value(int place, ValueCodec codec, @Nullable Object cell) {
         if (cell == null) {
             throw fault.apply(columns.name(place) + " holds a null");
         }
         if (cell instanceof Row nested) {
             return requireNonNull(inner[place]).decode(nested);
         }
-        if (form instanceof EnumCodec constants) {
+        if (codec instanceof EnumCodec constants) {
             if (!constants.labels().contains(cell)) {
                 throw fault.apply(columns.name(place) + " is " + Text.quote(cell.toString()) + ", not one of "
                         + String.join(", ", constants.labels()));

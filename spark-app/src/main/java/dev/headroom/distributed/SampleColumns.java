@@ -17,7 +17,7 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a file of samples: the time, one for each plain field of the series' key, and the value. */
+/** Defines the schema of a sample file: the time, a column for each scalar field of the series' key, and the value. */
 final class SampleColumns {
     static final String TIME = "time";
     static final String VALUE = "value";
@@ -25,58 +25,60 @@ final class SampleColumns {
     static final List<KeyColumn> KEYS = keyColumns(KEY, "");
     static final MessageType SCHEMA = schema();
 
-    /** Flags are spelled out, since Parquet has no dictionary of them. */
-    record KeyColumn(String name, ValueCodec form) {
+    /** One field of the key. A boolean is stored as a string, since Parquet has no dictionary encoding for booleans. */
+    record KeyColumn(String name, ValueCodec codec) {
         Type type() {
-            if (form == ScalarCodec.INT) {
+            if (codec == ScalarCodec.INT) {
                 return Types.optional(PrimitiveTypeName.INT32).named(name);
             }
-            if (form == ScalarCodec.DOUBLE) {
+            if (codec == ScalarCodec.DOUBLE) {
                 return Types.optional(PrimitiveTypeName.DOUBLE).named(name);
             }
-            if (form != ScalarCodec.TEXT && form != ScalarCodec.FLAG && !(form instanceof EnumCodec)) {
-                throw new IllegalArgumentException("a series' key cannot hold " + form);
+            if (codec != ScalarCodec.TEXT && codec != ScalarCodec.FLAG && !(codec instanceof EnumCodec)) {
+                throw new IllegalArgumentException("a series' key cannot hold " + codec);
             }
             return Types.optional(PrimitiveTypeName.BINARY)
                     .as(LogicalTypeAnnotation.stringType())
                     .named(name);
         }
 
-        /** As an Integer, a Double or a Binary. */
+        /** Returns the field as Parquet stores it: an Integer, a Double or a Binary. */
         Object stored(Object field) {
             return field instanceof Number
                     ? field
                     : Binary.fromString(
-                            form instanceof EnumCodec constants ? constants.label(field) : field.toString());
+                            codec instanceof EnumCodec constants ? constants.label(field) : field.toString());
         }
 
         Object field(Dictionary stored, int id) {
-            if (form == ScalarCodec.INT) {
+            if (codec == ScalarCodec.INT) {
                 return stored.decodeToInt(id);
             }
-            if (form == ScalarCodec.DOUBLE) {
+            if (codec == ScalarCodec.DOUBLE) {
                 return stored.decodeToDouble(id);
             }
             String text = stored.decodeToBinary(id).toStringUsingUTF8();
-            if (form instanceof EnumCodec constants) {
+            if (codec instanceof EnumCodec constants) {
                 return constants.constant(text);
             }
-            return form == ScalarCodec.FLAG ? Boolean.valueOf(text) : text;
+            return codec == ScalarCodec.FLAG ? Boolean.valueOf(text) : text;
         }
     }
 
     private SampleColumns() {}
 
-    /** The fields id, job_name and user of {@code job} are the columns job, job_name and job_user. */
+    /**
+     * Flattens a record. The fields id, job_name and user of {@code job} become the columns job, job_name and job_user.
+     */
     private static List<KeyColumn> keyColumns(RecordCodec record, String outer) {
         List<KeyColumn> columns = new ArrayList<>();
         for (int i = 0; i < record.size(); i++) {
             String own = record.name(i);
             String name = own.startsWith(outer) ? own : own.equals("id") ? outer : outer + "_" + own;
             columns.addAll(
-                    record.form(i) instanceof RecordCodec inner
+                    record.codec(i) instanceof RecordCodec inner
                             ? keyColumns(inner, name)
-                            : List.of(new KeyColumn(name, record.form(i))));
+                            : List.of(new KeyColumn(name, record.codec(i))));
         }
         return columns;
     }
@@ -91,7 +93,7 @@ final class SampleColumns {
                 .named("headroom");
     }
 
-    /** In the order of {@link #KEYS}. */
+    /** Returns the key's fields in the order of {@link #KEYS}. */
     static List<@Nullable Object> fields(SeriesKey key) {
         List<@Nullable Object> fields = new ArrayList<>(KEYS.size());
         addFields(KEY, key, fields);
@@ -101,7 +103,7 @@ final class SampleColumns {
     private static void addFields(RecordCodec record, @Nullable Object item, List<@Nullable Object> fields) {
         for (int i = 0; i < record.size(); i++) {
             Object field = item == null ? null : record.value(item, i);
-            if (record.form(i) instanceof RecordCodec inner) {
+            if (record.codec(i) instanceof RecordCodec inner) {
                 addFields(inner, field, fields);
             } else {
                 fields.add(field);
@@ -116,7 +118,7 @@ final class SampleColumns {
     private static @Nullable Object create(RecordCodec record, Iterator<@Nullable Object> fields) {
         @Nullable Object[] values = new Object[record.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = record.form(i) instanceof RecordCodec inner ? create(inner, fields) : fields.next();
+            values[i] = record.codec(i) instanceof RecordCodec inner ? create(inner, fields) : fields.next();
         }
         return Arrays.stream(values).allMatch(Objects::isNull) ? null : record.create(values);
     }

@@ -23,11 +23,13 @@ import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Makes series again of a row group from {@link SampleGroupWriter}, in which each run of a key's column is a series. */
+/**
+ * Rebuilds the series of a row group that {@link SampleGroupWriter} wrote. Each RLE run in a key column is one series.
+ */
 final class SampleGroupReader {
     private SampleGroupReader() {}
 
-    /** A column, read run by run or row by row. */
+    /** Reads a column chunk, run by run or row by row. */
     private static final class Chunk {
         private final PageReader pages;
         private final @Nullable Dictionary dictionary;
@@ -67,7 +69,7 @@ final class SampleGroupReader {
             return column.field(dictionary(), BytesUtils.readIntLittleEndianPaddedOnBitWidth(ids, idBits));
         }
 
-        /** The next row's id; -1 for null. */
+        /** Returns the next row's dictionary id, or -1 for null. */
         int nextRow() throws IOException {
             if (runRows == 0) {
                 nextRun();

@@ -24,10 +24,10 @@ import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes series as Parquet row groups with a row for each sample. Parquet's own writer takes each value of each row in
- * turn. Here a series is one run in each column of its key, so only its times and values cost anything.
+ * Writes series as Parquet row groups with a row for each sample. parquet-java's writers take every column of every row
+ * in turn. Here a series is one RLE run in each key column, so only its times and values cost anything.
  *
- * <p>Every page holds its definition levels and then dictionary ids, both in Parquet's hybrid of runs and bit-packing.
+ * <p>Every page holds definition levels and then dictionary ids, both in Parquet's RLE/bit-packing hybrid.
  */
 final class SampleGroupWriter {
     private static final Metric[] METRICS = Metric.values();
@@ -35,17 +35,19 @@ final class SampleGroupWriter {
     private static final int NO_ID = -1;
     private static final int PAGE_BYTES = 1 << 16;
 
-    /** Pages end where the host changes, so that a reader can skip hosts; more of them would cost more than they save. */
-    private static final int MOST_PAGES = 32;
+    /**
+     * Pages end where the host changes, so that a reader can skip hosts. More pages than this cost more than they save.
+     */
+    private static final int MAX_PAGES = 32;
 
     private final ParquetOutput file;
     private int[] ids = new int[0];
     private byte[] packed = new byte[0];
 
-    /** A page whose values are {@code ids[from, to)}, or else the given runs. */
+    /** Buffers a page. Its dictionary ids are {@code ids[from, to)}, or its RLE runs if that range is empty. */
     private static final class Page {
-        private final PageBytes levels = new PageBytes();
-        private final PageBytes runs = new PageBytes();
+        private final PageBuffer levels = new PageBuffer();
+        private final PageBuffer runs = new PageBuffer();
         private final Statistics<?> statistics;
         private int rows;
         private int from;
@@ -69,12 +71,12 @@ final class SampleGroupWriter {
         file = new ParquetOutput(target, SampleColumns.SCHEMA);
     }
 
-    /** One row group, of one day's series in the order of their hosts. */
+    /** Writes one row group. The series are of one day, in the order of their hosts. */
     void write(List<Series> group, int rows) throws IOException {
         if (ids.length <= rows) {
             ids = new int[rows + rows / 8 + 1];
         }
-        List<List<Series>> pages = byHost(group, rows / MOST_PAGES);
+        List<List<Series>> pages = byHost(group, rows / MAX_PAGES);
         List<List<@Nullable Object>> fields =
                 group.stream().map(series -> SampleColumns.fields(series.key())).toList();
         file.startGroup(rows);
@@ -105,7 +107,7 @@ final class SampleGroupWriter {
     }
 
     private void writeTimes(List<List<Series>> paged) throws IOException {
-        NumberIds millis = new NumberIds();
+        IntDictionary millis = new IntDictionary();
         long midnight = paged.get(0).get(0).midnightMillis();
         IntToLongFunction micros = id -> 1000 * (midnight + millis.number(id));
         List<Page> pages = new ArrayList<>();
@@ -137,7 +139,7 @@ final class SampleGroupWriter {
     }
 
     private void writeValues(List<List<Series>> paged) throws IOException {
-        NumberIds amounts = new NumberIds();
+        IntDictionary amounts = new IntDictionary();
         List<Page> pages = new ArrayList<>();
         int at = 0;
         for (List<Series> some : paged) {
@@ -159,7 +161,7 @@ final class SampleGroupWriter {
         writeColumn(SampleColumns.VALUE, dictionary, amounts.size(), pages);
     }
 
-    /** Each value is known by its metric and its units. */
+    /** Adds a series' values to the page. A value's dictionary key combines its metric and its units. */
     private void addValues(Series series, Page page) {
         Metric metric = series.key().metric();
         int start = page.to;
@@ -167,15 +169,15 @@ final class SampleGroupWriter {
         series.unpackUnits(ids, start);
         for (int next = start; next < end; ) {
             int first = next;
-            int least = Series.MISSING;
-            int most = 0;
+            int min = Series.MISSING;
+            int max = 0;
             for (; next < end && ids[next] != Series.MISSING; next++) {
-                least = Math.min(least, ids[next]);
-                most = Math.max(most, ids[next]);
+                min = Math.min(min, ids[next]);
+                max = Math.max(max, ids[next]);
             }
             if (next > first) {
-                page.statistics.updateStats(metric.fromUnits(least));
-                page.statistics.updateStats(metric.fromUnits(most));
+                page.statistics.updateStats(metric.fromUnits(min));
+                page.statistics.updateStats(metric.fromUnits(max));
             }
             page.addRows(next - first, true);
             if (first > page.to) {
@@ -194,16 +196,16 @@ final class SampleGroupWriter {
         }
     }
 
-    private void writeKeys(int place, List<List<Series>> paged, List<List<@Nullable Object>> fields)
+    private void writeKeys(int index, List<List<Series>> paged, List<List<@Nullable Object>> fields)
             throws IOException {
-        SampleColumns.KeyColumn column = SampleColumns.KEYS.get(place);
+        SampleColumns.KeyColumn column = SampleColumns.KEYS.get(index);
         Map<Object, Integer> idByField = new LinkedHashMap<>();
         int[] idOfSeries = new int[fields.size()];
         for (int i = 0; i < idOfSeries.length; i++) {
-            Object field = fields.get(i).get(place);
+            Object field = fields.get(i).get(index);
             idOfSeries[i] = field == null
                     ? NO_ID
-                    : i > 0 && field.equals(fields.get(i - 1).get(place))
+                    : i > 0 && field.equals(fields.get(i - 1).get(index))
                             ? idOfSeries[i - 1]
                             : idByField.computeIfAbsent(field, any -> idByField.size());
         }
@@ -224,15 +226,17 @@ final class SampleGroupWriter {
             }
             Statistics<?> range = page.statistics;
             used.stream()
-                    .forEach(id -> give(stored.get(id), range::updateStats, range::updateStats, range::updateStats));
+                    .forEach(
+                            id -> dispatch(stored.get(id), range::updateStats, range::updateStats, range::updateStats));
             pages.add(page);
         }
         PlainValuesWriter dictionary = dictionary();
-        stored.forEach(value -> give(value, dictionary::writeInteger, dictionary::writeDouble, dictionary::writeBytes));
+        stored.forEach(
+                value -> dispatch(value, dictionary::writeInteger, dictionary::writeDouble, dictionary::writeBytes));
         writeColumn(column.name(), dictionary, stored.size(), pages);
     }
 
-    private static void give(Object stored, IntConsumer whole, DoubleConsumer real, Consumer<Binary> text) {
+    private static void dispatch(Object stored, IntConsumer whole, DoubleConsumer real, Consumer<Binary> text) {
         if (stored instanceof Integer number) {
             whole.accept(number);
         } else if (stored instanceof Double number) {
@@ -246,7 +250,7 @@ final class SampleGroupWriter {
         return new PlainValuesWriter(1024, PAGE_BYTES, HeapByteBufferAllocator.getInstance());
     }
 
-    /** Ids take whole bytes, which are quick to write and which Snappy can match. */
+    /** Returns the width of a dictionary id. Whole bytes are quick to write and compress well with Snappy. */
     private static int idBytes(int entries) {
         return Math.max(1, (BytesUtils.getWidthFromMaxInt(entries) + 7) / 8);
     }
@@ -288,12 +292,12 @@ final class SampleGroupWriter {
         int[] source = ids;
         byte[] target = packed;
         for (int i = from, at = 0; i < to; i += 2, at += 2 * idBytes) {
-            // Two at a time. The next pair overwrites the bytes that are too many.
-            PageBytes.LONGS.set(target, at, source[i] | (long) source[i + 1] << (Byte.SIZE * idBytes));
+            // Each write holds two ids. The next write overwrites its surplus bytes.
+            PageBuffer.LONGS.set(target, at, source[i] | (long) source[i + 1] << (Byte.SIZE * idBytes));
         }
     }
 
-    /** Without this the file is not whole. */
+    /** Writes the footer and closes the file. */
     void finish() throws IOException {
         file.finish();
     }

@@ -9,17 +9,17 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 
-/** Series as Parquet files of ordinary types, with a row for each sample; a dropped value is null. */
+/** Writes and reads series as flat Parquet files with a row for each sample. A dropped value is null. */
 public final class SampleTable {
-    /** A file takes further days until it has this many rows: a query pays for each file that it looks into. */
+    /** A file takes further days until it has this many rows, since each file adds to a query's cost. */
     public static final int FILE_ROWS = 4 << 20;
 
-    /** A written file, and the UTC dates in it. */
+    /** Describes a written file and the UTC dates in it. */
     public record DatedPart(Part part, List<String> dates) implements Serializable {}
 
     private SampleTable() {}
 
-    /** Such as 2026-03. */
+    /** Returns a date's month, such as 2026-03. */
     public static String month(String date) {
         return date.substring(0, 7);
     }
@@ -38,7 +38,7 @@ public final class SampleTable {
         return () -> written.get().parts();
     }
 
-    /** The series of some dates. */
+    /** Reads the series of some dates. */
     public static Records<Series> read(SparkScope scope, Path root, List<Part> parts, Set<String> dates) {
         Storage storage = scope.storage();
         return ParquetTable.read(scope, Series.class, root, parts, name -> {

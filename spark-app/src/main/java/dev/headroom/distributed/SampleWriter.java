@@ -14,7 +14,7 @@ import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Divides a partition's series into files and row groups. Merged, it lists a table's files. */
+/** Divides a partition's series into files and row groups. The merged summary lists all the files. */
 final class SampleWriter implements Summary<Series, SampleWriter> {
     private static final long serialVersionUID = 1L;
     private static final int GROUP_ROWS = 1 << 20;

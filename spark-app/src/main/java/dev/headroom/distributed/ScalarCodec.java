@@ -2,6 +2,7 @@ package dev.headroom.distributed;
 
 import java.time.Instant;
 
+/** Encodes the types that take one Parquet column. */
 enum ScalarCodec implements ValueCodec {
     TEXT,
     LONG,
@@ -9,7 +10,7 @@ enum ScalarCodec implements ValueCodec {
     DOUBLE,
     FLAG,
     BYTES,
-    /** To the microsecond, as in Parquet, so that a stored time equals the one just read. */
+    /** Keeps microseconds, as Parquet does, so that a stored time equals the one just parsed. */
     INSTANT;
 
     static ScalarCodec of(Class<?> type) {

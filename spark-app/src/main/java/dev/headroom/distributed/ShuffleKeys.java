@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import org.apache.spark.Partitioner;
 
-/** Keys for shuffles. */
+/** Builds the string keys that records are shuffled by. */
 public final class ShuffleKeys {
     private static final String SEPARATOR = "\u001f";
     private static final char BUCKET_END = '\u001e';
@@ -19,12 +19,12 @@ public final class ShuffleKeys {
         return first + SEPARATOR + second;
     }
 
-    /** A key that goes to the same task as every other key of its bucket. */
+    /** Returns a key that is partitioned by its bucket alone, and sorted by both parts. */
     public static String within(String bucket, String key) {
         return bucket + BUCKET_END + key;
     }
 
-    /** A value as text from which it can be had again. */
+    /** Encodes a value as a string key, which {@link #decode} reverses. */
     static <K> String encode(Class<K> type, K key) {
         CodecBuffer buffer = new CodecBuffer(new byte[64]);
         ValueCodec.of(type).write(key, buffer);
@@ -35,6 +35,7 @@ public final class ShuffleKeys {
         return type.cast(ValueCodec.of(type).read(new CodecBuffer(text.getBytes(ISO_8859_1))));
     }
 
+    /** Hash-partitions by a key's bucket, or by the whole key if it has none. */
     static final class ByBucket extends Partitioner {
         private static final long serialVersionUID = 1L;
 

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * Records on their way through a shuffle. A sender sorts them a few megabytes at a time and cuts them into blocks,
- * each under its first key. Spark moves, sorts and spills only the blocks, and the receiver merges them as they come.
+ * Shuffles records in sorted blocks, since Spark's sorter has a high cost for each element. The map side sorts a few
+ * megabytes of encoded records at a time and cuts them into blocks. Spark sorts and spills the blocks by their first
+ * keys, and the reduce side merges them.
  */
 public final class SortedBlocks {
     private static final int SORTED_BYTES = 4 << 20;
@@ -22,8 +23,8 @@ public final class SortedBlocks {
 
     private SortedBlocks() {}
 
-    /** An encoded record, after the number of its side. */
-    record Slice(byte[] bytes, int from) {
+    /** Points to an encoded record within a block. Its first number says which side of the cogroup it is from. */
+    record EncodedRecord(byte[] bytes, int from) {
         CodecBuffer open() {
             CodecBuffer in = new CodecBuffer(bytes);
             in.moveTo(from);
@@ -31,7 +32,7 @@ public final class SortedBlocks {
         }
     }
 
-    /** A key's UTF-8 with a character for each byte, so that Spark orders keys as the merge does. */
+    /** Returns the key's UTF-8 bytes as characters, so that Spark orders keys as the merge does. */
     private static String bytewise(String key) {
         for (int i = 0; i < key.length(); i++) {
             if (key.charAt(i) >= 0x80) {
@@ -41,11 +42,11 @@ public final class SortedBlocks {
         return key;
     }
 
-    /** Sorts the records that it is given. */
-    public static final class Sender<T> {
+    /** The map side: encodes and sorts records, and cuts them into blocks for each reduce partition. */
+    public static final class Writer<T> {
         private record Entry(String key, int from, int to) {}
 
-        private final ValueCodec form;
+        private final ValueCodec codec;
         private final TaskFunction<T, String> keyOf;
         private final int side;
         private final ShuffleKeys.ByBucket partitioner;
@@ -54,13 +55,13 @@ public final class SortedBlocks {
         private final CodecBuffer block = new CodecBuffer(new byte[256]);
         private final List<Tuple2<String, byte[]>> ready = new ArrayList<>();
 
-        /** For {@link SparkScope#presorted}. */
-        public Sender(Class<T> type, TaskFunction<T, String> keyOf, int partitions) {
+        /** Creates a writer whose blocks can be given to {@link SparkScope#presorted}. */
+        public Writer(Class<T> type, TaskFunction<T, String> keyOf, int partitions) {
             this(type, keyOf, partitions, CoGroups.LEFT);
         }
 
-        Sender(Class<T> type, TaskFunction<T, String> keyOf, int partitions, int side) {
-            this.form = RecordCodec.of(type);
+        Writer(Class<T> type, TaskFunction<T, String> keyOf, int partitions, int side) {
+            this.codec = RecordCodec.of(type);
             this.keyOf = keyOf;
             this.side = side;
             partitioner = new ShuffleKeys.ByBucket(partitions);
@@ -77,7 +78,7 @@ public final class SortedBlocks {
             }
         }
 
-        /** The blocks of everything added since the last call, each with its first key. */
+        /** Returns the blocks of all records added since the last call, each with its first key. */
         public List<Tuple2<String, byte[]>> drain() {
             cutAll();
             List<Tuple2<String, byte[]>> blocks = List.copyOf(ready);
@@ -106,7 +107,7 @@ public final class SortedBlocks {
             int from = encoded.position();
             encoded.writeBytes(key.getBytes(ISO_8859_1));
             encoded.writeLong(side);
-            form.write(item, encoded);
+            codec.write(item, encoded);
             return new Entry(key, from, encoded.position());
         }
 
@@ -124,20 +125,20 @@ public final class SortedBlocks {
         }
     }
 
-    /** The records of one block. */
+    /** Decodes all records of one block. */
     static <T> List<T> unpack(Class<T> type, byte[] block) {
-        RecordCodec form = RecordCodec.of(type);
+        RecordCodec codec = RecordCodec.of(type);
         List<T> items = new ArrayList<>();
         Cursor at = new Cursor(block);
         do {
             at.in.moveTo(at.keyTo);
             at.in.readLong();
-            items.add(type.cast(form.read(at.in)));
+            items.add(type.cast(codec.read(at.in)));
         } while (at.advance());
         return items;
     }
 
-    /** A block, at one of its entries. */
+    /** Iterates over one block's entries, and compares by the current key. */
     private static final class Cursor implements Comparable<Cursor> {
         private final CodecBuffer in;
         private final byte[] bytes;
@@ -170,29 +171,32 @@ public final class SortedBlocks {
         }
     }
 
-    /** Gives the records of each key, in the order of the keys. */
-    static final class Receiver implements Iterator<List<Slice>> {
+    /** The reduce side: merges the blocks, and yields each key's records in the order of the keys. */
+    static final class Merger implements Iterator<List<EncodedRecord>> {
         private final Iterator<Tuple2<String, byte[]>> blocks;
-        private final PriorityQueue<Cursor> waiting = new PriorityQueue<>();
+        private final PriorityQueue<Cursor> queue = new PriorityQueue<>();
         private @Nullable Cursor unopened;
-        private @Nullable Cursor least;
+        private @Nullable Cursor smallest;
 
-        /** The blocks come in the order of their first keys. */
-        Receiver(Iterator<Tuple2<String, byte[]>> blocks) {
+        /** The blocks must come in the order of their first keys. */
+        Merger(Iterator<Tuple2<String, byte[]>> blocks) {
             this.blocks = blocks;
             unopened = nextBlock();
-            least = least(null);
+            smallest = smallest(null);
         }
 
         private @Nullable Cursor nextBlock() {
             return blocks.hasNext() ? new Cursor(blocks.next()._2()) : null;
         }
 
-        /** Keys tend to come in stretches from one block, which then stays out of the queue. */
-        private @Nullable Cursor least(@Nullable Cursor current) {
+        /**
+         * Returns the cursor with the smallest key. Consecutive keys often come from one block, so the current cursor
+         * stays out of the queue.
+         */
+        private @Nullable Cursor smallest(@Nullable Cursor current) {
             Cursor best = current;
-            if (!waiting.isEmpty() && (best == null || waiting.element().compareTo(best) < 0)) {
-                best = displace(best, waiting.remove());
+            if (!queue.isEmpty() && (best == null || queue.element().compareTo(best) < 0)) {
+                best = displace(best, queue.remove());
             }
             if (unopened != null && (best == null || unopened.compareTo(best) < 0)) {
                 best = displace(best, unopened);
@@ -203,31 +207,31 @@ public final class SortedBlocks {
 
         private Cursor displace(@Nullable Cursor loser, Cursor winner) {
             if (loser != null) {
-                waiting.add(loser);
+                queue.add(loser);
             }
             return winner;
         }
 
         @Override
         public boolean hasNext() {
-            return least != null;
+            return smallest != null;
         }
 
         @Override
-        public List<Slice> next() {
-            Cursor at = least;
+        public List<EncodedRecord> next() {
+            Cursor at = smallest;
             if (at == null) {
                 throw new NoSuchElementException();
             }
             byte[] key = at.bytes;
             int from = at.keyFrom;
             int to = at.keyTo;
-            List<Slice> group = new ArrayList<>(2);
+            List<EncodedRecord> group = new ArrayList<>(2);
             do {
-                group.add(new Slice(at.bytes, at.keyTo));
-                at = least(at.advance() ? at : null);
+                group.add(new EncodedRecord(at.bytes, at.keyTo));
+                at = smallest(at.advance() ? at : null);
             } while (at != null && Arrays.equals(key, from, to, at.bytes, at.keyFrom, at.keyTo));
-            least = at;
+            smallest = at;
 
             return group;
         }

@@ -15,7 +15,7 @@ import org.apache.spark.api.java.StorageLevels;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** A Spark session, its file systems, and what a run cached there. Closing it frees the caches and leaves Spark running. */
+/** Holds a Spark session, its file systems and a run's caches. Closing it frees the caches and leaves Spark running. */
 public final class SparkScope implements AutoCloseable {
     private static final String DESCRIPTION = "spark.job.description";
     private static final String PRODUCT = "Headroom ";
@@ -59,28 +59,39 @@ public final class SparkScope implements AutoCloseable {
         return new Records<>(this, type, batches.flatMap(batch -> RecordBatches.unpacking(type, batch)));
     }
 
-    /** The records in blocks that senders with this key and this number of partitions made. */
+    /**
+     * Returns the records of blocks that {@link SortedBlocks.Writer} made with this key and number of partitions. A
+     * later shuffle by the same key moves the blocks without decoding them.
+     */
     public <T extends Record> Records<T> presorted(
-            Class<T> type, TaskFunction<T, String> key, int partitions, JavaPairRDD<String, byte[]> blocks) {
+            Class<T> type, NamedKey<T> key, int partitions, JavaPairRDD<String, byte[]> blocks) {
         JavaRDD<T> rdd =
                 blocks.flatMap(block -> SortedBlocks.unpack(type, block._2()).iterator());
         return new Records<>(
-                this, type, rdd, rdd, null, new SortedShuffle<>(key, blocks, CoGroups.shuffle(blocks, partitions)));
+                this,
+                type,
+                rdd,
+                rdd,
+                null,
+                new PresortedBlocks(key.name(), blocks, CoGroups.shuffle(blocks, partitions)));
     }
 
-    /** Keeps on the executors' disks, so that the heap that a run needs does not grow with its input. */
+    /**
+     * Persists an RDD on the executors' disks until the scope closes, so that a run's heap does not grow with its
+     * input.
+     */
     public <T> JavaRDD<T> keep(JavaRDD<T> rdd) {
         rdd.persist(StorageLevels.DISK_ONLY);
         onClose(() -> {
             if (!context.sc().isStopped()) {
-                // Waits, since Spark prints a stack trace if it is stopped with a removal under way.
+                // This blocks, because Spark prints a stack trace if it stops during a removal.
                 rdd.unpersist(true);
             }
         });
         return rdd;
     }
 
-    /** Names the Spark jobs of some work in the Spark UI, as a step of any work of Headroom's that it is part of. */
+    /** Runs work under a job description in the Spark UI. A nested call appends its step to the outer description. */
     public <T> T describing(String step, Supplier<T> work) {
         String outer = context.getLocalProperty(DESCRIPTION);
         context.setJobDescription((outer != null && outer.startsWith(PRODUCT) ? outer + ": " : PRODUCT) + step);

@@ -2,12 +2,15 @@ package dev.headroom.distributed;
 
 import java.io.Serializable;
 
-/** Figures gathered in one pass. Merging in any order must give the same figures: sum with {@code ExactSum}. */
+/**
+ * An aggregator: each task adds its records, and the tasks' summaries are merged. Any order of merging must give the
+ * same result, so sum doubles with {@code ExactSum}.
+ */
 public interface Summary<T, S extends Summary<T, S>> extends Serializable {
     void add(T item);
 
     void merge(S other);
 
-    /** Called in a task, after the last item. */
+    /** Runs in the task, after the partition's last record. */
     default void endPartition() {}
 }

@@ -2,7 +2,7 @@ package dev.headroom.distributed;
 
 import java.io.Serializable;
 
-/** A function that tasks can carry. */
+/** A serializable function, which Spark can send to executors. */
 @FunctionalInterface
 public interface TaskFunction<T, R> extends Serializable {
     R apply(T value);

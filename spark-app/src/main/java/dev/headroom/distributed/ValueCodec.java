@@ -5,8 +5,8 @@ import java.lang.reflect.Type;
 import java.util.List;
 
 /**
- * The shape of a Java type, and how its values travel as bytes between tasks. The bytes last for one run only. They
- * make shuffles independent of Spark's serializer setting, as Kryo 4 cannot handle records.
+ * Describes a Java type, and encodes its values for shuffles and caches. The encoding makes these independent of
+ * Spark's serializer, as Kryo 4 cannot handle records.
  */
 sealed interface ValueCodec permits ScalarCodec, EnumCodec, ListCodec, RecordCodec {
     void write(Object value, CodecBuffer out);
@@ -14,8 +14,8 @@ sealed interface ValueCodec permits ScalarCodec, EnumCodec, ListCodec, RecordCod
     Object read(CodecBuffer in);
 
     /**
-     * Orders the next value of each, and passes over equal ones. The order has no meaning, but the records of a group
-     * come in it, so another would break ties otherwise, in the join and in the flexibility study.
+     * Compares the next value in each buffer, and consumes both if they are equal. The order is arbitrary but must not
+     * change: a group's records come in it, and it breaks ties in the join and in the flexibility study.
      */
     default int compare(CodecBuffer first, CodecBuffer second) {
         return first.compareNumbers(second);

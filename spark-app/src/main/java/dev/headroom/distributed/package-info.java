@@ -1,5 +1,5 @@
 /**
- * Distributed collections of Java records, and their Parquet, CSV and DataFrame forms.
+ * Runs Java records through Spark: collections, shuffles and shared passes, and their Parquet, CSV and DataFrame forms.
  * Spark's own encoders cannot handle records.
  */
 @Internal

@@ -1,8 +1,8 @@
 package dev.headroom.store;
 
+import dev.headroom.distributed.NamedKey;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
-import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.Ingestion;
@@ -23,11 +23,13 @@ public record RawTables(
         Records<Reject> rejects,
         List<Ingestion> ingestions,
         List<Path> files) {
-    /** The join's keys. Readers sort by these very functions, which spares the join a pass over all that they read. */
-    public static final TaskFunction<Attempt, String> BY_JOB = attempt -> RowKey.of(attempt.cluster(), attempt.jobId());
+    /** The join's keys. Readers sort by them, which spares the join a pass over all that they read. */
+    public static final NamedKey<Attempt> BY_JOB =
+            new NamedKey<>("job", attempt -> RowKey.of(attempt.cluster(), attempt.jobId()));
 
-    public static final TaskFunction<Series, String> BY_DAY_AND_HOST =
-            series -> ShuffleKeys.within(series.date(), "@" + series.key().host());
+    public static final NamedKey<Series> BY_DAY_AND_HOST = new NamedKey<>(
+            "day and host",
+            series -> ShuffleKeys.within(series.date(), "@" + series.key().host()));
 
     /**
      * This and what an earlier trace was made from.

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.SparkTest;
 import java.io.IOException;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
@@ -99,32 +97,34 @@ class ManyRecordsTest extends SparkTest {
             @Nullable Instant time) {}
 
     @Test
-    void generatedCodeAndReflectionAgreeOnEveryByte() throws ReflectiveOperationException {
-        RecordCodec generated = RecordCodec.of(Scalars.class);
-        Constructor<?> constructor = Scalars.class.getDeclaredConstructors()[0];
-        Field[] fields = new Field[generated.size()];
-        for (int i = 0; i < fields.length; i++) {
-            fields[i] = Scalars.class.getDeclaredField(generated.name(i));
-        }
-        constructor.setAccessible(true);
-        Field.setAccessible(fields, true);
-        RecordAccess reflective = new RecordCompiler.Reflective(
-                constructor,
-                fields,
-                IntStream.range(0, fields.length).mapToObj(generated::form).toArray(ValueCodec[]::new));
+    void everyScalarSurvivesItsEncoding() {
+        RecordCodec codec = RecordCodec.of(Scalars.class);
 
         for (Scalars item : List.of(
                 new Scalars(-1, 300, -0.0, true, 0.1, "é", Instant.ofEpochMilli(-1)),
                 new Scalars(0, 0, 2, false, null, null, null))) {
             CodecBuffer out = new CodecBuffer(new byte[1]);
-            generated.write(item, out);
-            byte[] bytes = out.drain();
-            reflective.write(item, out);
+            codec.write(item, out);
 
-            assertThat(out.drain()).isEqualTo(bytes);
-            assertThat(List.of(generated.read(new CodecBuffer(bytes)), reflective.read(new CodecBuffer(bytes))))
-                    .containsOnly(item);
+            assertThat(codec.read(new CodecBuffer(out.drain()))).isEqualTo(item);
         }
+    }
+
+    @Test
+    void duckDbReadsEveryNestedValue() throws IOException, InterruptedException {
+        DuckDb duckDb = new DuckDb(folder);
+        Records<Deep> rows = new SparkScope(spark()).records(Deep.class, deepRows());
+        RecordsTest.write(rows, rows.scope().storage().path(folder.toString()), "own/");
+
+        String count = duckDb.run(
+                "COPY (FROM 'own/*.parquet') TO 'copy.parquet'; SELECT count(*) FROM 'own/*.parquet' WHERE id >= 69990 AND word >= 'w'");
+
+        assertThat(count).isEqualTo("10");
+        assertThat(spark().read()
+                        .parquet(folder.resolve("copy.parquet").toString())
+                        .sort("id")
+                        .collectAsList())
+                .isEqualTo(DataFrames.of(rows).collectAsList());
     }
 
     private record Keyed(String key, int number, String padding) {}

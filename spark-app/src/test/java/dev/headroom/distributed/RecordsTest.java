@@ -102,7 +102,7 @@ class RecordsTest extends SparkTest {
             for (int i = 0; i < fields.size(); i++) {
                 out.writeFlag(fields.value(value, i) != null);
                 if (fields.value(value, i) != null) {
-                    spell(fields.form(i), fields.value(value, i), out);
+                    spell(fields.codec(i), fields.value(value, i), out);
                 }
             }
         } else if (form instanceof ListCodec list) {

@@ -10,9 +10,11 @@ import dev.headroom.model.SampleSink;
 import dev.headroom.model.Series;
 import dev.headroom.model.SeriesKey;
 import dev.headroom.result.InputPath;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -100,5 +102,32 @@ class SampleTableTest extends SparkTest {
         assertThat(scan.where(filter).collectAsList())
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(unpacked.where(filter).collectAsList());
+    }
+
+    @Test
+    void duckDbReadsEverySample() throws IOException, InterruptedException {
+        DuckDb duckDb = new DuckDb(folder);
+        SparkScope scope = new SparkScope(spark());
+        Records<Series> records = scope.records(Series.class, series());
+        Path root = scope.storage().path(folder.toString());
+        Pass pass = new Pass(scope);
+        Supplier<List<SampleTable.DatedPart>> written = SampleTable.write(pass, records, root, month -> "own/");
+        pass.run("write");
+        Dataset<Row> expected = DataFrames.of(records.flatMap(Sample.class, Sample::unpack));
+        String filter = "host = 'h051' and value > 0.3";
+
+        String counts = duckDb.run(
+                "COPY (FROM 'own/*.parquet' WHERE value IS NOT NULL) TO 'copy.parquet'; SELECT count(*) FROM 'own/*.parquet'; SELECT count(*) FROM 'own/*.parquet' WHERE "
+                        + filter);
+
+        assertThat(counts.lines().map(Long::valueOf))
+                .containsExactly(
+                        written.get().stream()
+                                .mapToLong(file -> file.part().rows())
+                                .sum(),
+                        expected.where(filter).count());
+        Dataset<Row> copy = DataFrames.scanSamples(scope, root, List.of(new Path(root, "copy.parquet")))
+                .drop("month");
+        assertThat(new HashSet<>(copy.collectAsList())).isEqualTo(new HashSet<>(expected.collectAsList()));
     }
 }

@@ -123,7 +123,7 @@ class SharedPassTest extends SparkTest {
     @Test
     void presortedRecordsGroupAsAnyOthersDo() {
         SparkScope scope = new SparkScope(spark());
-        TaskFunction<Item, String> byName = Item::name;
+        NamedKey<Item> byName = new NamedKey<>("name", Item::name);
         Random random = new Random(5);
         List<Item> all = IntStream.range(0, COUNT)
                 .mapToObj(i -> new Item("é" + random.nextInt(COUNT), i))
@@ -134,7 +134,7 @@ class SharedPassTest extends SparkTest {
                 Item.class,
                 scope.context().parallelize(List.of(1, 2, 3, 4, 5), 5).map(number -> new Item("é" + number, -number)));
         for (int partitions : List.of(1, 3)) {
-            SortedBlocks.Sender<Item> sender = new SortedBlocks.Sender<>(Item.class, byName, partitions);
+            SortedBlocks.Writer<Item> sender = new SortedBlocks.Writer<>(Item.class, byName, partitions);
             List<Tuple2<String, byte[]>> blocks = new ArrayList<>();
             for (List<Item> half : List.of(all.subList(0, COUNT / 2), all.subList(COUNT / 2, COUNT))) {
                 half.forEach(sender::add);

@@ -6,6 +6,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Warning;
 import dev.headroom.distributed.JavaSerialization;
+import dev.headroom.distributed.NamedKey;
 import dev.headroom.distributed.RecordBatches;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
@@ -251,7 +252,7 @@ public final class ParseRunner {
     }
 
     private <T extends Record> Records<T> presorted(
-            Class<T> type, TaskFunction<T, String> key, JavaRDD<SplitTask.Batch> batches, SplitTask.Kind kind) {
+            Class<T> type, NamedKey<T> key, JavaRDD<SplitTask.Batch> batches, SplitTask.Kind kind) {
         return scope.presorted(
                 type,
                 key,

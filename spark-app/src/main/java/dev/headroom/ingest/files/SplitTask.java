@@ -59,14 +59,14 @@ record SplitTask<T extends Record>(
     static final class Harvest<T extends Record> {
         final ParseOutput<T> out;
         private final RecordBatches<T> records;
-        private final SortedBlocks.Sender<Attempt> attempts;
-        private final SortedBlocks.Sender<Series> series;
+        private final SortedBlocks.Writer<Attempt> attempts;
+        private final SortedBlocks.Writer<Series> series;
         private final RecordBatches<Reject> rejects = new RecordBatches<>(Reject.class);
 
         Harvest(String file, String fingerprint, FileRole role, Class<T> type, int partitions) {
             records = new RecordBatches<>(type);
-            attempts = new SortedBlocks.Sender<>(Attempt.class, RawTables.BY_JOB, partitions);
-            series = new SortedBlocks.Sender<>(Series.class, RawTables.BY_DAY_AND_HOST, partitions);
+            attempts = new SortedBlocks.Writer<>(Attempt.class, RawTables.BY_JOB, partitions);
+            series = new SortedBlocks.Writer<>(Series.class, RawTables.BY_DAY_AND_HOST, partitions);
             Consumer<T> found = type == Attempt.class ? item -> attempts.add((Attempt) item) : records::add;
             out = new ParseOutput<>(file, fingerprint, role, found, series::add, rejects::add);
         }

@@ -1,7 +1,7 @@
 package dev.headroom.distributed;
 
-/** Reads Parquet's hybrid of runs and bit-packing, in which pages hold their levels and dictionary ids. */
-final class HybridDecoder {
+/** Decodes Parquet's RLE/bit-packing hybrid, in which pages hold their levels and dictionary ids. */
+final class RleHybridDecoder {
     private final byte[] bytes;
     private final int width;
     private int position;
@@ -11,7 +11,7 @@ final class HybridDecoder {
     private long bits;
     private int bitCount;
 
-    HybridDecoder(byte[] bytes, int position, int width) {
+    RleHybridDecoder(byte[] bytes, int position, int width) {
         this.bytes = bytes;
         this.position = position;
         this.width = width;
@@ -25,12 +25,12 @@ final class HybridDecoder {
         return packed ? take(width) : value;
     }
 
-    /** How many of the next numbers are sure to equal the last one. */
+    /** Returns how many numbers remain in the current RLE run. */
     int repeats() {
         return packed ? 0 : left;
     }
 
-    /** Passes over some of the {@link #repeats}. */
+    /** Skips some of the {@link #repeats}. */
     void skip(int count) {
         left -= count;
     }

@@ -6,8 +6,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.parquet.bytes.BytesInput;
 
-/** A growing array of bytes, written as Parquet's pages have them. */
-final class PageBytes {
+/** A growable byte array that writes values in Parquet's plain, little-endian encoding. */
+final class PageBuffer {
     static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -22,7 +22,7 @@ final class PageBytes {
         return bytes;
     }
 
-    /** Valid until the next change. */
+    /** Returns a view of the bytes, which is valid until the next change. */
     BytesInput written() {
         return BytesInput.from(bytes, 0, size);
     }
@@ -37,7 +37,7 @@ final class PageBytes {
         }
     }
 
-    /** The lowest {@code count} bytes of a number, little-endian. */
+    /** Appends the lowest {@code count} bytes of a number. */
     void add(long number, int count) {
         reserve(Long.BYTES);
         LONGS.set(bytes, size, number);
@@ -52,7 +52,7 @@ final class PageBytes {
         add(rest, 1);
     }
 
-    /** With its length before it. */
+    /** Appends the length and then the bytes. */
     void addBinary(byte[] value) {
         add(value.length, Integer.BYTES);
         reserve(value.length);

@@ -2,24 +2,33 @@ package dev.headroom.distributed;
 
 import java.util.Arrays;
 
-/** Numbers distinct ints from 0, in the order in which they come. It is asked once a sample, so it boxes nothing. */
-final class NumberIds {
+/**
+ * Gives each distinct int a dictionary id, from 0 in order of appearance. It runs for every sample, so it avoids
+ * boxing.
+ */
+final class IntDictionary {
     private static final int SLOTS_PER_NUMBER = 8;
 
     private int[] numbers = new int[64];
     private int size;
 
-    /** A number, and below it its id plus one; 0 where free. */
+    /**
+     * An open-addressing table. Each entry has the number in its high half and its id plus one in the low half; 0 is
+     * free.
+     */
     private long[] slots = new long[SLOTS_PER_NUMBER * numbers.length];
 
-    /** Puts the id of each of {@code values[from, to)} in its place. */
+    /** Replaces each of {@code values[from, to)} with its id. */
     void replace(int[] values, int from, int to) {
         for (int at = replaceKnown(values, from, to); at < to; at = replaceKnown(values, at + 1, to)) {
             values[at] = idOf(values[at]);
         }
     }
 
-    /** Stops at one that is not in its first slot. Without a call in it, the loop stays in registers. */
+    /**
+     * Replaces values until one is not found at its first probe, and returns that index. The loop calls nothing, which
+     * keeps it in registers.
+     */
     private int replaceKnown(int[] values, int from, int to) {
         long[] table = slots;
         int shift = Integer.numberOfLeadingZeros(table.length - 1);

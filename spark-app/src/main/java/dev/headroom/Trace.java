@@ -35,7 +35,6 @@ import dev.headroom.store.SqlTables;
 import dev.headroom.store.Store;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
@@ -198,7 +197,9 @@ public final class Trace implements AutoCloseable {
      */
     public Comparison compare(@Nullable Trace baseline, @Nullable String resultFile) {
         return answer(SettingsCheck.COMPARE, resultFile, outputs -> {
-            outputs.protecting(baseline == null ? List.of() : baseline.tables.files());
+            if (baseline != null) {
+                outputs.protecting(baseline.tables.files()).protecting(baseline.settings);
+            }
             Comparer.Input earlier = baseline == null ? null : new Comparer.Input(baseline.tables, baseline.settings);
             return new Comparer(new Comparer.Input(tables, settings), earlier).compare();
         });
@@ -297,7 +298,8 @@ public final class Trace implements AutoCloseable {
     /** Answers a question, and commits the files that it drafted together with its result. */
     private <R extends Result> R answer(
             SettingsCheck task, @Nullable String resultFile, Function<Outputs, R> question) {
-        try (Outputs outputs = new Outputs(scope.storage()).protecting(tables.files())) {
+        try (Outputs outputs =
+                new Outputs(scope.storage()).protecting(tables.files()).protecting(settings)) {
             R result = checked(task, Text.label(task), () -> question.apply(outputs));
             if (resultFile != null) {
                 outputs.write(path(resultFile), result.toJson());

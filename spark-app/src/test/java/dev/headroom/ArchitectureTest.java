@@ -89,7 +89,10 @@ class ArchitectureTest {
                 "Core",
                 "Flux",
                 "ScoreScales",
-                "LimitTotals");
+                "LimitTotals",
+                "Wording",
+                "WarningCodes",
+                "SettingFiles");
         Set<String> readNoValue = Set.of(
                 "defaults",
                 "parse",
@@ -100,6 +103,8 @@ class ArchitectureTest {
                 "isChosen",
                 "provisional",
                 "isProvisional",
+                "forApi",
+                "passedOn",
                 "requireTogether");
         List<String> readers = CLASSES.get(Settings.class).getCodeUnitAccessesToSelf().stream()
                 .filter(use -> !use.getName().startsWith("with") && !readNoValue.contains(use.getName()))

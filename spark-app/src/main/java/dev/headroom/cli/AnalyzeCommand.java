@@ -51,7 +51,7 @@ final class AnalyzeCommand extends Subcommand implements Runnable {
         if (jobId != null && metrics.given()) {
             throw new InputException("give --job or --metrics, not both");
         }
-        metrics.check();
+        metrics.check(settings);
         String tableFile = jobsFile != null || resultFile == null || jobId != null
                 ? jobsFile
                 : resultFile.replaceFirst("(?i)\\.json$", "") + ".jobs.parquet";

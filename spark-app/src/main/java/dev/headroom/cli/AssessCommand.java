@@ -61,7 +61,7 @@ final class AssessCommand extends Subcommand implements Runnable {
         Path report = new Path(storage.path(output), "report.html");
         // A slip in these should not wait for a large trace to be read.
         Outputs.checkWritable(storage, report.toString());
-        metrics.check();
+        metrics.check(settings);
         if (site != null) {
             SiteFile.read(storage, site, settings);
         }

@@ -30,7 +30,7 @@ final class IdleCommand extends Subcommand implements Runnable {
     public void run() {
         Settings settings = SettingsCheck.IDLE.check(input.settings());
         Outputs.checkWritable(Storage.standalone(), output.file());
-        metrics.check();
+        metrics.check(settings);
         try (Trace trace = input.read(settings)) {
             IdleJobs idle = trace.idle(output.file(), Instant.now());
             output.show(console, idle, RoutineSummary::of);

@@ -7,6 +7,8 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import java.io.PrintWriter;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,6 +49,11 @@ public final class Main {
     static final int BAD_INPUT = 2;
     static final int COMPARISON_FAILED = 3;
 
+    private static final int GRACE_SECONDS = 3;
+
+    /** Whether the process was told to end. It then exits with 128 plus the number of the signal. */
+    private static volatile boolean signalled;
+
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show Spark's log.")
     private boolean verbose;
 
@@ -58,9 +65,26 @@ public final class Main {
             YarnApplication.run(err -> run(args, out, err));
             return;
         }
-        int exitCode = run(args, out, new PrintWriter(System.err, true, UTF_8));
+        CountDownLatch ended = new CountDownLatch(1);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> letEnd(ended)));
+        int exitCode;
+        try {
+            exitCode = run(args, out, new PrintWriter(System.err, true, UTF_8));
+        } finally {
+            ended.countDown();
+        }
         Sessions.stop();
         System.exit(exitCode);
+    }
+
+    /** After a signal, Spark stops and the command fails. This gives it a moment to remove its drafts. */
+    private static void letEnd(CountDownLatch ended) {
+        signalled = true;
+        try {
+            ended.await(GRACE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     static int run(String[] args, PrintWriter out, PrintWriter err) {
@@ -101,6 +125,10 @@ public final class Main {
     }
 
     private static int report(Exception failure, PrintWriter err) {
+        if (signalled) {
+            err.println("headroom: stopped by a signal");
+            return OUR_FAULT;
+        }
         Optional<InputException> fault = InputException.behind(failure);
         if (fault.isPresent()) {
             err.println("headroom: " + Text.printableLines(fault.get().withFlags()));

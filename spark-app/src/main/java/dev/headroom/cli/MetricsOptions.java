@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
+import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.report.MetricsText;
 import java.io.IOException;
@@ -25,11 +26,20 @@ final class MetricsOptions {
         return file != null;
     }
 
-    /** Telemetry may be in the same format, so only Headroom's own metrics are ever replaced. */
-    void check() {
+    void check(Settings settings) {
         Storage storage = Storage.standalone();
-        Outputs.checkWritable(storage, file);
-        if (file == null || storage.status(storage.path(file)).isEmpty()) {
+        if (file == null) {
+            return;
+        }
+        try (Outputs trial = new Outputs(storage).protecting(settings)) {
+            trial.check(storage.path(file));
+        }
+        requireOwn(storage, file);
+    }
+
+    /** Telemetry may be in the same format, so only Headroom's own metrics are ever replaced. */
+    private static void requireOwn(Storage storage, String file) {
+        if (storage.status(storage.path(file)).isEmpty()) {
             return;
         }
         try (InputStream in = storage.open(storage.path(file))) {
@@ -43,8 +53,8 @@ final class MetricsOptions {
 
     void write(Console console, Supplier<String> text) {
         if (file != null) {
-            check();
             Storage storage = Storage.standalone();
+            requireOwn(storage, file);
             storage.replace(storage.path(file), text.get());
             console.wrote(file);
         }

@@ -42,6 +42,11 @@ public final class Outputs implements AutoCloseable {
         return this;
     }
 
+    /** Refuses any later output that would replace a file of these settings, or one that they name. */
+    public Outputs protecting(Settings settings) {
+        return protecting(SettingFiles.of(settings, storage));
+    }
+
     /** Tries the files that are named, for a run that has not yet read its input, and leaves nothing behind. */
     public static void checkWritable(Storage storage, @Nullable String... files) {
         try (Outputs trial = new Outputs(storage)) {

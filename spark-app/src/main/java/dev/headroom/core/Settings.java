@@ -22,6 +22,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable settings over the defaults in {@code reference.conf}. Each layer that is added outranks the earlier ones. */
@@ -44,26 +45,35 @@ public final class Settings implements Serializable {
     private final boolean namesFlags;
     private final Wording.Privacy privacy;
 
-    private Settings(Config config, boolean provisional, boolean namesFlags, Wording.Privacy privacy) {
-        this.privacy = privacy;
-        this.namesFlags = namesFlags;
+    /** The files of settings that were read. */
+    private final List<String> files;
+
+    private Settings(
+            Config config, boolean provisional, boolean namesFlags, Wording.Privacy privacy, List<String> files) {
         this.config = config;
         this.provisional = provisional;
+        this.namesFlags = namesFlags;
+        this.privacy = privacy;
+        this.files = files;
     }
 
     public static Settings defaults() {
-        return new Settings(DEFAULTS, false, true, Wording.Privacy.OPEN);
+        return new Settings(DEFAULTS, false, true, Wording.Privacy.OPEN, List.of());
     }
 
     /** Returns the same settings for a program, whose messages name settings where a command's name flags. */
     public Settings forApi() {
-        return new Settings(config, provisional, false, privacy);
+        return new Settings(config, provisional, false, privacy, files);
     }
 
     /** Returns the same settings for a report that is passed on, whose warnings show no paths and, with pseudonyms, no names. */
     public Settings passedOn(boolean pseudonyms) {
         return new Settings(
-                config, provisional, namesFlags, pseudonyms ? Wording.Privacy.NO_NAMES : Wording.Privacy.NO_PATHS);
+                config,
+                provisional,
+                namesFlags,
+                pseudonyms ? Wording.Privacy.NO_NAMES : Wording.Privacy.NO_PATHS,
+                files);
     }
 
     Wording.Privacy privacy() {
@@ -84,10 +94,22 @@ public final class Settings implements Serializable {
 
     public Settings withFile(Storage storage, String file) {
         Config layer = parse(storage, file);
-        return withLayer(
-                layer.root().get(ROOT) instanceof ConfigObject wrapped
-                        ? layer.withoutPath(ROOT).withFallback(wrapped)
-                        : layer);
+        Config all = withLayer(
+                        layer.root().get(ROOT) instanceof ConfigObject wrapped
+                                ? layer.withoutPath(ROOT).withFallback(wrapped)
+                                : layer)
+                .config;
+        // A value from a file that this one includes has that file as its origin.
+        Stream<String> included = layer.entrySet().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.getValue().origin().filename()));
+        List<String> read = Stream.concat(Stream.concat(files.stream(), Stream.of(file)), included)
+                .distinct()
+                .toList();
+        return new Settings(all, provisional, namesFlags, privacy, read);
+    }
+
+    List<String> files() {
+        return files;
     }
 
     /** Reads a HOCON file; each value remembers the file's name and its line. */
@@ -135,7 +157,7 @@ public final class Settings implements Serializable {
 
     private Settings withLayer(Config layer) {
         checkKeys(layer.root(), DEFAULTS.root(), "");
-        return new Settings(layer.withFallback(config), provisional, namesFlags, privacy);
+        return new Settings(layer.withFallback(config), provisional, namesFlags, privacy, files);
     }
 
     private static void checkKeys(ConfigObject given, ConfigObject known, String prefix) {
@@ -283,7 +305,7 @@ public final class Settings implements Serializable {
 
     /** The same values, to be checked one by one: {@link #requireTogether} lets conflicts among them pass. */
     public Settings provisional() {
-        return new Settings(config, true, namesFlags, privacy);
+        return new Settings(config, true, namesFlags, privacy, files);
     }
 
     public boolean isProvisional() {

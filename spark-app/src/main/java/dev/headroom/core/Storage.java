@@ -17,6 +17,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +35,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /** File access on any Hadoop file system, with failures turned into messages. Tasks can capture it. */
 public final class Storage implements Serializable {
@@ -183,13 +187,67 @@ public final class Storage implements Serializable {
         }
     }
 
-    /** Renames in one step, replacing a file that is there. */
+    /** Renames in one step. A file that is there is replaced, and its successor keeps its mode. */
     public void move(Path from, Path to) throws IOException {
-        FileSystem fileSystem = fileSystem(to);
         if (isLocal(to)) {
+            keepMode(local(to), local(from));
             Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
-        } else if (!fileSystem.rename(from, to)) {
-            FileContext.getFileContext(to.toUri(), configuration).rename(from, to, Options.Rename.OVERWRITE);
+            return;
+        }
+        FileSystem fileSystem = fileSystem(to);
+        Optional<FileStatus> replaced = status(to).filter(FileStatus::isFile);
+        if (replaced.isPresent()) {
+            fileSystem.setPermission(from, replaced.get().getPermission());
+        }
+        try {
+            if (!fileSystem.rename(from, to)) {
+                FileContext.getFileContext(to.toUri(), configuration).rename(from, to, Options.Rename.OVERWRITE);
+            }
+        } catch (org.apache.hadoop.fs.FileAlreadyExistsException e) {
+            upload(from, to);
+        }
+    }
+
+    /** S3 renames onto no object. An upload replaces one in one step, when it is closed. */
+    private void upload(Path from, Path to) throws IOException {
+        try (InputStream in = open(from);
+                FSDataOutputStream out = create(to)) {
+            try {
+                in.transferTo(out);
+            } catch (IOException | RuntimeException e) {
+                out.abort();
+                throw e;
+            }
+        }
+        discard(from);
+    }
+
+    private static void keepMode(java.nio.file.Path replaced, java.nio.file.Path successor) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(successor, PosixFileAttributeView.class);
+        if (view == null || !Files.isRegularFile(replaced)) {
+            return;
+        }
+        PosixFileAttributes kept = Files.readAttributes(replaced, PosixFileAttributes.class);
+        if (!view.readAttributes().permissions().equals(kept.permissions())) {
+            view.setPermissions(kept.permissions());
+        }
+        try {
+            view.setGroup(kept.group());
+            view.setOwner(kept.owner());
+        } catch (FileSystemException e) {
+            // Only a member may give a file to a group, and only root to another owner.
+        }
+    }
+
+    /** Makes a new folder that only its owner can open. */
+    public void makePrivateFolder(Path folder) throws IOException {
+        fileSystem(folder).mkdirs(folder.getParent());
+        if (isLocal(folder)
+                && local(folder).getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectory(
+                    local(folder), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            fileSystem(folder).mkdirs(folder, new FsPermission("700"));
         }
     }
 
@@ -207,7 +265,11 @@ public final class Storage implements Serializable {
         } catch (FileAlreadyExistsException e) {
             return false;
         }
-        return status(to).isEmpty() && fileSystem(to).rename(from, to);
+        try {
+            return status(to).isEmpty() && fileSystem(to).rename(from, to);
+        } catch (org.apache.hadoop.fs.FileAlreadyExistsException e) {
+            return false;
+        }
     }
 
     /** Gives a file a second name, which must be free; false if the file system has no links. */

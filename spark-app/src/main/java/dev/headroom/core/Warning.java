@@ -86,16 +86,10 @@ public record Warning(
 
     /** Merges a warning that may be about the same cases, as when an ingest reads a file again. */
     Warning union(Warning other) {
-        boolean same = (covers(other) || other.covers(this));
+        long shared = other.examples.stream().filter(examples::contains).count();
         return merged(
                 other,
-                same
-                        ? Math.max(count, other.count)
-                        : count
-                                + other.count
-                                - other.examples.stream()
-                                        .filter(examples::contains)
-                                        .count());
+                covers(other) || other.covers(this) ? Math.max(count, other.count) : count + other.count - shared);
     }
 
     private boolean covers(Warning other) {

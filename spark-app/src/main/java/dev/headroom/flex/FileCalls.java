@@ -1,8 +1,8 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
-import dev.headroom.core.Text;
 import dev.headroom.core.Times;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.DateOrder;
@@ -63,7 +63,8 @@ public final class FileCalls {
         return Optional.ofNullable(rules.calls().file()).map(name -> {
             Path file = storage.path(name);
             if (storage.status(file).isEmpty()) {
-                throw new InputException("--calls " + Text.quote(name) + " is not a file that exists");
+                throw new InputException(
+                        Message.of("{flex.calls.file} {} is not a file that exists", Message.quoted(name)));
             }
             return file;
         });

@@ -58,7 +58,7 @@ public final class Flex {
         ZoneId zone = settings.zone().orElse(ZoneOffset.UTC);
         ReplayedCluster.checkCapacity(rules, storage, zone).map(List::of).ifPresent(outputs::protecting);
         FileCalls.of(rules, storage, zone);
-        outputs.protecting(FileCalls.file(rules, storage).stream().toList());
+        outputs.protecting(FileCalls.file(rules, storage).stream().toList()).protecting(settings);
         Stream.of(StudyFormat.FILE, PAGE_FILE, FlexTables.BASELINE, FlexTables.DRAWS, FlexTables.CALLS)
                 .forEach(file -> outputs.check(new Path(folder, file)));
     }

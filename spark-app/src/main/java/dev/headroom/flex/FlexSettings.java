@@ -1,6 +1,7 @@
 package dev.headroom.flex;
 
 import dev.headroom.core.InputException;
+import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.flex.solver.Effort;
@@ -98,8 +99,10 @@ public record FlexSettings(
             double reliability,
             @Nullable Double price) {
         static InputException needsKilowatts() {
-            return new InputException("--price needs firm kilowatts: flex.firm.draws above 0, flex.power.watts = true"
-                    + " and, for CPU jobs, flex.power.cpu-busy-watts and flex.power.cpu-idle-watts");
+            return new InputException(
+                    Message.of(
+                            "{flex.firm.price} needs firm kilowatts: flex.firm.draws above 0,"
+                                    + " flex.power.watts = true and, for CPU jobs, flex.power.cpu-busy-watts and flex.power.cpu-idle-watts"));
         }
     }
 
@@ -140,8 +143,10 @@ public record FlexSettings(
         String text = settings.optionalText("flex.capacity").orElse(null);
         double amount = text == null ? Double.NaN : Cells.number(text);
         if (amount <= 0 || amount > MOST_CAPACITY) {
-            throw new InputException("--capacity must be above 0 and at most " + Text.number(MOST_CAPACITY) + ", not "
-                    + Text.quote(settings.text("flex.capacity")) + " (setting flex.capacity)");
+            throw new InputException(Message.of(
+                    "{flex.capacity} must be above 0 and at most {}, not {} (setting flex.capacity)",
+                    MOST_CAPACITY,
+                    Message.quoted(settings.text("flex.capacity"))));
         }
         return text;
     }

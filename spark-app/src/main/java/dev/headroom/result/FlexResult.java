@@ -33,4 +33,7 @@ public record FlexResult(
 
         Map<String, Object> settings,
         @Nullable DataPeriod period)
-        implements Result {}
+        implements Result {
+    @Internal
+    public FlexResult {}
+}

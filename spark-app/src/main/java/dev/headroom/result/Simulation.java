@@ -56,6 +56,8 @@ public record Simulation(
 
         Map<String, Object> settings)
         implements Result {
+    @Internal
+    public Simulation {}
 
     /** The rule by which queued jobs start. */
     public enum Scheduler implements Labelled {

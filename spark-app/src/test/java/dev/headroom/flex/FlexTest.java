@@ -124,7 +124,8 @@ class FlexTest extends SparkTest {
                 .extracting(FlexStudy::title)
                 .containsExactly("a (GPU jobs)", "b (GPU jobs)", "cpu (CPU jobs)");
         assertThat(all.studies().get(2).singleCall().medianSize()).isEqualTo(32);
-        assertThat(all.warnings()).anyMatch(warning -> warning.contains("'unsized'") && warning.contains("--capacity"));
+        assertThat(all.warnings())
+                .anyMatch(warning -> warning.contains("'unsized'") && warning.contains("flex.capacity"));
         assertThat(flex(headroom.set("select.cluster", "a").set("input.split-size", "1KiB"), jobs)
                         .studies())
                 .containsExactly(all.studies().get(0));

@@ -86,6 +86,17 @@ class FailureIT {
         assertThat(result("ace.json")).isEqualTo(result("calm.json"));
     }
 
+    @Test
+    void sigtermIsNoInternalError() throws Exception {
+        generate("trace", 300);
+        try (Program ingest = Program.headroom(folder, "ingest", "--input", "trace", "--output", "store")) {
+            ingest.await(() -> folder.resolve("store/table-files").toFile().exists());
+            ingest.interrupt();
+            assertThat(ingest.exitCode()).isEqualTo(143);
+            assertThat(ingest.output()).contains("stopped by a signal").doesNotContain("internal error", "\tat ");
+        }
+    }
+
     private boolean hasRun(String store, int generation) {
         String[] entries = folder.resolve(store + "/table-files/jobs").toFile().list();
         return entries != null && Arrays.stream(entries).anyMatch(name -> name.startsWith("part-00000" + generation));

@@ -1,5 +1,6 @@
 package dev.headroom.system;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.cli.CliRun;
@@ -113,6 +114,33 @@ class S3IT {
 
         assertThat(folder.resolve("s3.json")).hasSameTextualContentAs(folder.resolve("local.json"));
         assertThat(folder.resolve("disk/traces/jobs.csv")).exists();
+    }
+
+    @Test
+    void aResultCanBeWrittenTwice() throws Exception {
+        Path jobs = Program.PROJECT.resolve("datasets/samples/jobs.csv");
+        for (String threshold : List.of("0.125", "0.375")) {
+            submit(
+                            true,
+                            Map.of(),
+                            "analyze",
+                            "--input",
+                            jobs,
+                            "--output",
+                            "s3a://traces/twice/result.json",
+                            "--set",
+                            "ace.threshold=" + threshold)
+                    .succeed();
+        }
+        try (Stream<Path> objects = Files.list(folder.resolve("disk/traces/twice"))) {
+            assertThat(objects.map(object -> object.getFileName().toString()))
+                    .containsExactlyInAnyOrder("result.json", "result.jobs.parquet");
+        }
+        // MinIO keeps a small object's bytes in the file that describes it.
+        assertThat(folder.resolve("disk/traces/twice/result.json/xl.meta"))
+                .content(ISO_8859_1)
+                .contains("\"ace.threshold\" : 0.375")
+                .doesNotContain("\"ace.threshold\" : 0.125");
     }
 
     @Test

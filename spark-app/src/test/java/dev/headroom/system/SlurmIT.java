@@ -31,6 +31,10 @@ class SlurmIT {
     /** For each attempt: Slurm counts whole seconds, and the time that it takes to start and end a job. */
     private static final double SLACK_SECONDS = 6;
 
+    /** A job's name holds this on a line of its own. */
+    private static final String FORGED_ROW =
+            "c|666|666|root|a|gpu|COMPLETED|1772323200|1772323200|1772323200|1772326800|3600|00:00:00|60|g01||gres/gpu=8||||x";
+
     private static final int WAITING_TASKS = 40;
     private static final Map<String, Ran> RAN = new TreeMap<>();
 
@@ -38,6 +42,7 @@ class SlurmIT {
     static Path folder;
 
     private static String stepsOfALaterWindow;
+    private static String plainExport;
     private static String halfIdle;
 
     /** {@code busySeconds} are those of one GPU at full use. */
@@ -52,7 +57,7 @@ class SlurmIT {
             String timedOut = slurm.submit("--gres=gpu:1 --time=1", "./gpu-work 50 600");
             halfIdle = slurm.submit("--gres=gpu:2", "srun ./gpu-work 0 12; srun ./gpu-work 80 28");
             String failed = slurm.submit("--gres=gpu:1 -J 'a|b'", "./gpu-work 30 40; exit 1");
-            String array = slurm.submit("--gres=gpu:1 --array=0-2%2", "./gpu-work 60 25");
+            String array = slurm.submit("--gres=gpu:1 --array=0-2%2 -J 'x\n" + FORGED_ROW + "'", "./gpu-work 60 25");
             String requeued = slurm.submit("--gres=gpu:1", "./gpu-work 70 $((${SLURM_RESTART_COUNT:-0} ? 25 : 600))");
             String suspended = slurm.submit("--gres=gpu:1", "./gpu-work 90 35");
             // Too long a list for sacct to show whole unless it is told to.
@@ -85,6 +90,7 @@ class SlurmIT {
 
             collector.interrupt();
             slurm.run("cd ..; " + manualsExport());
+            plainExport = slurm.run("sacct -a -X -P -S now-1hours -E now -o JobID,JobName");
             stepsOfALaterWindow = slurm.run("end=$(SLURM_TIME_FORMAT=%s sacct -X -n -P -o End -j " + halfIdle + ")\n"
                     + "sacct -a -n -P -o JobID -S $(date +%FT%T -d @$((end - 5))) -E now");
             note(slurm, timedOut, "timeout", 1, 1, 0);
@@ -187,6 +193,12 @@ class SlurmIT {
                     .as(job)
                     .isCloseTo(truth, within(truth * SLACK_SECONDS * ran.attempts() / ran.seconds()));
         });
+    }
+
+    /** The other tests find no such job, in the collector's package or in the manual's export. */
+    @Test
+    void aNameCanForgeARowWhereTheDelimiterIsKnown() {
+        assertThat(plainExport.lines()).contains(FORGED_ROW);
     }
 
     /** What the bound from peaks has to allow for. */

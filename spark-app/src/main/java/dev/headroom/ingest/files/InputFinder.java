@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.io.input.UnixLineEndingInputStream;
@@ -31,8 +30,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Turns what a user named into plain text files: it walks folders and globs, and unpacks and converts what needs it. */
 public final class InputFinder {
-    private static final Pattern RESULT_START =
-            Pattern.compile("\\{\\s*\"format_version\" : \\d+,\\s*\"gpu_efficiency_score\"");
+
     private static final int MAX_FOLDER_DEPTH = 32;
     private static final int MAX_ARCHIVE_DEPTH = 4;
 
@@ -127,29 +125,20 @@ public final class InputFinder {
                         .filter(child -> !hidden(child.getPath().getName()))
                         .forEach(child -> walk(child, false, depth + 1, search));
             }
-        } else if (named || worthOpening(Storage.display(path), search)) {
+        } else if (named
+                || (worthOpening(Storage.display(path), search) && !EarlierResults.isCompanion(storage, path))) {
             Found found = originals.computeIfAbsent(path, unseen -> {
                 Search within = new Search(search.wanted(), new Found(new ArrayList<>(), new ArrayList<>()));
                 examine(Storage.display(path), path, named, 0, within);
                 return within.found();
             });
-            if (!named && isEarlierResult(path, found)) {
+            if (!named && EarlierResults.isOne(path, found.files())) {
                 originals.remove(path);
             } else {
                 search.found().files().addAll(found.files());
                 search.found().unusable().addAll(found.unusable());
             }
         }
-    }
-
-    /** A result of analyze that lies among the inputs is no input, and the next run may replace it. */
-    private static boolean isEarlierResult(Path path, Found found) {
-        return (path.getName().endsWith(".parquet")
-                        && found.files().size() == 1
-                        && found.files().get(0).head().startsWith("format_version,"))
-                || (path.getName().endsWith(".json")
-                        && found.files().size() == 1
-                        && RESULT_START.matcher(found.files().get(0).head()).lookingAt());
     }
 
     /** Also what macOS and Office leave beside files. */

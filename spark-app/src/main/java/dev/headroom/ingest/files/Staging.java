@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.ShutdownHookManager;
 
-/** A temporary folder that executors can read, for unpacked and converted files. */
+/** A temporary folder for unpacked and converted files. Only its owner can open it, so executors must run as that user. */
 public final class Staging implements AutoCloseable {
     private static final long RATIO_CHECKED_FROM_BYTES = 256 << 20;
     private static final int BUFFER_SIZE = 1 << 16;
@@ -87,6 +87,9 @@ public final class Staging implements AutoCloseable {
         }
         Path file = new Path(folder, "file-" + files++);
         try {
+            if (files == 1) {
+                storage.makePrivateFolder(folder);
+            }
             storage.write(file, content);
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);

@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Exports the accounting a day at a time, from where it left off. The reader merges jobs that several days show. */
 final class SacctProbe implements Probe {
@@ -44,7 +45,9 @@ final class SacctProbe implements Probe {
         Instant end;
         do {
             end = reached.plus(PAGE).plus(OVERLAP).isBefore(now) ? reached.plus(PAGE) : now;
-            String export = sacct.text(
+            // A job's name can hold line breaks and bars, but not a delimiter that nobody knew when it was submitted.
+            String delimiter = "|" + UUID.randomUUID() + "|";
+            String printed = sacct.text(
                     ENVIRONMENT,
                     "-a",
                     "-D",
@@ -55,7 +58,9 @@ final class SacctProbe implements Probe {
                     "-E",
                     TIME.format(end.plusSeconds(1)),
                     "-o",
-                    SacctExport.FIELDS);
+                    SacctExport.FIELDS,
+                    "--delimiter=" + delimiter);
+            String export = SacctExport.inSingleLines(printed, delimiter);
             Optional<String> kept = privacy.on()
                     ? SacctExport.disguised(export, privacy::name)
                     : Optional.of(export)

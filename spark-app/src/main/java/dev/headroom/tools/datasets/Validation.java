@@ -81,7 +81,8 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
                             ? PaperComparison.NONE
                             : PaperComparison.of(dataset.paper(), scope, tables, settings));
             if (resultFile != null) {
-                try (Outputs outputs = new Outputs(storage).protecting(tables.files())) {
+                try (Outputs outputs =
+                        new Outputs(storage).protecting(tables.files()).protecting(settings)) {
                     outputs.write(storage.path(resultFile), result.toJson());
                     outputs.commit();
                 }

@@ -204,7 +204,7 @@ class ValidationTest extends SparkTest {
         headroom().ingest(trace.toString(), store, WriteMode.CREATE);
         ValidationResult result = headroom().validate(MIT, store);
         assertThat(result.figures().get(0)).isEqualTo(new Figure("jobs_analyzed", "73367", null, 3.0, false));
-        assertThat(result.reasons()).last().asString().contains("--recipe published");
+        assertThat(result.reasons()).last().asString().contains("input.recipe published");
         assertThatThrownBy(() -> headroom().validate("philly", store))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("holds mit-supercloud data, not philly");

@@ -23,6 +23,12 @@ final class RecordAssembler {
     private static final int MOST_LINES = 1000;
     private static final int MOST_CHARACTERS = 1 << 20;
 
+    /** Slurm allows a job's name this many characters. */
+    private static final int LONGEST_NAME = 1024;
+
+    /** A line without a delimiter of this length is part of a name, wherever it stands. */
+    private static final int LEAST_SECRET_DELIMITER = 8;
+
     private final SacctHeader header;
     private final SacctLayout layout;
     private final SacctRowReader reader;
@@ -34,6 +40,12 @@ final class RecordAssembler {
 
     private int heldCharacters;
     private Outcome outcome = new Outcome(null, "");
+
+    /** A line of the record in hand that is either part of a name or the header of another export. */
+    private @Nullable OtherHeader other;
+
+    /** @param line its place in {@link #held} */
+    private record OtherHeader(SacctDelimitedLayout layout, int line) {}
 
     private record Line(String text, long number, boolean terminated) {}
 
@@ -55,8 +67,15 @@ final class RecordAssembler {
             Outcome alone = attempt(line.text(), line.number());
             boolean isHeader = alone.reading() == null && layout.isHeader(line.text());
             if (alone.reading() != null || isHeader) {
+                if (other != null
+                        && !isHeader
+                        && other.layout().delimiter().equals(delimiter())
+                        && other.layout().hasAllFields(line.text())) {
+                    throw joined(held.get(other.line()).text());
+                }
                 if (!lines.inSplit()) {
-                    break;
+                    release();
+                    return;
                 }
                 owned = true;
                 beforeHeader = false;
@@ -71,6 +90,11 @@ final class RecordAssembler {
             } else if (owned) {
                 fragment(line, alone);
             }
+        }
+        if (other != null
+                && delimiter().length() < LEAST_SECRET_DELIMITER
+                && held.stream().skip(other.line() + 1L).map(Line::text).anyMatch(other.layout()::hasAllFields)) {
+            throw joined(held.get(other.line()).text());
         }
         release();
     }
@@ -90,10 +114,9 @@ final class RecordAssembler {
         } else if (text.startsWith("sacct: ")) {
             out.skip("message from sacct");
             out.note(SacctWarning.SACCT_MESSAGES.of());
-        } else if (SacctHeader.delimited(text).isPresent() || isOtherRule(text)) {
-            throw new InputException(split.file() + " joins exports with different columns, the second headed "
-                    + Text.quote(text.strip()) + "; keep each in a file of its own and give their folder");
-        } else if (continuesHeld(line)) {
+        } else if (isOtherRule(text)) {
+            throw joined(text);
+        } else if (belongsToName(line) || continuesHeld(line)) {
             hold(line, outcome);
             if (outcome.reading() == null) {
                 outcome = attempt(heldText(), held.get(0).number());
@@ -104,6 +127,45 @@ final class RecordAssembler {
             release();
             hold(line, alone);
         }
+    }
+
+    /**
+     * Takes a header of other columns, and the lines after it, for part of a name. The file is refused if no name can
+     * be there, or if they are longer than a name. It is also refused if the rows that follow fit that header.
+     */
+    private boolean belongsToName(Line line) {
+        if (other == null) {
+            other = SacctHeader.delimited(line.text())
+                    .map(found -> new OtherHeader(found, held.size()))
+                    .orElse(null);
+            if (other != null && !endsInText()) {
+                throw joined(line.text());
+            }
+        } else if (heldCharacters - held.get(0).text().length() + line.text().length() > LONGEST_NAME) {
+            throw joined(held.get(other.line()).text());
+        }
+        return other != null;
+    }
+
+    private String delimiter() {
+        return layout instanceof SacctDelimitedLayout delimited ? delimited.delimiter() : "";
+    }
+
+    private InputException joined(String secondHeader) {
+        return new InputException(
+                split.file() + " joins exports with different columns or delimiters, the second headed "
+                        + Text.quote(secondHeader.strip()) + "; keep each in a file of its own and give their folder");
+    }
+
+    /** Tells whether the record in hand breaks off in a field that may hold line breaks. */
+    private boolean endsInText() {
+        SacctRowReader.Reading whole = outcome.reading();
+        if (whole == null) {
+            return !held.isEmpty() && layout.mayContinue(held.get(0).text());
+        }
+        StepPeaks.Step step = whole.entry().step();
+        boolean namedBySlurm = step != null && !Character.isDigit(step.name().charAt(0));
+        return lastColumn().shape() == ValueShape.TEXT && !namedBySlurm;
     }
 
     private boolean awaitsRest() {
@@ -121,16 +183,8 @@ final class RecordAssembler {
                 || layout.opensRecord(line.text())) {
             return false;
         }
-        SacctRowReader.Reading whole = outcome.reading();
-        if (whole == null) {
-            return layout.mayContinue(held.get(0).text());
-        }
-        StepPeaks.Step step = whole.entry().step();
-        boolean namedBySlurm = step != null && !Character.isDigit(step.name().charAt(0));
-        return lastColumn().shape() == ValueShape.TEXT
-                && !namedBySlurm
-                && line.terminated()
-                && !layout.resemblesRecord(line.text());
+        return endsInText()
+                && (outcome.reading() == null || (line.terminated() && !layout.resemblesRecord(line.text())));
     }
 
     private void extendLastField() {
@@ -166,6 +220,7 @@ final class RecordAssembler {
         }
         held.clear();
         heldCharacters = 0;
+        other = null;
         outcome = new Outcome(null, "");
     }
 

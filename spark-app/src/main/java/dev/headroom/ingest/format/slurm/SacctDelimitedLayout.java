@@ -135,6 +135,10 @@ record SacctDelimitedLayout(List<SacctColumn> columns, String delimiter, boolean
         return true;
     }
 
+    boolean hasAllFields(String line) {
+        return cells(line).size() == columns.size();
+    }
+
     /** Whether the line has one field for each column, each of the right shape. */
     boolean fitsExactly(String line) {
         List<String> cells = cells(line);

@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The export that gives the most, for advice and for the collector. */
 public final class SacctExport {
@@ -13,14 +15,41 @@ public final class SacctExport {
     public static final String FIELDS = "Cluster,JobID,JobIDRaw,User,Account,Partition,State,Submit,Eligible,Start,End,"
             + "ElapsedRaw,Suspended,TimelimitRaw,NodeList,ReqTRES,AllocTRES,TRESUsageInTot,ConsumedEnergyRaw,AdminComment,JobName";
 
-    /** Monthly exports overlap, also after a month of 31 days and when one is made a few days late. */
+    /**
+     * Monthly exports overlap, also after a month of 31 days and when one is made a few days late. sacct prints a job's
+     * name as it is, line breaks and all, so only a delimiter that users cannot foresee keeps a name from forging a row.
+     */
     static final String COMMAND =
             "SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 sacct -a -D -P --noconvert -S now-35days -E now -o " + FIELDS
-                    + " > sacct.txt";
+                    + " --delimiter=\"|$(date +%N)|\" > sacct.txt";
 
     static final String ADVICE = "Export with:\n  " + COMMAND;
 
     private SacctExport() {}
+
+    /**
+     * Returns an export with one line for each record, and bars in place of the delimiter that sacct was given. That
+     * delimiter must be in no value. The line breaks in values become spaces.
+     */
+    public static String inSingleLines(String export, String delimiter) {
+        int delimiters = StringUtils.countMatches(StringUtils.substringBefore(export, "\n"), delimiter);
+        if (delimiters == 0) {
+            return export;
+        }
+        StringBuilder text = new StringBuilder();
+        int missing = 0;
+        for (String line : StringUtils.removeEnd(export, "\n").split("\n", -1)) {
+            int found = StringUtils.countMatches(line, delimiter);
+            boolean opensRecord = missing <= 0 && found > 0;
+            text.append(text.isEmpty() ? "" : opensRecord ? "\n" : " ");
+            // Bars after a line break become spaces too, so that the row is not taken for two that were joined.
+            text.append(Stream.of(StringUtils.splitByWholeSeparatorPreserveAllTokens(line, delimiter))
+                    .map(value -> StringUtils.replaceChars(value, opensRecord ? "\r" : "\r|", "  "))
+                    .collect(Collectors.joining("|")));
+            missing = (opensRecord ? delimiters : missing) - found;
+        }
+        return text.append('\n').toString();
+    }
 
     /**
      * A delimited export with users, accounts and job names replaced, and all other free text left out. Empty if the

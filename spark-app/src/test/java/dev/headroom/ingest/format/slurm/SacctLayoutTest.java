@@ -205,6 +205,45 @@ class SacctLayoutTest {
                 .hasMessageContaining("joins exports with different columns");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "JobID|State|Elapsed|AllocTRES",
+                "JobID|State|Elapsed|AllocTRES\n9|COMPLETED|01:00:00|gres/gpu=8\nmore",
+                "JobID,User,State\n"
+            })
+    void aNameThatHoldsAHeaderCostsNoRow(String rest) {
+        byte[] export = CLEAN.replace("||train", "||train\n" + rest).getBytes(UTF_8);
+        for (int splitBytes : new int[] {40, 170, export.length}) {
+            assertThat(Export.of(export, splitBytes).sound())
+                    .map(Attempt::jobId)
+                    .containsExactly("1", "2_7");
+        }
+        assertThat(Export.of(CLEAN + rest.lines().findFirst().orElseThrow() + "\n")
+                        .sound())
+                .hasSize(2);
+    }
+
+    @Test
+    void aSmallExportAtTheEndIsNoName() {
+        assertThatThrownBy(() -> Export.of(CLEAN + "JobID|State|Elapsed|AllocTRES\n9|COMPLETED|01:00:00|gres/gpu=8\n"))
+                .hasMessageContaining("joins exports");
+    }
+
+    @Test
+    void aDelimiterThatUsersCannotKnowKeepsANameFromForgingRows() {
+        String forged = "x\n" + HEADER + ROWS.replace("2_7", "666") + "JobID|State|Elapsed|AllocTRES\n9|a|b|c";
+        String export =
+                CLEAN.replace("|", "|042917365|").replace("train", forged).replace("café", forged);
+        assertThat(Export.of(export).sound()).map(Attempt::jobId).containsExactly("1", "2_7");
+        String collected = SacctExport.inSingleLines(
+                CLEAN.replace("|", "|042917365|")
+                        .replace("train", "x\n" + ROWS.lines().toList().get(2).replace("2_7", "666")),
+                "|042917365|");
+        assertThat(collected.lines()).hasSize(4);
+        assertThat(Export.of(collected).sound()).map(Attempt::jobId).containsExactly("1", "2_7");
+    }
+
     private static String fixed(String name, String tres) {
         return """
                 JobID           JobName      State    Elapsed            AllocTRES TimelimitR\s

@@ -2,6 +2,7 @@ package dev.headroom.routine;
 
 import dev.headroom.Headroom;
 import dev.headroom.Trace;
+import dev.headroom.analysis.assessment.SiteFile;
 import dev.headroom.analysis.routine.NoticeBatch;
 import dev.headroom.analysis.routine.NoticeWriter;
 import dev.headroom.analysis.routine.RoutineWarning;
@@ -22,6 +23,11 @@ import org.apache.spark.sql.SparkSession;
 
 /** Writes a month's report, bill and notices. Each is written once, however often a kill makes it start again. */
 record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog log) {
+
+    /** Refuses a faulty site file, so that a slip in it is known long before a month ends. */
+    void checkSiteFile() {
+        home.siteFile().ifPresent(file -> SiteFile.read(home.storage(), file, settings));
+    }
 
     boolean isWritten(YearMonth month) {
         return home.storage().status(new Path(folder(month), "chargeback.csv")).isPresent();

@@ -128,7 +128,7 @@ public final class Routine {
         if (Store.exists(storage, home.store())) {
             log.attempt("list the idle jobs and tell their owners", this::findIdleJobs);
         }
-        boolean closed = true;
+        boolean closed = log.attempt("read the site file", reports::checkSiteFile);
         while (closed && !started.isBefore(dueTime(state.month()))) {
             YearMonth month = state.month();
             log.attempt("write the report of " + month, () -> close(month));

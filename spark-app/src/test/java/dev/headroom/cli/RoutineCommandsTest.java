@@ -68,6 +68,15 @@ class RoutineCommandsTest extends SparkTest {
         }
     }
 
+    private List<Object> onJobsAndSamples(String command) {
+        return List.of(
+                command,
+                "--input",
+                write("sacct.txt", jobs.toString()),
+                "--telemetry",
+                write("dcgm.csv", samples.toString()));
+    }
+
     private static CliRun run(List<Object> first, Object... more) {
         return CliRun.of(Stream.concat(first.stream(), Stream.of(more)).toArray());
     }
@@ -143,19 +152,15 @@ class RoutineCommandsTest extends SparkTest {
                     .append(minute < 0 ? "" : time.plusSeconds(3 * 86_400) + ",g3,0,3,0\n");
         }
         Path store = folder.resolve("store");
-        CliRun.of(
-                        "ingest",
-                        "--input",
-                        write("sacct.txt", jobs.toString()),
-                        "--telemetry",
-                        write("dcgm.csv", samples.toString()),
-                        "--output",
-                        store)
-                .assertDone();
+        run(onJobsAndSamples("ingest"), "--output", store).assertDone();
         CliRun run = CliRun.of("idle", "--input", store, "--output", "-");
         assertThat(idle(run)).containsExactly("4 dee 1.0 360.0", "1 ann 1.0 6.0");
         assertThat(run.out()).contains("2026-03-02T02:00:00Z");
         assertThat(run.err()).containsPattern("1 host .*g3.* check the clock");
+        assertThat(idle(CliRun.of("idle", "--input", folder.resolve("dcgm.csv"), "--output", "-")))
+                .as("without records, the hosts agree on the end")
+                .extracting(job -> job.split(" ")[0])
+                .containsExactly("4", "1");
     }
 
     @Test
@@ -165,16 +170,7 @@ class RoutineCommandsTest extends SparkTest {
         List<Object> monthly =
                 List.of("notices", "--input", write("jobs.csv", USAGE), "--user", "ann", "--output", outbox);
         run(monthly, "--from", "2026-04", "--to", "2026-05").assertDone();
-        CliRun.of(
-                        "notices",
-                        "--input",
-                        write("sacct.txt", jobs.toString()),
-                        "--telemetry",
-                        write("dcgm.csv", samples.toString()),
-                        "--output",
-                        outbox,
-                        "--only-idle")
-                .assertDone();
+        run(onJobsAndSamples("notices"), "--output", outbox, "--only-idle").assertDone();
         run(monthly).assertDone();
         assertThat(body(mail(outbox.resolve("ann.eml")))).contains("went unused", "2026-05-01");
         assertThat(body(mail(outbox.resolve("ann+2.eml")))).contains("idle for 6");

@@ -94,6 +94,35 @@ class RoutineTest extends SparkTest {
     }
 
     @Test
+    void aQuietDayIsNoGapAndOldOrPartialDataCountsForNothing() throws IOException {
+        try (SimulatedSite site = new SimulatedSite(folder, 0, 0, MARCH, 0)) {
+            long start = MARCH.getEpochSecond();
+            site.jobs.add(new SimulatedSite.Job(1, 0, start, start + 100 * SimulatedSite.HOUR, 0));
+            for (int id = 2; id < 16; id++) {
+                long submitted = start + (id < 9 ? 0 : 20 * SimulatedSite.HOUR);
+                site.jobs.add(new SimulatedSite.Job(id, id, submitted, submitted + 1200, 50));
+            }
+            round(site, hoursAfter(MARCH, 1));
+            assertThat(round(site, hoursAfter(MARCH, 19.5)).notices()).isOne();
+
+            site.prometheusPartial = true;
+            Round partial = round(site, hoursAfter(MARCH, 21));
+            assertThat(partial.faults()).singleElement().asString().contains("partial answer");
+            assertThat(partial.collectedUntil()).containsEntry("prometheus", hoursAfter(MARCH, 19.5));
+            assertThat(partial.warnings()).noneMatch(text -> text.contains("do not cover"));
+
+            site.send();
+            site.prometheusDown = true;
+            Files.writeString(folder.resolve("sacct"), "#!/bin/sh\necho 'JobID|State'; echo '1|RUNNING'");
+            Round stale = round(site, hoursAfter(MARCH, 50));
+            assertThat(stale.faults()).hasSize(2);
+            assertThat(stale.collectedUntil()).containsEntry("sacct", hoursAfter(MARCH, 21));
+            assertThat(stale.idle().jobs()).hasSize(1);
+            assertThat(stale.notices()).as("the job may have ended long ago").isZero();
+        }
+    }
+
+    @Test
     void onlyHeldFilesOfEndedCollectorsAreDeletedAndDamagedOnesAreSetAside() throws IOException {
         Instant start = hoursAfter(MARCH, 48);
         try (SimulatedSite site = new SimulatedSite(folder, 4, 0, start, 40)) {

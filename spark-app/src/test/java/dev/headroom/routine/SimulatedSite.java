@@ -49,6 +49,7 @@ final class SimulatedSite implements AutoCloseable {
     final List<Job> jobs = new ArrayList<>();
     Settings settings;
     volatile boolean prometheusDown;
+    volatile boolean prometheusPartial;
 
     private final Storage storage = Storage.standalone();
     private final int collectors;
@@ -201,7 +202,8 @@ final class SimulatedSite implements AutoCloseable {
                                 HOUR,
                                 false,
                                 false,
-                                Map.of())));
+                                Map.of(),
+                                null)));
             }
         }
         return now / HOUR * HOUR;
@@ -225,7 +227,9 @@ final class SimulatedSite implements AutoCloseable {
                         + "\",\"gpu\":\"0\",\"hpc_job\":\"" + job.id + "\"},\"values\":[" + values + "]}");
             }
         }
-        byte[] body = result.toString().getBytes(UTF_8);
+        byte[] body = result.toString()
+                .replaceFirst("}$", prometheusPartial ? ",\"isPartial\":true}" : "}")
+                .getBytes(UTF_8);
         exchange.sendResponseHeaders(prometheusDown ? 502 : 200, body.length);
         exchange.getResponseBody().write(body);
         exchange.close();

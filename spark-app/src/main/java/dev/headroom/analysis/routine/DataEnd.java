@@ -27,6 +27,9 @@ record DataEnd(long millis, long lastSample, Map<String, Long> hostEnds) impleme
     /** The samples of so many dates at the end are looked at. */
     private static final int LAST_DATES = 3;
 
+    /** Without records, nothing else tells where the end lies, so more dates are looked at. */
+    private static final int LAST_DATES_WITHOUT_RECORDS = 8;
+
     /**
      * The end of a series on one day, or of a host.
      *
@@ -45,11 +48,12 @@ record DataEnd(long millis, long lastSample, Map<String, Long> hostEnds) impleme
             Function<Set<String>, Records<Series>> samplesOn,
             long lag,
             long now) {
-        List<Tail> tails = samplesOn
-                .apply(datesAtEnd(dates, recordEnds, now))
-                .map(Tail.class, DataEnd::tail)
-                .group(Tail::host, Tail.class, ofHost -> List.of(hostTail(ofHost, lag)))
-                .collect();
+        Set<String> atEnd = datesAtEnd(dates, recordEnds, now);
+        List<Tail> tails = hostTails(samplesOn.apply(atEnd), lag);
+        if (tails.isEmpty() && !atEnd.equals(dates)) {
+            // The last dates hold only another cluster's samples, or none of utilization.
+            tails = hostTails(samplesOn.apply(dates), lag);
+        }
         boolean anyUnbroken = tails.stream().anyMatch(tail -> tail.unbroken != NONE);
         Map<String, Long> hostEnds = new TreeMap<>();
         tails.stream()
@@ -70,24 +74,31 @@ record DataEnd(long millis, long lastSample, Map<String, Long> hostEnds) impleme
         long end = Math.max(recordsEnd, agreed(votes, lag, now));
         List<Long> reporting = between(hosts, end - lag, end);
         long lastSample = reporting.isEmpty()
-                ? hosts.stream().filter(time -> time <= end).reduce(NONE, Math::max)
+                ? hosts.stream().filter(time -> time <= end).reduce(Math::max).orElse(end)
                 : reporting.get((reporting.size() - 1) / 2);
         return new DataEnd(end, lastSample, hostEnds);
+    }
+
+    private static List<Tail> hostTails(Records<Series> samples, long lag) {
+        return samples.map(Tail.class, DataEnd::tail)
+                .group(Tail::host, Tail.class, ofHost -> List.of(hostTail(ofHost, lag)))
+                .collect();
     }
 
     /** Strays may fill the last dates, so those up to now and those at the records' end are read as well. */
     private static Set<String> datesAtEnd(Set<String> dates, List<Long> recordEnds, long now) {
         List<String> latestFirst =
                 dates.stream().sorted(Comparator.reverseOrder()).toList();
+        int count = recordEnds.isEmpty() ? LAST_DATES_WITHOUT_RECORDS : LAST_DATES;
         Set<String> chosen = new HashSet<>();
-        latestFirst.stream().limit(LAST_DATES).forEach(chosen::add);
+        latestFirst.stream().limit(count).forEach(chosen::add);
         Stream.concat(
                         Stream.of(now),
                         recordEnds.stream().sorted(Comparator.reverseOrder()).limit(2))
-                .map(DataEnd::date)
+                .map(time -> date(time + Series.DAY_MILLIS))
                 .forEach(limit -> latestFirst.stream()
                         .filter(date -> date.compareTo(limit) <= 0)
-                        .limit(LAST_DATES)
+                        .limit(count)
                         .forEach(chosen::add));
         return chosen;
     }

@@ -95,14 +95,13 @@ public final class IdleFinder {
                 .filter(job -> (cluster == null || cluster.equalsIgnoreCase(job.cluster())) && mayRun(job))
                 .cache();
         // A cluster runs only so many jobs at a time, so the driver can hold them.
-        List<Job> recorded =
-                unfinished.filter(job -> job.state() == JobState.RUNNING).collect();
+        List<Span> recorded = unfinished
+                // A running pod lasts as long as its samples, so its end is on its node's clock.
+                .filter(job -> job.state() == JobState.RUNNING && !(JobTag.namesPod(job.jobId()) && isSampled(job)))
+                .map(Span.class, IdleFinder::currentRun)
+                .collect();
         DataEnd end = DataEnd.find(
-                recorded.stream()
-                        // A running pod lasts as long as its samples, so its end is on its node's clock.
-                        .filter(job -> !(JobTag.namesPod(job.jobId()) && isSampled(job)))
-                        .map(job -> currentRun(job).to())
-                        .toList(),
+                recorded.stream().map(Span::to).toList(),
                 tables.sampleDates(),
                 dates -> seriesOn(dates, Metric::isUtilization),
                 rules.maxLag().toMillis(),

@@ -68,6 +68,9 @@ public final class HistoryFetcher {
                 }
                 reached = fault == null ? end : reached;
             }
+            if (source == PackagePart.SACCT) {
+                out.noteSacctPeriod(from, reached);
+            }
             return new Fetched(reached, !out.writes().isEmpty(), fault);
         }
     }

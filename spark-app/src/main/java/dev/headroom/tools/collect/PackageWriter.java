@@ -40,6 +40,7 @@ final class PackageWriter implements AutoCloseable {
     private final Map<PackagePart, Integer> writes = new EnumMap<>(PackagePart.class);
     private final Map<String, String> faults = new TreeMap<>();
     private boolean labelledByProcess;
+    private RunManifest.@Nullable Period sacctPeriod;
 
     PackageWriter(Storage storage, Path root, String host, Duration duration, boolean pseudonymised) {
         this.storage = storage;
@@ -105,6 +106,11 @@ final class PackageWriter implements AutoCloseable {
         }
     }
 
+    /** States the time of which the pages of sacct hold every job. */
+    synchronized void noteSacctPeriod(Instant from, Instant to) {
+        sacctPeriod = new RunManifest.Period(from, to);
+    }
+
     /** How many samples or files of each part there are. */
     synchronized Map<PackagePart, Integer> writes() {
         return new EnumMap<>(writes);
@@ -122,7 +128,8 @@ final class PackageWriter implements AutoCloseable {
                         duration.toMillis() / 1000.0,
                         pseudonymised,
                         labelledByProcess,
-                        faults)));
+                        faults,
+                        sacctPeriod)));
     }
 
     @Override

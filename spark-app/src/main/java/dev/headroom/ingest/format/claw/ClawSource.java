@@ -92,10 +92,7 @@ public final class ClawSource implements Source {
         if (parts.containsKey(PackagePart.SACCT)) {
             SacctSource sacct = new SacctSource();
             runner.holds(sacct);
-            // The collector's pages follow each other without a gap.
-            runner.covers(List.copyOf(sacct.readExports(parts.get(PackagePart.SACCT), runner).stream()
-                    .collect(Collectors.toMap(ExportWindow::cluster, page -> page, ExportWindow::plus, TreeMap::new))
-                    .values()));
+            runner.covers(windows(sacct.readExports(parts.get(PackagePart.SACCT), runner), runs));
         }
         if (parts.containsKey(PackagePart.KUBECTL)) {
             runner.holds(new KubernetesSource());
@@ -111,6 +108,14 @@ public final class ClawSource implements Source {
         if (parts.containsKey(PackagePart.INFERENCE)) {
             runner.warn(CollectorWarning.COLLECTOR_INFERENCE.of());
         }
+    }
+
+    /** Returns one window for each cluster, since the collector's pages follow each other without a gap. */
+    private static List<ExportWindow> windows(List<ExportWindow> pages, List<RunManifest> runs) {
+        Map<String, ExportWindow> byCluster = pages.stream()
+                .collect(Collectors.toMap(ExportWindow::cluster, page -> page, ExportWindow::plus, TreeMap::new));
+        runs.forEach(run -> byCluster.replaceAll((cluster, window) -> run.widen(window)));
+        return List.copyOf(byCluster.values());
     }
 
     private static InputException notAPackage(InputFile file) {

@@ -9,6 +9,7 @@ import dev.headroom.core.Text;
 import dev.headroom.core.Times;
 import dev.headroom.core.Warning;
 import dev.headroom.ingest.files.InputFile;
+import dev.headroom.model.ExportWindow;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param durationSeconds how long it was asked to sample; 0 for once
  * @param labelledByProcess whether some GPUs were given to jobs by the processes on them
  * @param faults for each {@linkplain PackagePart#label part} that was there but failed at least once, the first cause
+ * @param sacctPeriod the time of which its pages hold every job; null if it does not say
  */
 public record RunManifest(
         String format,
@@ -34,10 +36,20 @@ public record RunManifest(
         double durationSeconds,
         boolean pseudonymised,
         boolean labelledByProcess,
-        Map<String, String> faults) {
+        Map<String, String> faults,
+        @Nullable Period sacctPeriod) {
     public static final String FILE = "claw.json";
     public static final String FORMAT = "headroom-claw";
     public static final int VERSION = 1;
+
+    public record Period(Instant from, Instant to) {}
+
+    /** Returns the window of some pages, widened to the period that this run states. Rows cannot show a quiet time. */
+    ExportWindow widen(ExportWindow pages) {
+        return sacctPeriod == null
+                ? pages
+                : pages.plus(new ExportWindow(pages.cluster(), sacctPeriod.from, sacctPeriod.to, 0));
+    }
 
     static boolean isOne(InputFile file) {
         return file.firstLine().startsWith("{") && file.head().contains('"' + FORMAT + '"');
@@ -53,6 +65,11 @@ public record RunManifest(
             }
             if (!json.path("faults").isObject() || !json.path("host").isTextual()) {
                 throw new InputException(file.name() + " is damaged: it lacks the host or the list of faults");
+            }
+            JsonNode period = json.path("sacct_period");
+            if (period.isObject()
+                    && !(period.path("from").isTextual() && period.path("to").isTextual())) {
+                throw new InputException(file.name() + " is damaged: sacct_period lacks its start or its end");
             }
             return Json.mapper().treeToValue(json, RunManifest.class);
         } catch (JsonProcessingException e) {

@@ -44,9 +44,21 @@ def from_archive(options, work):
     print(f"from the archive: Headroom {ours}")
 
 
+def rejoin(options, work: Path) -> None:
+    """Times an append under another join setting, which reads every stored sample again."""
+    trace, store = work / "trace", work / "store"
+    headroom("generate", "--source", "philly", "--scale", options.scale, "--output", trace)
+    first = headroom("ingest", "--input", trace, "--output", store)
+    jobs = ROOT / "datasets" / "samples" / "jobs.csv"
+    again = headroom("ingest", "--append", "--input", jobs, "--output", store, "--set", "input.idle-utilization=0.02")
+    headroom("analyze", "--input", store, "--cluster", "philly", "--output", work / "result.json")
+    check(json.loads((work / "result.json").read_text()), trace, SHARED_FIELDS)
+    print(f"ingest {first}; joined again from the store {again}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=["machine", "time", "archive"], help="machine, time or archive")
+    parser.add_argument("cases", nargs="*", default=["machine", "time", "archive"], help="machine, time, archive or rejoin")
     parser.add_argument("--scale", default="1", help="1 is the real trace's size, and needs 8 GB of disk")
     parser.add_argument("--duckdb", default="duckdb", help="the program, such as conda-forge's duckdb-cli")
     parser.add_argument("--pairs", type=int, default=3, help="how often Headroom and DuckDB take turns")
@@ -55,7 +67,10 @@ def main():
     options = parser.parse_args()
     for case in options.cases:
         with tempfile.TemporaryDirectory() as work:
-            from_archive(options, Path(work)) if case == "archive" else compare(case, options, Path(work))
+            if case == "rejoin":
+                rejoin(options, Path(work))
+            else:
+                from_archive(options, Path(work)) if case == "archive" else compare(case, options, Path(work))
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings,
                     .protecting(Stream.ofNullable(replayFile).toList());
             outputs.check(new Path(root, RESULT));
         }
-        Optional<Pseudonyms> pseudonyms = Redaction.pseudonyms(rules.privacy(), tables.uncachedJobs());
+        Optional<Pseudonyms> pseudonyms = Redaction.pseudonyms(rules.privacy(), tables.jobs());
         Site site = pseudonyms
                 .map(names -> given.renamingNamespaces(names::account))
                 .orElse(given);

@@ -14,12 +14,10 @@ import dev.headroom.core.StudyFormat;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.DataFrames;
 import dev.headroom.distributed.Pass;
-import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.distributed.TableFile;
 import dev.headroom.flex.Flex;
 import dev.headroom.flex.Progress;
-import dev.headroom.model.Job;
 import dev.headroom.report.FlexPage;
 import dev.headroom.report.SimulationPage;
 import dev.headroom.result.AceResult;
@@ -32,7 +30,6 @@ import dev.headroom.result.Simulation;
 import dev.headroom.settings.SettingsCheck;
 import dev.headroom.simulation.Simulator;
 import dev.headroom.store.SqlTables;
-import dev.headroom.store.Store;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.util.function.Function;
@@ -86,7 +83,7 @@ public final class Trace implements AutoCloseable {
      */
     public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
         return answer(SettingsCheck.ANALYZE, resultFile, outputs -> {
-            Ace ace = new Ace(scannedJobs().without("raw_id", "labels"), tables.provenanceInWindow(settings), settings);
+            Ace ace = new Ace(tables.jobs().without("raw_id", "labels"), tables.provenanceInWindow(settings), settings);
             Pass pass = new Pass(scope);
             Supplier<AceResult> result = ace.result(pass);
             if (jobsFile != null) {
@@ -318,11 +315,7 @@ public final class Trace implements AutoCloseable {
     }
 
     private Ace ace() {
-        return new Ace(scannedJobs(), tables.provenanceInWindow(settings), settings);
-    }
-
-    private Records<Job> scannedJobs() {
-        return tables instanceof Store ? tables.uncachedJobs() : tables.jobs();
+        return new Ace(tables.jobs(), tables.provenanceInWindow(settings), settings);
     }
 
     private Path path(String name) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
@@ -48,6 +49,22 @@ public final class Pass {
         }
     }
 
+    private static final class Count<T> implements Summary<T, Count<T>> {
+        private static final long serialVersionUID = 1L;
+
+        private long records;
+
+        @Override
+        public void add(T item) {
+            records++;
+        }
+
+        @Override
+        public void merge(Count<T> other) {
+            records += other.records;
+        }
+    }
+
     public Pass(SparkScope scope) {
         this.scope = scope;
     }
@@ -82,6 +99,12 @@ public final class Pass {
                 records,
                 (partition, output) -> new KeyedSummaries.Aggregator<>(id, keyType, key, empty, partitions, output));
         return new KeyedSummaries<>(id, keyType, () -> requireNonNull(scan.shuffle, "the pass has not run"));
+    }
+
+    /** Adds a count of the records. */
+    public <T extends Record> LongSupplier count(Records<T> records) {
+        Supplier<Count<T>> count = summarize(records, Count<T>::new);
+        return () -> count.get().records;
     }
 
     private void add(Records<?> records, PassTask.SinkFactory sink) {

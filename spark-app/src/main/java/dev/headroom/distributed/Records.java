@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function0;
-import org.apache.spark.api.java.function.Function2;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -171,19 +170,6 @@ public final class Records<T extends Record> {
                 .replaceAll("\\B([A-Z])", " $1")
                 .toLowerCase(Locale.ROOT));
         return summary.get();
-    }
-
-    /** Runs {@link Pass#summarizeBy} in a pass of its own, and turns each key's summary into records. */
-    public <K, S extends Summary<T, S>, U extends Record> Records<U> summarizeBy(
-            Class<K> keyType,
-            TaskFunction<T, K> key,
-            Function0<S> empty,
-            Class<U> result,
-            Function2<K, S, List<U>> finish) {
-        Pass pass = new Pass(scope);
-        KeyedSummaries<K, S> summaries = pass.summarizeBy(this, keyType, key, empty);
-        pass.run("sums by key");
-        return summaries.flatMap(result, finish);
     }
 
     static <V> V call(Function0<V> function) {

@@ -29,7 +29,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /** A store's tables, as its latest manifest lists them. */
 public final class Store implements TraceTables {
@@ -37,7 +36,6 @@ public final class Store implements TraceTables {
     private final Path root;
     private final Manifest manifest;
     private final Set<Part> verified = new HashSet<>();
-    private @Nullable Records<Job> jobs;
 
     /** The columns by which a row of {@code inputs} is looked up. */
     private record InputName(String file, String fingerprint) {
@@ -197,14 +195,7 @@ public final class Store implements TraceTables {
 
     @Override
     public Records<Job> jobs() {
-        if (jobs == null) {
-            jobs = uncachedJobs().cache();
-        }
-        return jobs;
-    }
 
-    @Override
-    public Records<Job> uncachedJobs() {
         return table(Manifest.JOBS, Job.class);
     }
 

@@ -19,8 +19,10 @@ import org.apache.hadoop.fs.Path;
 public interface TraceTables {
     Records<Job> jobs();
 
-    /** The same without a cached copy, which costs more than a few passes save. */
-    Records<Job> uncachedJobs();
+    /** Returns the jobs for a single pass, without caching them. A store never caches: its files are as quick to read. */
+    default Records<Job> uncachedJobs() {
+        return jobs();
+    }
 
     Records<Attempt> attempts();
 

@@ -26,7 +26,6 @@ import dev.headroom.result.ClusterProfile;
 import dev.headroom.result.EnergyUse;
 import dev.headroom.result.JobScore;
 import dev.headroom.store.CoveredPeriod;
-import dev.headroom.store.Store;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.util.Comparator;
@@ -49,7 +48,7 @@ public final class EvidenceGatherer {
     public EvidenceGatherer(TraceTables tables, Settings settings, Optional<Pseudonyms> pseudonyms, Site site) {
         this.tables = tables;
         this.settings = AssessSettings.of(settings);
-        Records<Job> read = tables instanceof Store ? tables.uncachedJobs() : tables.jobs();
+        Records<Job> read = tables.jobs();
         all = pseudonyms.map(names -> read.map(Job.class, names::apply).cache()).orElse(read);
         Provenance provenance = Redaction.of(tables.provenanceInWindow(settings), pseudonyms.isPresent());
         double installed =

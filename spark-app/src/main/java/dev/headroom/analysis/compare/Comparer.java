@@ -15,6 +15,8 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.core.Warning;
 import dev.headroom.core.Wording;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
@@ -36,6 +38,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,6 +52,9 @@ public final class Comparer {
 
     /** A trace, with the settings that select its jobs. */
     public record Input(TraceTables tables, Settings settings) {}
+
+    /** One trace's jobs to compare. Its checks add their warnings once the pass has run. */
+    private record Side(Records<CostTotals.Entry> entries, Runnable checks) {}
 
     private record CellKey(String application, String label) {}
 
@@ -86,29 +93,38 @@ public final class Comparer {
     }
 
     public Comparison compare() {
-        Records<CostTotals.Entry> current = entries(input, ComparisonLabeller.AFTER);
-        Records<CostTotals.Entry> entries = baseline == null
-                ? current
-                : entries(baseline, ComparisonLabeller.BEFORE).union(current);
-        List<Comparison.Group> groups = entries
-                .summarizeBy(
-                        String.class,
-                        CostTotals.Entry::label,
-                        CostTotals::new,
-                        Comparison.Group.class,
-                        (label, totals) -> List.of(totals.group(label)))
-                .collect()
-                .stream()
-                .sorted(
-                        by == By.PERIOD || by == By.STORE
-                                ? Comparator.comparing(Comparison.Group::label).reversed()
-                                : ComparedGroups.EARLIEST_FIRST)
-                .toList();
+        Pass pass = new Pass(input.tables.jobs().scope());
+        Side current = side(pass, input, ComparisonLabeller.AFTER);
+        Side earlier = baseline == null ? null : side(pass, baseline, ComparisonLabeller.BEFORE);
+        Records<CostTotals.Entry> entries = earlier == null ? current.entries : earlier.entries.union(current.entries);
+        KeyedSummaries<String, CostTotals> byLabel =
+                pass.summarizeBy(entries, String.class, CostTotals.Entry::label, CostTotals::new);
+        KeyedSummaries<CellKey, CostTotals> byCell = pass.summarizeBy(
+                entries.filter(entry -> !entry.application().isEmpty()),
+                CellKey.class,
+                entry -> new CellKey(entry.application(), entry.label()),
+                CostTotals::new);
+        pass.run("costs");
+        current.checks.run();
+        if (earlier != null) {
+            earlier.checks.run();
+        }
+        List<Comparison.Group> groups =
+                byLabel
+                        .flatMap(Comparison.Group.class, (label, totals) -> List.of(totals.group(label)))
+                        .collect()
+                        .stream()
+                        .sorted(
+                                by == By.PERIOD || by == By.STORE
+                                        ? Comparator.comparing(Comparison.Group::label)
+                                                .reversed()
+                                        : ComparedGroups.EARLIEST_FIRST)
+                        .toList();
         ComparedGroups named = named(groups);
         Pair latest = named.pair("all", groups).orElseThrow(() -> nothingToCompare(groups));
         // Applications have releases of their own, but share the calendar.
         List<Pair> applications = applications(
-                entries,
+                byCell,
                 by == By.RELEASE
                         ? named
                         : new ComparedGroups(
@@ -183,9 +199,8 @@ public final class Comparer {
         return before != null && after != null && !before.equals(after);
     }
 
-    private Records<CostTotals.Entry> entries(Input trace, String store) {
+    private Side side(Pass pass, Input trace, String store) {
         Provenance provenance = trace.tables.provenance();
-        warnings.addAll(TraceWarnings.chosen(provenance, JobSelection.of(trace.settings, provenance), List.of()));
         Scorer scorer = new Ace(trace.tables.jobs(), provenance, trace.settings).scorer();
         JobSelection selection = scorer.selection();
         Basis basis = scorer.basis();
@@ -193,7 +208,8 @@ public final class Comparer {
         ComparisonLabeller labeller = new ComparisonLabeller(by, rules, periods, selection.zone(), store);
         Meter wholeJobs = new Meter(new PowerModel(trace.settings), selection.between(null, null), null);
         String only = rules.application();
-        CoveredPeriod period = period(trace, selection, store);
+        CoveredPeriod period = CoveredPeriod.find(trace.tables.jobs(), selection);
+        Supplier<OutsideTotals> outside = pass.summarize(trace.tables.jobs(), period::outside);
         // A stray date must not make a month of its own, which would be the latest, unless the user names the months.
         JobSelection months = byLatestMonths() ? period.selection().inWholeMonths() : selection;
         Records<Job> jobs = trace.tables
@@ -203,35 +219,36 @@ public final class Comparer {
                         && selection.counts(job)
                         && (JobSelection.countedAt(job) == null || months.counts(job))
                         && (only == null || only.equals(labeller.application(job))));
-        long unfinished = jobs.filter(job -> job.state().unfinished()).count();
-        if (unfinished > 0) {
-            warnings.add(CompareWarning.COMPARE_UNFINISHED.of().times(unfinished));
-        }
+        LongSupplier unfinished = pass.count(jobs.filter(job -> job.state().unfinished()));
         Records<Job> finished = jobs.filter(job -> !job.state().unfinished());
-        long unlabelled = by == By.PERIOD
-                ? 0
-                : finished.filter(job -> labeller.label(job).isEmpty()).count();
-        if (unlabelled > 0) {
-            warnings.add(CompareWarning.COMPARE_UNLABELLED.of(Text.label(by)).times(unlabelled));
-        }
-        return finished.flatMap(
+        LongSupplier unlabelled = by == By.PERIOD
+                ? () -> 0
+                : pass.count(finished.filter(job -> labeller.label(job).isEmpty()));
+        Records<CostTotals.Entry> entries = finished.flatMap(
                 CostTotals.Entry.class,
                 job -> labeller.label(job).stream()
                         .map(label -> new CostTotals.Entry(
                                 labeller.application(job), label, job, period.isStray(job), basis, wholeJobs.of(job)))
                         .toList());
+        return new Side(entries, () -> {
+            warnings.addAll(TraceWarnings.chosen(provenance, JobSelection.of(trace.settings, provenance), List.of()));
+            notePeriod(outside.get(), provenance, store);
+            if (unfinished.getAsLong() > 0) {
+                warnings.add(CompareWarning.COMPARE_UNFINISHED.of().times(unfinished.getAsLong()));
+            }
+            if (unlabelled.getAsLong() > 0) {
+                warnings.add(
+                        CompareWarning.COMPARE_UNLABELLED.of(Text.label(by)).times(unlabelled.getAsLong()));
+            }
+        });
     }
 
-    private CoveredPeriod period(Input trace, JobSelection selection, String store) {
-        Provenance provenance = trace.tables.provenance();
-        CoveredPeriod period = CoveredPeriod.find(trace.tables.jobs(), selection);
-        OutsideTotals outside = trace.tables.jobs().summarize(period::outside);
+    private void notePeriod(OutsideTotals outside, Provenance provenance, String store) {
         periodsByStore.put(store, outside.period(provenance));
         String consequence = byLatestMonths()
                 ? "Jobs that end in another month are left out."
                 : "Each is compared like any other job.";
         warnings.addAll(outside.warnings(provenance, consequence));
-        return period;
     }
 
     private boolean byLatestMonths() {
@@ -255,14 +272,9 @@ public final class Comparer {
         }
     }
 
-    private static List<Pair> applications(Records<CostTotals.Entry> entries, ComparedGroups sides) {
-        return entries.filter(entry -> !entry.application().isEmpty())
-                .summarizeBy(
-                        CellKey.class,
-                        entry -> new CellKey(entry.application(), entry.label()),
-                        CostTotals::new,
-                        Cell.class,
-                        (key, totals) -> List.of(new Cell(key.application(), totals.group(key.label()))))
+    private static List<Pair> applications(KeyedSummaries<CellKey, CostTotals> byCell, ComparedGroups sides) {
+        return byCell.flatMap(
+                        Cell.class, (key, totals) -> List.of(new Cell(key.application(), totals.group(key.label()))))
                 .group(Cell::application, Pair.class, cells -> {
                     List<Comparison.Group> groups =
                             cells.stream().map(Cell::group).toList();

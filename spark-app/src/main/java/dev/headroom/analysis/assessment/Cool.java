@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** COOL: the PUE against what the kind of plant, its age and the climate lead one to expect. */
 final class Cool {
-    final Map<String, List<Double>> benchmarks;
-    final Map<String, Double> climates;
+    private final Map<String, List<Double>> benchmarks;
+    private final Map<String, Double> climates;
     private final List<Double> eras;
     private final double best;
     private final double worst;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Core {
     private record GpuFacts(List<Double> fit, Optional<Double> tflops, Optional<Double> embodiedKg) {}
 
-    final List<String> workloads;
+    private final List<String> workloads;
     private final Map<String, GpuFacts> models;
     private final double otherFit;
     private final double worstKgPerTflops;

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** FLUX: how far the site's carbon figure can be traced to the electricity that it used. */
 final class Flux {
-    final Map<String, Double> methods;
-    final Map<String, Double> kgPerMwhByRegion;
+    private final Map<String, Double> methods;
     private final double sameYearBonus;
     private final double documentedBonus;
     private final double untraceableShare;
@@ -20,7 +19,6 @@ final class Flux {
     Flux(Settings settings) {
         ScoreScales scales = new ScoreScales(settings, "flux");
         methods = scales.table("methods", scales::number);
-        kgPerMwhByRegion = scales.table("regions", name -> settings.nonNegative(scales.key(name)));
         sameYearBonus = scales.number("same-year-recs-bonus");
         documentedBonus = scales.number("documented-ppa-bonus");
         untraceableShare = scales.number("untraceable-share");

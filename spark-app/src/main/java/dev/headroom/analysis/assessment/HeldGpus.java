@@ -98,7 +98,7 @@ public record HeldGpus(
     }
 
     /** The largest first. {@code group} is empty for a job that belongs to none. */
-    static Supplier<List<HeldGpus>> of(
+    public static Supplier<List<HeldGpus>> of(
             Pass pass, Records<Job> jobs, JobSelection selection, TaskFunction<Job, Optional<String>> group) {
         Records<Change> all = jobs.flatMap(
                 Change.class,

@@ -83,11 +83,11 @@ public record Site(
     }
 
     /** What GPU-hours, and the energy of the GPUs alone, come to at this site. */
-    Assessment.Cost cost(double gpuHours, @Nullable Double gpuKwh) {
+    public Assessment.Cost cost(double gpuHours, @Nullable Double gpuKwh) {
         return costOfFacility(gpuHours, Numbers.product(gpuKwh, requireNonNullElse(cooling.pue, 1.0)));
     }
 
-    Assessment.Cost costOfFacility(double gpuHours, @Nullable Double kwh) {
+    public Assessment.Cost costOfFacility(double gpuHours, @Nullable Double kwh) {
         Double gpuCost = gpuHours == 0 ? null : Numbers.product(gpuHours, prices.perGpuHour);
         Double money = sumOfKnown(Stream.of(gpuCost, Numbers.product(kwh, prices.perKwh)));
         return new Assessment.Cost(
@@ -95,23 +95,23 @@ public record Site(
     }
 
     /** Null where none is known. */
-    static @Nullable Double sumOfKnown(Stream<@Nullable Double> amounts) {
+    public static @Nullable Double sumOfKnown(Stream<@Nullable Double> amounts) {
         return amounts.filter(Objects::nonNull).reduce(Double::sum).orElse(null);
     }
 
-    Site withCooling(Cooling cooling) {
+    public Site withCooling(Cooling cooling) {
         return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
     }
 
-    Site withHardware(Hardware hardware) {
+    public Site withHardware(Hardware hardware) {
         return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
     }
 
-    Site withCarbon(Carbon carbon) {
+    public Site withCarbon(Carbon carbon) {
         return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
     }
 
-    Site withQuotas(Map<String, Double> quotas) {
+    public Site withQuotas(Map<String, Double> quotas) {
         return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
     }
 }

@@ -8,7 +8,7 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -28,20 +28,18 @@ public final class SiteFile {
         if (root.keys().isEmpty()) {
             throw new InputException(file + " holds no site facts; conf/site.example.conf shows them");
         }
-        AssessSettings rules = AssessSettings.of(settings);
+        SiteSettings words = SiteSettings.of(settings);
         Integer year = root.whole("year", FIRST_YEAR, LAST_YEAR);
         SiteFileGroup prices = root.group("prices").allowing("currency", "per-kwh", "per-gpu-hour");
         prices.needs("per-kwh", "currency");
         prices.needs("per-gpu-hour", "currency");
         return new Site(
                 root.text("name"),
-                root.choice(
-                        "scheduler",
-                        Arrays.stream(SchedulerKind.values()).map(Text::label).toList()),
+                root.choice("scheduler", List.of("slurm", "kubernetes", "other")),
                 year,
-                cooling(root.group("cooling"), rules.cool()),
-                hardware(root.group("hardware"), rules.core(), requireNonNullElse(year, LAST_YEAR)),
-                carbon(root.group("carbon"), rules.flux()),
+                cooling(root.group("cooling"), words),
+                hardware(root.group("hardware"), words, requireNonNullElse(year, LAST_YEAR)),
+                carbon(root.group("carbon"), words),
                 new Site.Prices(
                         prices.text("currency"),
                         prices.number("per-kwh", 0, MOST_AMOUNT),
@@ -49,7 +47,7 @@ public final class SiteFile {
                 quotas(root.group("quotas")));
     }
 
-    private static Site.Cooling cooling(SiteFileGroup given, Cool cool) {
+    private static Site.Cooling cooling(SiteFileGroup given, SiteSettings words) {
         given.allowing("type", "built", "climate-zone", "pue", "facility-mwh", "it-mwh");
         given.either("pue", "it-mwh");
         given.needs("it-mwh", "facility-mwh");
@@ -65,17 +63,17 @@ public final class SiteFile {
             }
         }
         return new Site.Cooling(
-                given.choice("type", cool.benchmarks.keySet()),
+                given.choice("type", words.coolingTypes()),
                 given.whole("built", FIRST_YEAR, LAST_YEAR),
-                given.choice("climate-zone", cool.climates.keySet()),
+                given.choice("climate-zone", words.climateZones()),
                 pue,
                 facility);
     }
 
-    private static Site.Hardware hardware(SiteFileGroup given, Core core, int lastYear) {
+    private static Site.Hardware hardware(SiteFileGroup given, SiteSettings words, int lastYear) {
         given.allowing("workload", "gpus");
         return new Site.Hardware(
-                given.choice("workload", core.workloads),
+                given.choice("workload", words.workloads()),
                 given.groups("gpus").stream().map(gpus -> gpus(gpus, lastYear)).toList());
     }
 
@@ -101,7 +99,7 @@ public final class SiteFile {
                 active);
     }
 
-    private static Site.Carbon carbon(SiteFileGroup given, Flux flux) {
+    private static Site.Carbon carbon(SiteFileGroup given, SiteSettings words) {
         given.allowing(
                 "method",
                 "recs-same-year",
@@ -112,16 +110,16 @@ public final class SiteFile {
                 "grid-region",
                 "grid-kg-per-mwh");
         given.either("grid-region", "grid-kg-per-mwh");
-        String region = given.choice("grid-region", flux.kgPerMwhByRegion.keySet());
+        String region = given.choice("grid-region", words.kgPerMwhByRegion().keySet());
         return new Site.Carbon(
-                given.choice("method", flux.methods.keySet()),
+                given.choice("method", words.carbonMethods()),
                 given.flag("recs-same-year"),
                 given.flag("ppa-documented"),
                 given.flag("renewables-claimed"),
                 Numbers.product(given.number("claimed-tonnes", 0, MOST_AMOUNT), 1000.0),
                 given.number("annual-mwh", 0.01, MOST_AMOUNT),
                 region,
-                region == null ? given.number("grid-kg-per-mwh", 0, 2000) : flux.kgPerMwhByRegion.get(region));
+                region == null ? given.number("grid-kg-per-mwh", 0, 2000) : words.kgPerMwhByRegion().get(region));
     }
 
     private static Map<String, Double> quotas(SiteFileGroup given) {

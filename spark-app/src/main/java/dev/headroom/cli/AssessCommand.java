@@ -1,12 +1,12 @@
 package dev.headroom.cli;
 
 import dev.headroom.Trace;
-import dev.headroom.analysis.assessment.SiteFile;
 import dev.headroom.analysis.assessment.StudyFile;
 import dev.headroom.core.FlagGroup;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.fleet.SiteFile;
 import dev.headroom.report.AssessmentSummary;
 import dev.headroom.report.MetricsText;
 import dev.headroom.result.Assessment;

@@ -2,7 +2,6 @@ package dev.headroom.routine;
 
 import dev.headroom.Headroom;
 import dev.headroom.Trace;
-import dev.headroom.analysis.assessment.SiteFile;
 import dev.headroom.analysis.routine.NoticeBatch;
 import dev.headroom.analysis.routine.NoticeWriter;
 import dev.headroom.analysis.routine.RoutineWarning;
@@ -10,6 +9,7 @@ import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.fleet.SiteFile;
 import dev.headroom.model.JobSelection;
 import dev.headroom.report.MetricsText;
 import dev.headroom.result.Assessment;

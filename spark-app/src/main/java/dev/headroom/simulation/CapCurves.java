@@ -2,7 +2,7 @@ package dev.headroom.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.analysis.energy.GpuNames;
+import dev.headroom.fleet.GpuNames;
 import dev.headroom.simulation.policy.Throttle;
 import java.io.Serializable;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.headroom.simulation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.assessment.AssessSettings;
-import dev.headroom.analysis.energy.GpuNames;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
+import dev.headroom.fleet.GpuNames;
 import dev.headroom.flex.FlexSettings;
 import dev.headroom.result.Simulation;
 import dev.headroom.simulation.policy.Throttle;

@@ -2,6 +2,7 @@ package dev.headroom.analysis.assessment;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.Site;
 import dev.headroom.result.Action;
 
 /** The least that an action must gain to be listed, as assess.conf describes it. */

@@ -7,6 +7,7 @@ import dev.headroom.core.Text;
 import dev.headroom.core.Times;
 import dev.headroom.core.Warning;
 import dev.headroom.core.Wording;
+import dev.headroom.fleet.Site;
 import dev.headroom.model.Span;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Action;

@@ -2,6 +2,7 @@ package dev.headroom.analysis.assessment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.fleet.Site;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import java.util.Comparator;

@@ -13,6 +13,7 @@ import dev.headroom.distributed.KeyedSummaries;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
+import dev.headroom.fleet.Site;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;

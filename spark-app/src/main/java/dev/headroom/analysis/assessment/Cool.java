@@ -3,6 +3,7 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.Site;
 import dev.headroom.result.Scorecard;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,9 @@ package dev.headroom.analysis.assessment;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.analysis.energy.GpuNames;
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.GpuNames;
+import dev.headroom.fleet.Site;
 import dev.headroom.result.Scorecard;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

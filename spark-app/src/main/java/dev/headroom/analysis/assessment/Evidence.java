@@ -1,5 +1,6 @@
 package dev.headroom.analysis.assessment;
 
+import dev.headroom.fleet.survey.HeldGpus;
 import dev.headroom.model.Span;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Assessment;

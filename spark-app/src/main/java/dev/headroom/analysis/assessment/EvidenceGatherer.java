@@ -13,6 +13,8 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
+import dev.headroom.fleet.Site;
+import dev.headroom.fleet.survey.HeldGpus;
 import dev.headroom.ingest.join.RecordChecks;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.Job;

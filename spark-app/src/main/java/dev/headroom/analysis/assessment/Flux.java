@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.Site;
 import dev.headroom.result.Scorecard;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

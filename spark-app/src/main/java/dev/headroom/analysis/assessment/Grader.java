@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.fleet.Site;
+import dev.headroom.fleet.survey.HeldGpus;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;

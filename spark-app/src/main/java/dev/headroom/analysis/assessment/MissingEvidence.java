@@ -2,6 +2,7 @@ package dev.headroom.analysis.assessment;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
+import dev.headroom.fleet.Site;
 import dev.headroom.result.Basis;
 import dev.headroom.result.ClusterProfile;
 import dev.headroom.result.EnergyUse;

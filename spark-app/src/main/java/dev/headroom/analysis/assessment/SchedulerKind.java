@@ -1,5 +1,6 @@
 package dev.headroom.analysis.assessment;
 
+import dev.headroom.fleet.Site;
 import dev.headroom.result.InputPath;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,7 @@
 package dev.headroom.analysis.energy;
 
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.GpuNames;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Run;
 import java.io.Serializable;

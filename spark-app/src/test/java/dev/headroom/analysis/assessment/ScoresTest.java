@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.Site;
 import dev.headroom.result.Scorecard;
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.headroom.analysis.assessment;
+package dev.headroom.fleet.survey;
 
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;

@@ -1,4 +1,4 @@
-package dev.headroom.analysis.assessment;
+package dev.headroom.fleet;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,4 +1,4 @@
-package dev.headroom.analysis.energy;
+package dev.headroom.fleet;
 
 import java.util.Collection;
 import java.util.Comparator;

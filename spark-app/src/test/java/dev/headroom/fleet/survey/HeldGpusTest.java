@@ -1,4 +1,4 @@
-package dev.headroom.analysis.assessment;
+package dev.headroom.fleet.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

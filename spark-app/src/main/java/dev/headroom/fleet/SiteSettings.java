@@ -1,4 +1,4 @@
-package dev.headroom.analysis.assessment;
+package dev.headroom.fleet;
 
 import dev.headroom.core.Settings;
 import java.util.List;

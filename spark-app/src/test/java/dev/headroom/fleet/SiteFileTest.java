@@ -1,4 +1,4 @@
-package dev.headroom.analysis.assessment;
+package dev.headroom.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -39,7 +39,7 @@ record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings,
             @Nullable String folder, @Nullable String siteFile, @Nullable String study, @Nullable String replay) {
         AssessSettings rules = AssessSettings.of(settings);
         Storage storage = scope.storage();
-        Site given = siteFile == null ? Site.UNKNOWN : SiteFile.read(storage, siteFile, settings);
+        Site given = SiteFile.of(storage, settings.withIfGiven("fleet.site", siteFile));
         Path studyFile = study == null ? null : StudyFile.find(storage, study);
         FlexResult flexibility = studyFile == null ? null : StudyFile.read(storage, studyFile);
         Path replayFile = replay == null ? null : StudyFile.findSimulation(storage, replay);

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 @Command(name = "assess", description = "Grade the cluster, rank what to do next, and write a report to pass on.")
 final class AssessCommand extends Subcommand implements Runnable {
     @Mixin
-    private TraceOptions input = new TraceOptions(FlagGroup.OWNERS, FlagGroup.ASSESS);
+    private TraceOptions input = new TraceOptions(FlagGroup.SITE, FlagGroup.OWNERS, FlagGroup.ASSESS);
 
     @Mixin
     private MetricsOptions metrics = new MetricsOptions();
@@ -32,13 +32,6 @@ final class AssessCommand extends Subcommand implements Runnable {
             order = 2,
             description = "The folder for report.html, assessment.json, chargeback.csv and the per-job tables.")
     private String output = "";
-
-    @Option(
-            names = "--site",
-            paramLabel = "FILE",
-            order = 3,
-            description = "Facts on cooling, hardware, carbon and prices, as in conf/site.example.conf.")
-    private @Nullable String site;
 
     @Option(
             names = "--flex",
@@ -62,9 +55,7 @@ final class AssessCommand extends Subcommand implements Runnable {
         // A slip in these should not wait for a large trace to be read.
         Outputs.checkWritable(storage, report.toString());
         metrics.check(settings);
-        if (site != null) {
-            SiteFile.read(storage, site, settings);
-        }
+        SiteFile.of(storage, settings);
         if (study != null) {
             StudyFile.read(storage, StudyFile.find(storage, study));
         }
@@ -72,7 +63,7 @@ final class AssessCommand extends Subcommand implements Runnable {
             StudyFile.readSimulation(storage, StudyFile.findSimulation(storage, simulation));
         }
         try (Trace trace = input.read(settings)) {
-            Assessment assessment = trace.assess(output, site, study, simulation);
+            Assessment assessment = trace.assess(output, null, study, simulation);
             console.show(assessment, AssessmentSummary.of(assessment));
             metrics.write(console, () -> MetricsText.of(assessment));
         }

@@ -68,6 +68,12 @@ public enum FlagGroup {
                     "--workload KIND",
                     "ace.workload",
                     "Take the threshold of this kind of work, such as large-training.")),
+    SITE(
+            3,
+            TEXT.flag(
+                    "--site FILE",
+                    "fleet.site",
+                    "The pools of GPUs, prices, cooling and carbon, as in conf/site.example.conf.")),
     CAPACITY(
             3,
             TEXT.flag(

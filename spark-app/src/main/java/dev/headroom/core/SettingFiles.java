@@ -8,6 +8,7 @@ import org.apache.hadoop.fs.Path;
 /** Finds the files that settings came from or that they name. No result may replace one. */
 final class SettingFiles {
     private static final List<String> KEYS = List.of(
+            "fleet.site",
             "flex.capacity",
             "flex.calls.file",
             "simulate.calls.file",

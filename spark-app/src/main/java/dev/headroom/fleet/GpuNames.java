@@ -14,6 +14,8 @@ public final class GpuNames {
     /** Words end at punctuation, and before a form factor or a memory size that is written on, as in "V100M32". */
     private static final Pattern WORD_END = Pattern.compile("[^a-z0-9]+|(?<=\\d)(?=sxm|pcie|nvl|m\\d)");
 
+    private static final Set<String> BRANDS = Set.of("", "nvidia", "tesla", "geforce", "amd", "instinct");
+
     private GpuNames() {}
 
     /** The longest key each of whose words is in the name: {@code a100-pcie} for "NVIDIA A100 80GB PCIe". */
@@ -22,6 +24,18 @@ public final class GpuNames {
         return keys.stream()
                 .filter(key -> spellings.containsAll(words(key)))
                 .max(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+    }
+
+    /** Tells whether one name is the other, or a shorter form of it. The maker's name does not count. */
+    static boolean alike(String first, String second) {
+        return shortens(first, second) || shortens(second, first);
+    }
+
+    private static boolean shortens(String shorter, String name) {
+        List<String> words =
+                words(shorter).stream().filter(word -> !BRANDS.contains(word)).toList();
+        return shorter.equalsIgnoreCase(name)
+                || (!words.isEmpty() && spellings(name).containsAll(words));
     }
 
     private static List<String> words(String text) {

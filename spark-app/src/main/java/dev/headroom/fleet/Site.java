@@ -49,14 +49,37 @@ public record Site(
     /** What the GPUs are, and are for. */
     public record Hardware(@Nullable String workload, List<Gpus> gpus) {}
 
-    /** GPUs of one model and year; {@code migActiveShare} is active / configured instances. */
+    /**
+     * GPUs of one model and year.
+     *
+     * @param migActiveShare active / configured instances
+     * @param pool the model's name, unless the file gives another
+     * @param partitions empty where jobs belong to the pool by their GPU model
+     * @param purchasePrice of one GPU
+     */
     public record Gpus(
             String model,
             int count,
             @Nullable Integer year,
             @Nullable Double tflops,
             @Nullable Double embodiedKg,
-            @Nullable Double migActiveShare) {}
+            @Nullable Double migActiveShare,
+            String pool,
+            List<String> partitions,
+            @Nullable Double perGpuHour,
+            @Nullable Double purchasePrice) {
+
+        /** Creates GPUs that are a pool of their own and have no price. */
+        public Gpus(
+                String model,
+                int count,
+                @Nullable Integer year,
+                @Nullable Double tflops,
+                @Nullable Double embodiedKg,
+                @Nullable Double migActiveShare) {
+            this(model, count, year, tflops, embodiedKg, migActiveShare, model, List.of(), null, null);
+        }
+    }
 
     /** {@code claimedKg} and {@code annualMwh} are over the same year. */
     public record Carbon(

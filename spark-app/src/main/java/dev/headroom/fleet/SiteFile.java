@@ -22,6 +22,12 @@ public final class SiteFile {
 
     private SiteFile() {}
 
+    /** Reads the file that the settings name. Without one, nothing is known of the site. */
+    public static Site of(Storage storage, Settings settings) {
+        String file = FleetSettings.of(settings).siteFile();
+        return file == null ? Site.UNKNOWN : read(storage, file, settings);
+    }
+
     public static Site read(Storage storage, String file, Settings settings) {
         SiteFileGroup root = new SiteFileGroup(Settings.parse(storage, file).root(), "")
                 .allowing("name", "scheduler", "year", "cooling", "hardware", "carbon", "prices", "quotas");
@@ -38,7 +44,7 @@ public final class SiteFile {
                 root.choice("scheduler", List.of("slurm", "kubernetes", "other")),
                 year,
                 cooling(root.group("cooling"), words),
-                hardware(root.group("hardware"), words, requireNonNullElse(year, LAST_YEAR)),
+                hardware(root.group("hardware"), words, requireNonNullElse(year, LAST_YEAR), prices.has("currency")),
                 carbon(root.group("carbon"), words),
                 new Site.Prices(
                         prices.text("currency"),
@@ -70,15 +76,68 @@ public final class SiteFile {
                 facility);
     }
 
-    private static Site.Hardware hardware(SiteFileGroup given, SiteSettings words, int lastYear) {
+    private static Site.Hardware hardware(SiteFileGroup given, SiteSettings words, int lastYear, boolean currency) {
         given.allowing("workload", "gpus");
-        return new Site.Hardware(
-                given.choice("workload", words.workloads()),
-                given.groups("gpus").stream().map(gpus -> gpus(gpus, lastYear)).toList());
+        List<SiteFileGroup> entries = given.groups("gpus");
+        List<Site.Gpus> all =
+                entries.stream().map(entry -> gpus(entry, lastYear, currency)).toList();
+        for (int i = 0; i < all.size(); i++) {
+            for (Site.Gpus earlier : all.subList(0, i)) {
+                checkPools(entries.get(i), all.get(i), earlier, all);
+            }
+        }
+        return new Site.Hardware(given.choice("workload", words.workloads()), all);
     }
 
-    private static Site.Gpus gpus(SiteFileGroup given, int lastYear) {
-        given.allowing("model", "count", "year", "tflops", "embodied-kg", "mig-configured", "mig-active");
+    /** Refuses two entries that would leave a job's pool, or a pool's price, in doubt. */
+    private static void checkPools(SiteFileGroup entry, Site.Gpus gpus, Site.Gpus earlier, List<Site.Gpus> all) {
+        if (gpus.pool().equalsIgnoreCase(earlier.pool())) {
+            if (gpus.perGpuHour() != null
+                    && earlier.perGpuHour() != null
+                    && !gpus.perGpuHour().equals(earlier.perGpuHour())) {
+                throw entry.fault(
+                        "per-gpu-hour",
+                        "differs from that of an earlier entry of the pool " + Text.quote(gpus.pool())
+                                + "; a pool has one price");
+            }
+            return;
+        }
+        String both = " in two pools, " + Text.quote(earlier.pool()) + " and " + Text.quote(gpus.pool());
+        for (String partition : gpus.partitions()) {
+            if (earlier.partitions().contains(partition)) {
+                throw entry.fault(
+                        "partitions",
+                        "puts the partition " + Text.quote(partition) + both
+                                + "; give both entries the same pool, or leave out their partitions so that jobs belong by GPU model");
+            }
+        }
+        boolean byModel = all.stream()
+                .filter(other -> other.pool().equalsIgnoreCase(gpus.pool())
+                        || other.pool().equalsIgnoreCase(earlier.pool()))
+                .allMatch(other -> other.partitions().isEmpty());
+        if (byModel && gpus.model().equalsIgnoreCase(earlier.model())) {
+            throw entry.fault("model", "puts the " + Text.quote(gpus.model()) + both + "; list each pool's partitions");
+        }
+    }
+
+    private static Site.Gpus gpus(SiteFileGroup given, int lastYear, boolean currency) {
+        given.allowing(
+                "model",
+                "count",
+                "year",
+                "pool",
+                "partitions",
+                "per-gpu-hour",
+                "purchase-price",
+                "tflops",
+                "embodied-kg",
+                "mig-configured",
+                "mig-active");
+        for (String price : List.of("per-gpu-hour", "purchase-price")) {
+            if (given.has(price) && !currency) {
+                throw given.fault(price, "needs prices.currency");
+            }
+        }
         given.needs("mig-active", "mig-configured");
         given.needs("mig-configured", "mig-active");
         String model = given.text("model");
@@ -96,7 +155,11 @@ public final class SiteFile {
                 given.whole("year", FIRST_YEAR, lastYear),
                 given.number("tflops", 0.01, MOST_AMOUNT),
                 given.number("embodied-kg", 0, MOST_AMOUNT),
-                active);
+                active,
+                requireNonNullElse(given.text("pool"), model).strip(),
+                given.names("partitions"),
+                given.number("per-gpu-hour", 0, MOST_AMOUNT),
+                given.number("purchase-price", 0, MOST_AMOUNT));
     }
 
     private static Site.Carbon carbon(SiteFileGroup given, SiteSettings words) {
@@ -119,7 +182,9 @@ public final class SiteFile {
                 Numbers.product(given.number("claimed-tonnes", 0, MOST_AMOUNT), 1000.0),
                 given.number("annual-mwh", 0.01, MOST_AMOUNT),
                 region,
-                region == null ? given.number("grid-kg-per-mwh", 0, 2000) : words.kgPerMwhByRegion().get(region));
+                region == null
+                        ? given.number("grid-kg-per-mwh", 0, 2000)
+                        : words.kgPerMwhByRegion().get(region));
     }
 
     private static Map<String, Double> quotas(SiteFileGroup given) {

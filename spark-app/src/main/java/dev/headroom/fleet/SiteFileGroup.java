@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One group of the site file. Every complaint names the line, and what would be accepted there. */
@@ -78,6 +79,23 @@ record SiteFileGroup(ConfigObject values, String prefix) {
                 "text in UTF-8",
                 config -> config.getString("value"),
                 text -> !text.isBlank() && !text.contains(UNDECODABLE));
+    }
+
+    /** Reads a list of names. Names with commas between them in one text, as Slurm writes them, are a list too. */
+    List<String> names(String key) {
+        List<String> names = read(
+                key,
+                "a list of names, as in [train, debug]",
+                config -> (config.getValue("value") instanceof ConfigList
+                                ? config.getStringList("value")
+                                : List.of(config.getString("value")))
+                        .stream()
+                                .flatMap(text -> Stream.of(text.split(",", -1)))
+                                .map(String::strip)
+                                .distinct()
+                                .toList(),
+                all -> all.stream().noneMatch(name -> name.isEmpty() || name.contains(UNDECODABLE)));
+        return names == null ? List.of() : names;
     }
 
     /** In any letter case, and with spaces or underscores for hyphens. */
@@ -162,7 +180,7 @@ record SiteFileGroup(ConfigObject values, String prefix) {
         return fault(key, "must be " + expected + ", not " + Text.quote(given));
     }
 
-    private InputException fault(String key, String complaint) {
+    InputException fault(String key, String complaint) {
         return new InputException(
                 Settings.place(requireNonNull(values.get(key))) + Text.printable(prefix + key) + " " + complaint);
     }

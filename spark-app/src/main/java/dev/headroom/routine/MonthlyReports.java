@@ -26,7 +26,9 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
 
     /** Refuses a faulty site file, so that a slip in it is known long before a month ends. */
     void checkSiteFile() {
-        home.siteFile().ifPresent(file -> SiteFile.read(home.storage(), file, settings));
+        SiteFile.of(
+                home.storage(),
+                settings.withIfGiven("fleet.site", home.siteFile().orElse(null)));
     }
 
     boolean isWritten(YearMonth month) {

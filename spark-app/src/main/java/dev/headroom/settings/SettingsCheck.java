@@ -8,6 +8,7 @@ import dev.headroom.analysis.routine.IdleSettings;
 import dev.headroom.analysis.routine.NoticeSettings;
 import dev.headroom.analysis.routine.RoutineSettings;
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.FleetSettings;
 import dev.headroom.flex.FlexSettings;
 import dev.headroom.ingest.InputReader;
 import dev.headroom.ingest.join.JoinSettings;
@@ -25,7 +26,7 @@ public enum SettingsCheck {
     ANALYZE(List.of(JobSelection::check, AceSettings::of)),
     FLEX(List.of(JobSelection::check, JobSelection::checkAllOwners, FlexSettings::of, PowerModel::new)),
     SIMULATE(List.of(SimulationSettings::of, JobSelection::check, JobSelection::checkAllOwners, PowerModel::new)),
-    ASSESS(List.of(JobSelection::check, AssessSettings::of)),
+    ASSESS(List.of(JobSelection::check, AssessSettings::of, FleetSettings::of)),
     COMPARE(List.of(JobSelection::check, CompareSettings::check, AceSettings::of, PowerModel::new)),
     IDLE(List.of(JobSelection::check, IdleSettings::of, IdleSettings::checkNoWindow)),
     NOTICES(List.of(JobSelection::check, AceSettings::of, IdleSettings::of, NoticeSettings::of)),

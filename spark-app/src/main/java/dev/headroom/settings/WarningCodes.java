@@ -9,6 +9,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.core.WarningCode;
 import dev.headroom.core.Wording;
+import dev.headroom.fleet.FleetWarning;
 import dev.headroom.flex.FlexWarning;
 import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.claw.CollectorWarning;
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
 /** Every code that a site can silence. */
 final class WarningCodes {
     static final List<String> ALL = Stream.<WarningCode[]>of(
+                    FleetWarning.values(),
                     JoinWarning.values(),
                     ValidationWarning.values(),
                     SimulationWarning.values(),

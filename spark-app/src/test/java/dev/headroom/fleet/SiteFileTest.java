@@ -42,6 +42,11 @@ class SiteFileTest {
             hardware.gpus = [H100] | must be a list of groups
             hardware.gpus = [{ model = H100, count = 8, yaer = 2020 }] | unknown key 'hardware.gpus.yaer'
             hardware.gpus = [{ model = H100, count = 8, mig-configured = 7, mig-active = 8 }] | must be a number from 0 to 7
+            hardware.gpus = [{ model = H100, count = 8, partitions = [a, b] }, { model = L4, count = 8, partitions = b }] | puts the partition 'b' in two pools, 'H100' and 'L4'
+            hardware.gpus = [{ model = H100, count = 8, pool = x }, { model = H100, count = 8, pool = y }] | puts the 'H100' in two pools, 'x' and 'y'
+            hardware.gpus = [{ model = H100, count = 8, per-gpu-hour = 2 }] | per-gpu-hour needs prices.currency
+            prices.currency = EUR, hardware.gpus = [{ model = L4, count = 8, per-gpu-hour = 2 }, { model = L4, count = 8, per-gpu-hour = 3 }] | a pool has one price
+            hardware.gpus = [{ model = H100, count = 8, partitions = [{ a = 1 }] }] | must be a list of names
             carbon.grid-region = Mars | must be one of AKGD, CA_ON,
             carbon.ppa-documented = maybe | must be true or false
             prices.per-kwh = 0.2 | needs prices.currency

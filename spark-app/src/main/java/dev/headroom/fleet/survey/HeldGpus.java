@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,11 +85,14 @@ public record HeldGpus(
         Swing swing(GroupDay day) {
             double level = 0;
             double peak = 0;
-            for (int i : IntStream.range(0, size)
-                    .boxed()
-                    .sorted(Comparator.<Integer>comparingLong(at -> times[at]).thenComparingDouble(at -> amounts[at]))
-                    .toList()) {
-                level = Numbers.tidy(level + amounts[i]);
+            // Each key holds the time of day, whether it is a start, and the index.
+            long[] keys = new long[size];
+            Arrays.setAll(
+                    keys,
+                    i -> (2 * Math.floorMod(times[i], DAY_MILLIS) + (amounts[i] > 0 ? 1 : 0)) << Integer.SIZE | i);
+            Arrays.sort(keys);
+            for (long key : keys) {
+                level = Numbers.tidy(level + amounts[(int) key]);
                 peak = Math.max(peak, level);
             }
             return new Swing(day, peak, level, placed, JavaSerialization.wrap(gpuHours));

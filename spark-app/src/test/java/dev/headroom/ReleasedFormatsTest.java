@@ -85,6 +85,29 @@ class ReleasedFormatsTest extends SparkTest {
         }
     }
 
+    /** It holds the cases chargeback-use-across-month-end and exporter-slurm-job-local-index. */
+    @Test
+    void aStoreOfFormatTwoGainsUseOverTimeAndItsJobsOwnGpusFromItsSamples() throws IOException {
+        Path store = folder.resolve("store");
+        FileUtils.copyDirectory(RELEASED.resolve("store-2-series").toFile(), store.toFile());
+        String added = write("jobs.csv", "job_id,requested_gpus,used_gpus,duration_minutes,state\n9,1,0.9,60,COMPLETED\n");
+
+        for (boolean appended : new boolean[] {false, true}) {
+            if (appended) {
+                headroom().ingest(added, store.toString(), WriteMode.APPEND);
+            }
+            try (Trace trace = headroom().read(store.toString())) {
+                AceResult march = trace.set("select.to", "2026-04").analyze();
+                AceResult april = trace.set("select.from", "2026-04").analyze();
+
+                assertThat(march.gpuHoursUsed()).isCloseTo(9 + 2.4, within(1e-9));
+                assertThat(march.reconciliation().gpuHoursSeen()).isCloseTo(9 + 2.4, within(1e-9));
+                assertThat(List.of(april.gpuHoursAllocated(), april.gpuHoursUsed())).containsExactly(10.0, 0.0);
+                assertThat(trace.samples().where("gpu = '602#0'").count()).isPositive();
+            }
+        }
+    }
+
     @Test
     void aStoreOfFormatOneKeepsItsHashAndItsPseudonyms() {
         try (Trace trace = headroom().read(RELEASED.resolve("store-1").toString())) {

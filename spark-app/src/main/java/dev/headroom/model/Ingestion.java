@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings those that are not about the rows of one file
  * @param refuted the codes of the warnings that its input shows to be untrue of the whole; null in formats 1 and 2
  * @param windows those of the schedulers' exports; null in stores that are older than this field
+ * @param exporters the DaemonSets, as namespace/name, whose pods were seen to be exporters; null in formats 1 and 2
  */
 public record Ingestion(
         List<String> sources,
@@ -33,7 +34,7 @@ public record Ingestion(
         List<Warning> warnings,
 
         @Nullable List<String> refuted,
-        @Nullable List<ExportWindow> windows)
+        @Nullable List<ExportWindow> windows, @Nullable List<String> exporters)
         implements Serializable {
 
     /** A file of this name marks the data beside it as synthetic. */
@@ -52,14 +53,14 @@ public record Ingestion(
     }
 
     Ingestion with(List<Warning> others) {
-        return new Ingestion(sources, inputs, settings, zone, relativeTimes, synthetic, others, refuted, windows);
+        return new Ingestion(sources, inputs, settings, zone, relativeTimes, synthetic, others, refuted, windows, exporters);
     }
 
     /** Returns it without the settings that are named. */
     public Ingestion without(Predicate<String> key) {
         Map<String, Object> kept = new TreeMap<>(settings);
         kept.keySet().removeIf(key);
-        return new Ingestion(sources, inputs, kept, zone, relativeTimes, synthetic, warnings, refuted, windows);
+        return new Ingestion(sources, inputs, kept, zone, relativeTimes, synthetic, warnings, refuted, windows, exporters);
     }
 
     /** Readings of one kind as one, with the last one's settings. */
@@ -77,7 +78,7 @@ public record Ingestion(
                 last.synthetic,
                 warnings(readings),
                 refuted(readings),
-                ExportWindow.merged(windows(readings)));
+                ExportWindow.merged(windows(readings)), exporters(readings));
     }
 
     static List<Warning> warnings(List<Ingestion> readings) {
@@ -102,6 +103,16 @@ public record Ingestion(
                 .filter(Objects::nonNull)
                 .flatMap(List::stream)
                 .distinct()
+                .toList();
+    }
+
+    public static List<String> exporters(List<Ingestion> readings) {
+        return readings.stream()
+                .map(Ingestion::exporters)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .distinct()
+                .sorted()
                 .toList();
     }
 }

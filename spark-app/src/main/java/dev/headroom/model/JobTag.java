@@ -24,6 +24,12 @@ public record JobTag(
         return id.indexOf('/') >= 0;
     }
 
+    /** Returns namespace/name of the DaemonSet that a pod would belong to: the pod's name less its random suffix. */
+    public static String daemonSetOf(String pod) {
+        int suffix = pod.lastIndexOf('-');
+        return suffix > pod.indexOf('/') ? pod.substring(0, suffix) : pod;
+    }
+
     public boolean pod() {
         return namesPod(id);
     }

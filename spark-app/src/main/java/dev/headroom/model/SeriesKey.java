@@ -54,6 +54,10 @@ public record SeriesKey(
         return new SeriesKey(path, cluster, host, gpu, slice, share, gpuModel, tag, metric, stepMillis, uuid, perPod);
     }
 
+    public SeriesKey withGpu(String name) {
+        return new SeriesKey(inputPath, cluster, host, name, slice, share, gpuModel, job, metric, stepMillis, uuid, perPod);
+    }
+
     public SeriesKey withMetric(Metric other) {
         return new SeriesKey(
                 inputPath, cluster, host, gpu, slice, share, gpuModel, job, other, stepMillis, uuid, perPod);

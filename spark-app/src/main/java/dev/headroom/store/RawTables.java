@@ -1,6 +1,9 @@
 package dev.headroom.store;
 
 import dev.headroom.distributed.NamedKey;
+import dev.headroom.result.InputPath;
+import dev.headroom.model.JobTag;
+import dev.headroom.model.SeriesKey;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.model.Attempt;
@@ -45,6 +48,21 @@ public record RawTables(
                 earlier.rejects().union(rejects),
                 concat(earlier.provenance().ingestions(), ingestions),
                 files);
+    }
+
+    /** Takes the labels of exporters' own pods off the samples. The series of an idle node do not show that they are. */
+    public RawTables withoutExporters(List<String> daemonSets) {
+        Set<String> exporters = Set.copyOf(daemonSets);
+        Records<Series> unlabelled = samples.map(Series.class, series -> {
+            SeriesKey key = series.key();
+            JobTag job = key.job();
+            if (job == null || !job.pod() || !exporters.contains(JobTag.daemonSetOf(job.id()))) {
+                return series;
+            }
+            InputPath path = key.inputPath() == InputPath.K8S_METRICS ? InputPath.DCGM : key.inputPath();
+            return new Series(series.date(), key.withJob(path, null), series.times(), series.values());
+        });
+        return exporters.isEmpty() ? this : new RawTables(attempts, unlabelled, sampleDates, capacity, rejects, ingestions, files);
     }
 
     /** Attempts without what the join added. */

@@ -78,7 +78,7 @@ public final class SqlTables {
     }
 
     private Dataset<Row> unmarkedSamples() {
-        if (ofSamples instanceof Store store && !store.manifest().packsSamples()) {
+        if (ofSamples instanceof Store store && !store.convertsSamples()) {
             return scope.describing(
                     "list the files of samples",
                     () -> DataFrames.scanSamples(

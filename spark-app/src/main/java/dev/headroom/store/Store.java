@@ -1,5 +1,7 @@
 package dev.headroom.store;
 
+import dev.headroom.model.JobTag;
+import dev.headroom.model.SeriesKey;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -241,9 +243,34 @@ public final class Store implements TraceTables {
     @Override
     public Records<Series> samples(Set<String> dates) {
         List<Part> parts = verified(found(Manifest.SAMPLES, manifest.samplesOn(dates)));
-        return manifest.packsSamples()
+        Records<Series> stored = manifest.packsSamples()
                 ? ParquetTable.read(scope, Series.class, root, parts)
                 : SampleTable.read(scope, root, parts, dates);
+        return lacksJobNumbers() ? stored.map(Series.class, Store::numberedByJob) : stored;
+    }
+
+    /** Whether its files of samples differ from what this release writes, so that its first append writes them again. */
+    boolean convertsSamples() {
+        return manifest.packsSamples() || lacksJobNumbers();
+    }
+
+    /** Formats 1 and 2 took slurm-job-exporter's GPU numbers for the node's. Only its warning shows that it was read. */
+    private boolean lacksJobNumbers() {
+        return lacksUseOverTime()
+                && provenance().inputs().stream()
+                        .flatMap(input -> input.warnings().stream())
+                        .anyMatch(warning -> warning.message().parts().toString().contains("slurm-job-exporter"));
+    }
+
+    /** That exporter's series name a job's user and account, and no GPU's UUID. */
+    private static Series numberedByJob(Series series) {
+        SeriesKey key = series.key();
+        JobTag job = key.job();
+        boolean ofExporter = job != null && !job.pod() && job.user() != null && job.account() != null
+                && (key.uuid() == null || key.slice() != null);
+        return job == null || !ofExporter
+                ? series
+                : new Series(series.date(), key.withGpu(SeriesKey.gpuOfJob(job.id(), key.gpu())), series.times(), series.values());
     }
 
     @Override

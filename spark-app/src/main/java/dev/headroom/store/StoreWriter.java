@@ -263,7 +263,7 @@ public final class StoreWriter implements AutoCloseable {
     }
 
     private List<DatedPart> writeSamples(StoreUpdate update) {
-        boolean upgrading = earlier != null && earlier.manifest().packsSamples();
+        boolean upgrading = earlier != null && earlier.convertsSamples();
         Set<String> dates = Set.copyOf(upgrading ? update.tables().sampleDates() : update.sampledDates());
         List<DatedPart> parts = new ArrayList<>();
         if (earlier != null && !upgrading) {

@@ -1,5 +1,7 @@
 package dev.headroom.ingest.files;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import dev.headroom.core.Warning;
@@ -26,7 +28,8 @@ public final class ParseOutput<T extends Record> {
     private final Consumer<T> records;
     private final Consumer<Reject> rejects;
     private final SampleSink samples;
-    private final SplitCounts tally = new SplitCounts();
+    private final List<Runnable> lastSteps = new ArrayList<>(0);
+ private final SplitCounts tally = new SplitCounts();
 
     ParseOutput(
             String file,
@@ -139,7 +142,13 @@ public final class ParseOutput<T extends Record> {
         tally.rowHashes += row.hashCode();
     }
 
-    SplitCounts finish(long lines) {
+    /** Runs a step after the split's last row, for a parser that emits totals. */
+ public void beforeFinish(Runnable step) {
+ lastSteps.add(step);
+}
+
+ SplitCounts finish(long lines) {
+ lastSteps.forEach(Runnable::run);
         samples.flush();
         tally.lines = lines;
         tally.samples = samples.samples();

@@ -57,6 +57,7 @@ public final class ParseRunner {
     private final List<ExportWindow> windows = new ArrayList<>();
     private final Set<String> sampleDates = new TreeSet<>();
     private final Set<String> sources = new LinkedHashSet<>();
+ private final Set<String> exporters = new TreeSet<>();
     private final InputWarnings warnings = new InputWarnings();
     private final Map<Path, List<InputCounts>> stored = new HashMap<>();
     private Records<Attempt> attempts;
@@ -341,6 +342,23 @@ public final class ParseRunner {
                 series -> new Series(series.date(), correction.apply(series.key()), series.times(), series.values()));
     }
 
+    /** Notes DaemonSets whose pods are exporters and no jobs, so that a store knows them in other inputs too. */
+    public void addExporters(Set<String> daemonSets) {
+        exporters.addAll(daemonSets);
+    }
+
+    /** Returns an action that forgets the telemetry parsed from now on, so that it can be parsed again. */
+    public Runnable undoPoint() {
+        int files = counts.size();
+        Records<Series> earlierSamples = samples;
+        Records<Reject> earlierRejects = rejects;
+        return () -> {
+            counts.subList(files, counts.size()).clear();
+            samples = earlierSamples;
+            rejects = earlierRejects;
+        };
+    }
+
     public void addCapacity(List<Capacity> entries) {
         capacity.addAll(entries);
     }
@@ -390,7 +408,7 @@ public final class ParseRunner {
                 synthetic,
                 warnings.general(),
                 warnings.refuted(),
-                List.copyOf(windows));
+                List.copyOf(windows), List.copyOf(exporters));
         return new RawTables(attempts, samples, sampleDates, capacity, rejects, List.of(ingestion), files);
     }
 }

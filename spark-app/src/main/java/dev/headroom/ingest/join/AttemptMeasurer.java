@@ -1,5 +1,6 @@
 package dev.headroom.ingest.join;
 
+import dev.headroom.ingest.join.Allocation.MatchedBy;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Times;
@@ -86,8 +87,10 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
 
     private void addWarnings(Measured one, Set<JoinWarning> warnings) {
         if (one.uses().isEmpty()) {
-            if (one.offered().stream()
-                    .anyMatch(partial -> partial.matchedBy() == Allocation.MatchedBy.ONLY_CANDIDATE)) {
+            Set<MatchedBy> offered = one.offered().stream().map(PartialUse::matchedBy).collect(Collectors.toSet());
+            if (offered.contains(MatchedBy.LABEL) && offered.stream().anyMatch(MatchedBy::candidate)) {
+                warnings.add(JoinWarning.GPUS_IN_DOUBT);
+            } else if (offered.contains(MatchedBy.ONLY_CANDIDATE)) {
                 warnings.add(JoinWarning.SHARED_NODE);
             }
             return;

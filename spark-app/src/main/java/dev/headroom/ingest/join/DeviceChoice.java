@@ -43,7 +43,7 @@ final class DeviceChoice {
         bySize = AttemptDay.countsSize(record.gpus(), AttemptDay.sliced(record), record.access());
     }
 
-    /** Returns the partial sums that count for the attempt. */
+    /** Returns the partial sums that count for the attempt; none if it is in doubt whether its GPUs worked. */
     static List<PartialUse> of(List<PartialUse> partials, Attempt record, double idleUtilization) {
         if (partials.stream().noneMatch(partial -> partial.matchedBy().candidate())) {
             return partials;
@@ -115,7 +115,7 @@ final class DeviceChoice {
             MatchedBy matchedBy = seen == nodes.size() && !labelled ? MatchedBy.RECORD : MatchedBy.ELIMINATION;
             candidates.values().forEach(device -> take(device, matchedBy));
         } else if (seen == nodes.size()) {
-            takeIdle(lacking, nodes.size() > 1);
+            takeIdle(lacking);
         }
     }
 
@@ -135,14 +135,14 @@ final class DeviceChoice {
     }
 
     /** Takes idle devices for those that the attempt lacks. Its own were free all along, so the longest free come first. */
-    private void takeIdle(double lacking, boolean multiNode) {
+    private void takeIdle(double lacking) {
         List<List<PartialUse>> longestFirst = candidates.values().stream()
                 .sorted(Comparator.comparingLong(device -> -samples(device)))
                 .toList();
         long most = samples(longestFirst.get(0));
-        // On one node, a device is a candidate only while all the free ones are idle. Several nodes need that check
-        // here.
-        if (multiNode && longestFirst.stream().anyMatch(device -> 2 * samples(device) >= most && works(device))) {
+        if (longestFirst.stream().anyMatch(device -> 2 * samples(device) >= most && works(device))) {
+            // The labelled GPUs alone would give a figure that is known to be wrong.
+            chosen.clear();
             return;
         }
         double left = lacking;
@@ -150,7 +150,7 @@ final class DeviceChoice {
             List<PartialUse> usable = device.stream()
                     .filter(partial -> labelled || partial.matchedBy() == MatchedBy.IDLE_ON_FULL_NODE)
                     .toList();
-            if (!usable.isEmpty() && !works(device) && !Numbers.below(left, amount(device))) {
+            if (samples(usable) > 0 && !works(device) && !Numbers.below(left, amount(device))) {
                 left -= amount(device);
                 chosen.addAll(usable);
             }
@@ -169,6 +169,6 @@ final class DeviceChoice {
         double work = sampleSums(ofDevice)
                 .mapToDouble(sums -> Math.max(sums.sum(), sums.video() * (double) sums.samples()))
                 .sum();
-        return samples(ofDevice) == 0 || Numbers.below(idleUtilization, work / (double) samples(ofDevice));
+        return Numbers.below(idleUtilization, work / (double) Math.max(1, samples(ofDevice)));
     }
 }

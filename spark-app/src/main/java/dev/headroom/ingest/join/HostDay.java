@@ -28,8 +28,9 @@ final class HostDay {
     private final Map<String, List<List<DeviceSeries>>> views = new TreeMap<>();
     private int stepMillis;
 
-    HostDay(List<Series> series, Metric measure) {
-        this.measure = measure;
+    HostDay(List<Series> merged, Metric measure) {
+ this.measure = measure;
+ List<Series> series = AmdPartitions.withoutSharedValues(merged);
         Map<String, Set<Integer>> slicedAt = slicedAt(series);
         List<DeviceSeries> all = new ArrayList<>();
         for (List<Series> device : grouped(series, one -> device(viewOf(one.key()), one.key()))) {

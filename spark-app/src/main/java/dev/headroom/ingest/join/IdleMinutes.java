@@ -48,7 +48,12 @@ final class IdleMinutes {
         return 60.0 * longest;
     }
 
-    double secondsBeforeWork() {
+    /** Whether there are both idle minutes and busy ones. */
+ boolean mixed() {
+ return !idle.isEmpty() && !busy.isEmpty();
+}
+
+ double secondsBeforeWork() {
         return seconds(0, busy.isEmpty() ? idle.length() : busy.nextSetBit(0));
     }
 

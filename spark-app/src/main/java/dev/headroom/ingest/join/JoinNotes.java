@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The join's interim results, packed so that a store can keep them and a pass unpacks only those that it needs. */
+/** Packs the join's intermediate results, so that a store can keep them and a pass unpacks only those that it needs. */
 final class JoinNotes {
     private static final int MOST_ROWS = 2000;
 
@@ -28,7 +28,7 @@ final class JoinNotes {
         return RowKey.of(partial.cluster(), partial.jobId());
     }
 
-    /** From rows that come a date at a time. */
+    /** Packs rows, which must come one date at a time. */
     static Records<JoinNote> of(Records<DayRow> rows) {
         return new Records<>(
                 rows.scope(),
@@ -104,7 +104,7 @@ final class JoinNotes {
                 .map(PartialUse.class, row -> requireNonNull(row.partial()));
     }
 
-    /** Those of some jobs. */
+    /** Returns the partial sums of the jobs with these keys. */
     static Records<PartialUse> partials(Records<JoinNote> notes, Set<String> keys) {
         Set<Integer> hashes = keys.stream().map(String::hashCode).collect(Collectors.toSet());
         return partials(notes.filter(note -> note.jobs().stream().anyMatch(hashes::contains)))

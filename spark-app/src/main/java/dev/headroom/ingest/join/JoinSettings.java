@@ -8,7 +8,7 @@ import java.io.Serializable;
  * How samples are joined to jobs.
  *
  * @param measure the metric that stands for a GPU's utilization
- * @param idleUtilization a GPU below this does no work
+ * @param idleUtilization a GPU at or below this does no work
  * @param defaultCluster of jobs that only the telemetry shows, where it names no cluster
  */
 public record JoinSettings(Metric measure, double idleUtilization, String defaultCluster) implements Serializable {

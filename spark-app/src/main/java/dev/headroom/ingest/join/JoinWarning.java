@@ -40,13 +40,15 @@ public enum JoinWarning implements WarningCode {
             + " and has JobIDRaw, and check {input.zone}."),
     SOME_GPUS_UNSEEN("The telemetry shows only some of the GPUs of {n job} ({examples}), and the"
             + " others are taken to work as those do."),
+    GPUS_IN_DOUBT("Left {n job} ({examples}) unmeasured: labels show only some of the GPUs, and of the unlabelled"
+            + " GPUs that could be the others, some worked."),
     NODES_WITHOUT_WORK("On some nodes of {n job} ({examples}), slurm-job-exporter has no series of the job for part of"
             + " its run or all of it. It writes none where a job runs nothing, so those GPUs count as idle then."),
     NODES_WITHOUT_EXPORTER("Left {n job} ({examples}) unmeasured: slurm-job-exporter shows only some of the GPUs, and"
             + " the other nodes have no series of any job. Either the job ran nothing there, or the exporter does not"
             + " run there. Check that the records have NodeList and that every node is scraped."),
-    SUSPENSION_UNKNOWN("The samples of {n suspended job} ({examples}) cover only part of the time, and"
-            + " the records do not say when a suspension was. The use may be understated."),
+    SUSPENSION_UNKNOWN("Left {n suspended job} ({examples}) unmeasured: the samples cover only part of the time, and"
+            + " the records do not say whether the idle ones fell into the suspension."),
     PAST_TIME_LIMIT("Ran far past the time limit, by the records: {n job} ({examples}). The hours"
             + " count as recorded; if the ends are wrong, they are too many."),
     OVER_CAPACITY("More GPUs are allocated than the {}: {} of {} in the hour from {} UTC{}, to"

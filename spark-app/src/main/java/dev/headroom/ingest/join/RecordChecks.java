@@ -38,16 +38,16 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
     /** Schedulers grant some overtime, but not half the limit and an hour. */
     private static final double FAR_PAST_LIMIT = 1.5;
 
-    /** An export that misses a day leaves a little less, as jobs run into it. */
+    /** A missing day of records leaves a pause of a little under a day, because earlier jobs end in it. */
     private static final int LEAST_SILENT_HOURS = 20;
 
-    /** With fewer, nothing tells what is usual. */
+    /** With fewer pauses than this, their usual length cannot be told. */
     private static final int LEAST_ACTIVE_HOURS = 6;
 
     /** Clusters state their size by the day. */
     private static final double OVER_CAPACITY = 1.02;
 
-    /** Stands for a cluster where one size is given for all the jobs. No cluster has a blank name. */
+    /** This name is used when one size is given for all the jobs. No real cluster has a blank name. */
     private static final String WHOLE_SITE = "";
 
     private final WarningTally overruns = new WarningTally();
@@ -227,7 +227,7 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         return silences;
     }
 
-    /** What lies outside the period, or between two exports, has a warning of its own. */
+    /** Time outside the period, or between two exports, has a warning of its own. */
     private static List<Span> untold(List<Span> silences, CoveredPeriod period, List<Span> exportGaps) {
         Span covered = period.span().orElse(Span.ALWAYS);
         return silences.stream()

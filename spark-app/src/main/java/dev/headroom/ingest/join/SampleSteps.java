@@ -4,14 +4,14 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.SortedMap;
 
-/** The time that one sample of a series stands for. */
+/** Finds a series' step: the time that one of its samples stands for. */
 public final class SampleSteps {
-    /** Missed scrapes do not keep up a pattern for this many gaps. */
+    /** This many gaps of two alternating lengths show two overlapping exports, and not lost scrapes. */
     private static final int INTERLEAVED_GAPS = 12;
 
     private SampleSteps() {}
 
-    /** The median gap; 0 for fewer than two times. Two exports of one period on different grids keep their own step. */
+    /** Returns the median gap; 0 for fewer than two times. Two overlapping exports give the step of each, and not half. */
     public static int median(int[] times) {
         int[] gaps = new int[Math.max(0, times.length - 1)];
         Arrays.setAll(gaps, i -> times[i + 1] - times[i]);
@@ -31,7 +31,7 @@ public final class SampleSteps {
         return gaps.length == 0 ? 0 : gaps[(gaps.length - 1) / 2];
     }
 
-    /** The median of steps, given how often each was seen; 0 for none. */
+    /** Returns the median of some steps, given how often each was seen; 0 if there are none. */
     static int median(SortedMap<Integer, Long> countsByStep) {
         long remaining =
                 countsByStep.values().stream().mapToLong(Long::longValue).sum();

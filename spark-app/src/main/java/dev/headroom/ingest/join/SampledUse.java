@@ -236,13 +236,14 @@ final class SampledUse {
                 && sum(devices, device -> device.share) < attempt.gpus() * (1 - TOLERANCE);
     }
 
-    /** Whether it was suspended and has too few samples to tell the suspension from its run time. */
+    /** Whether it was suspended, and has too few samples to tell whether its idle ones fell into the suspension. */
     boolean suspensionUnknown(Attempt attempt) {
         double run = requireNonNull(attempt.runSeconds());
         double suspended = AttemptDay.suspendedSeconds(attempt);
-        return suspended > TOLERANCE * run
+        return !attempt.inferred() && suspended > TOLERANCE * run
                 && Math.abs(seconds - run) > TOLERANCE * run
-                && seconds < (run + suspended) * (1 - TOLERANCE);
+                && seconds < (run + suspended) * (1 - TOLERANCE)
+ && new IdleMinutes(partials, 0).mixed();
     }
 
     Optional<String> gpuModel() {
@@ -271,9 +272,9 @@ final class SampledUse {
         return peak == 0 ? share : Math.max(0, Math.min(share, 1 - meanUtilization() / peak));
     }
 
-    /** Returns nothing if no sample has a value, or if nothing is known of some of the attempt's nodes. */
+    /** Returns nothing if no sample has a value, or if the samples are known not to stand for the attempt. */
     Optional<Measurement> measure(Attempt attempt, double idleUtilization, AbsentNodes absent) {
-        if (measured.isEmpty() || !absent.known()) {
+        if (measured.isEmpty() || !absent.known() || suspensionUnknown(attempt)) {
             return Optional.empty();
         }
         double gpus = attempt.inferred() ? attempt.gpus() : gpusHeld(attempt);

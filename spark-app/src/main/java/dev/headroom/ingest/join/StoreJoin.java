@@ -1,5 +1,6 @@
 package dev.headroom.ingest.join;
 
+import dev.headroom.model.Ingestion;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Build;
@@ -85,16 +86,25 @@ public final class StoreJoin {
         return writer.commit(() -> update(added, writer, given), Wording.of(given));
     }
 
-    private static StoreUpdate update(RawTables added, StoreWriter writer, Settings given) {
-        Optional<Store> earlier = writer.earlier();
+    private static StoreUpdate update(RawTables read, StoreWriter writer, Settings given) {
         JoinSettings settings = JoinSettings.of(given);
-        return earlier.flatMap(store -> touchedOnly(added, store, settings))
-                .orElseGet(() -> new JoinedTables(
-                                earlier.map(store -> added.after(store, store.samples()))
-                                        .orElse(added),
-                                given,
-                                writer::expectSamples)
-                        .asUpdate(version(settings), added.sampleDates(), null));
+        Store store = writer.earlier().orElse(null);
+        if (store == null) {
+            return new JoinedTables(read, given, writer::expectSamples)
+                    .asUpdate(version(settings), read.sampleDates(), null);
+        }
+        List<String> exporters = Ingestion.exporters(store.provenance().ingestions());
+        RawTables added = read.withoutExporters(exporters);
+        // The stored samples of idle nodes may bear the label of an exporter that only these files show to be one.
+        boolean newExporter = !exporters.containsAll(Ingestion.exporters(added.ingestions()));
+        return (newExporter ? Optional.<StoreUpdate>empty() : touchedOnly(added, store, settings)).orElseGet(() -> {
+            RawTables all = added.after(store, store.samples());
+            return new JoinedTables(
+                            newExporter ? all.withoutExporters(Ingestion.exporters(all.ingestions())) : all,
+                            given,
+                            writer::expectSamples)
+                    .asUpdate(version(settings), (newExporter ? all : added).sampleDates(), null);
+        });
     }
 
     private static Optional<StoreUpdate> touchedOnly(RawTables added, Store store, JoinSettings settings) {

@@ -187,7 +187,11 @@ final class UnlabelledGpus {
             return;
         }
         Collection<RunningJob> likely = certain.isEmpty() ? lacking.keySet() : certain;
-        boolean idle = hidden == 0 && allIdleAndAlike(lacking.keySet(), free, span);
+        // If the free devices are all idle and alike, it makes no difference which of them are whose.
+        boolean alike = hidden == 0
+                && lacking.keySet().stream().noneMatch(RunningJob::fraction)
+                && free.stream().map(device -> device.key.share()).distinct().count() == 1;
+        boolean idle = alike && free.stream().allMatch(device -> idle(device, span));
         Gpu any = free.iterator().next();
         double wanted = certain.stream()
                 .mapToDouble(job -> job.multiNode() ? 1 : requireNonNull(lacking.get(job)) / job.counts(any))
@@ -199,7 +203,7 @@ final class UnlabelledGpus {
             } else if (idle) {
                 boolean owned = full && certain.contains(job) && trusted(job);
                 give(job, free, span, owned ? MatchedBy.IDLE_ON_FULL_NODE : MatchedBy.IDLE);
-            } else if (job.multiNode()) {
+            } else if (job.multiNode() || (alike && !job.owner().labelledOn.isEmpty())) {
                 give(job, free, span, MatchedBy.CONTESTED);
             }
         }
@@ -211,13 +215,6 @@ final class UnlabelledGpus {
         return !job.owner().labelledOn.isEmpty()
                 || last == null
                 || last.getValue() <= job.span().from();
-    }
-
-    /** If every free device is idle and of one size, it makes no difference which of them are whose. */
-    private boolean allIdleAndAlike(Set<RunningJob> lacking, Set<Gpu> free, Span span) {
-        return lacking.stream().noneMatch(RunningJob::fraction)
-                && free.stream().map(device -> device.key.share()).distinct().count() == 1
-                && free.stream().allMatch(device -> idle(device, span));
     }
 
     private boolean idle(Gpu device, Span span) {

@@ -19,7 +19,8 @@ record NvidiaSmiProbe(ExternalCommand nvidiaSmi, String host, GpuOwners owners, 
         implements Probe {
     private static final String QUERY =
             "--query-gpu=index,uuid,name,mig.mode.current,utilization.gpu,memory.used,memory.total,power.draw";
-    private static final Pattern UUID = Pattern.compile("GPU-[\\w-]+");
+    private static final String VIDEO = ",utilization.encoder,utilization.decoder";
+ private static final Pattern UUID = Pattern.compile("GPU-[\\w-]+");
 
     @Override
     public PackagePart part() {
@@ -28,9 +29,7 @@ record NvidiaSmiProbe(ExternalCommand nvidiaSmi, String host, GpuOwners owners, 
 
     @Override
     public void take(Instant now, PackageWriter out) throws Unavailable {
-        List<String> rows = nvidiaSmi
-                .text(Map.of(), QUERY, "--format=csv")
-                .lines()
+        List<String> rows = query().lines()
                 .filter(line -> line.contains(","))
                 .toList();
         if (rows.size() < 2 || !rows.get(0).contains("utilization.gpu")) {
@@ -51,6 +50,18 @@ record NvidiaSmiProbe(ExternalCommand nvidiaSmi, String host, GpuOwners owners, 
         }
         if (!lines.isEmpty()) {
             out.append(part(), "timestamp, hostname, " + GpuOwners.LABEL + ", " + rows.get(0) + "\n", lines.toString());
+        }
+    }
+
+    /** An older driver knows no fields for the video engines, and refuses a query that has them. */
+    private String query() throws Unavailable {
+        try {
+            return nvidiaSmi.text(Map.of(), QUERY + VIDEO, "--format=csv");
+        } catch (Unavailable e) {
+            if (e.kind() != Unavailable.Kind.REFUSED) {
+                throw e;
+            }
+            return nvidiaSmi.text(Map.of(), QUERY, "--format=csv");
         }
     }
 

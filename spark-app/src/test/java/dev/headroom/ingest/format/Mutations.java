@@ -76,10 +76,16 @@ public final class Mutations {
     /** For a format with one row a line: each line is read, rejected or skipped, and splits change nothing. */
     public static <T extends Record> void checkLines(
             String name, String sound, Function<InputFile, SplitParser<T>> parserFor) {
+        checkLines(name, sound, parserFor, records -> records);
+    }
+
+    /** The same for a parser that emits totals for each split, which {@code total} adds up. */
+    public static <T extends Record> void checkLines(
+            String name, String sound, Function<InputFile, SplitParser<T>> parserFor, Function<List<T>, Object> total) {
         check(sound, 200, damaged -> {
             Parsed<T> whole = Parsed.of(name, damaged, Integer.MAX_VALUE, parserFor);
             Parsed<T> split = Parsed.of(name, damaged, 1 + damaged.length / 3, parserFor);
-            assertThat(split.records()).isEqualTo(whole.records());
+            assertThat(total.apply(split.records())).isEqualTo(total.apply(whole.records()));
             assertThat(split.rejects()).isEqualTo(whole.rejects());
             String text = new String(damaged, ISO_8859_1);
             long lines = text.chars().filter(c -> c == '\n').count() + (text.isEmpty() || text.endsWith("\n") ? 0 : 1);

@@ -125,6 +125,19 @@ class OwnGpusTest extends JoinTest {
     }
 
     @Test
+    void anAmdGpusFirstPartitionIsMeasuredOnlyWhileNoOtherJobSharesTheGpu() {
+        for (String id : List.of("alone", "shared", "neighbour")) {
+            attempt(id, 3 / 7.0, 60, 120, "a");
+        }
+        gpu("a", 0).slice("0", 3).job("alone").of(Metric.GR_ENGINE_ACTIVE).steady(60, 120, 0.5);
+        gpu("a", 1).slice("0", 3).job("shared").of(Metric.GR_ENGINE_ACTIVE).steady(60, 120, 0.9);
+        gpu("a", 1).slice("1", 3).job("neighbour").of(Metric.HELD).steady(60, 120, 1);
+
+        assertThat(joinedLocally())
+                .containsExactly("alone 0.429 x 60 at 0.5", "neighbour 0.429 x 60 at unknown", "shared 0.429 x 60 at unknown");
+    }
+
+    @Test
     void labelledSamplesTellThePassOfTheRepeatedHour() {
         Span hour = new Span(minute(0).toEpochMilli(), minute(60).toEpochMilli());
         for (String id : List.of("first", "second", "unlabelled")) {

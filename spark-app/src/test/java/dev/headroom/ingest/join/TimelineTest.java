@@ -52,9 +52,9 @@ class TimelineTest extends JoinTest {
             gpu(host, 2).steady(60, 120, host.equals("a") ? 0 : 0.5);
         }
 
-        assertThat(joinedLocally()).containsExactly("1 2 x 60 at 0.4", "2 2 x 60 at 0.8");
+        assertThat(joinedLocally()).containsExactly("1 2 x 60 at 0.4", "2 2 x 60 at unknown");
         assertThat(measurement("1").idleGpus()).isOne();
-        assertThat(warnings).contains("only some of the GPUs of 1 job ('2')", "on 1 host ('b')");
+        assertThat(warnings).contains("Left 1 job ('2') unmeasured", "on 1 host ('b')");
     }
 
     @Test
@@ -227,7 +227,7 @@ class TimelineTest extends JoinTest {
         attempt("3", 1, 0, 180).runSeconds(3600.0);
         gpu("c", 0).job("3").steady(0, 30, 0.9).steady(30, 120, 0);
 
-        assertThat(joinedLocally()).containsExactly("1 1 x 60 at 0.7", "2 1 x 60 at 0.45", "3 1 x 60 at 0.45");
+        assertThat(joinedLocally()).containsExactly("1 1 x 60 at 0.7", "2 1 x 60 at 0.45", "3 1 x 60 at unknown");
         assertThat(measurement("1").longestIdleSeconds()).isCloseTo(0, within(1e-6));
         assertThat(measurement("1").meanWatts()).isCloseTo(250, within(1e-6));
         assertThat(warnings).contains("1 suspended job ('3')");

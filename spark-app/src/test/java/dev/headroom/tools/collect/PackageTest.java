@@ -78,6 +78,18 @@ class PackageTest extends SparkTest {
     }
 
     @Test
+    void nvidiaSmiIsAskedForTheVideoEnginesUnlessItsDriverRefuses() throws IOException {
+        node.installPrinting("sacct", StandIns.export(2));
+        node.install("nvidia-smi", "case $1 in *utilization.encoder*) touch \"$0.asked\"; exit 2;; esac\n" + StandIns.SMI);
+        sample();
+
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files).anyMatch(file -> file.endsWith("nvidia-smi.asked"));
+        }
+        assertThat(node.text("claw-nvidia-smi")).contains("GPU-a", "GPU-b");
+    }
+
+    @Test
     void podsMeetTheirSeriesUnderPseudonymsAndKeepTheirSecrets() throws IOException {
         node.installPrinting("kubectl", """
                 {"apiVersion":"v1","items":[

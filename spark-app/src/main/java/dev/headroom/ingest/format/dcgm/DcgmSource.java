@@ -32,7 +32,7 @@ public final class DcgmSource implements Source {
 
     @Override
     public String expects() {
-        return "Prometheus range queries (JSON), exposition text with timestamps, CSV, or logs of nvidia-smi or dcgmi dmon";
+        return "Prometheus range queries (JSON), VictoriaMetrics' export, exposition text with timestamps, CSV, or logs of nvidia-smi or dcgmi dmon";
     }
 
     @Override
@@ -85,16 +85,15 @@ public final class DcgmSource implements Source {
     /** Reads under the given input path, or that which the labels tell. A file without samples is no fault here. */
     public static List<InputCounts> readAs(@Nullable InputPath inputPath, List<InputFile> files, ParseRunner runner) {
         int earlier = runner.counts().size();
-        Records<PodSighting> pods = runner.parse(
-                files, FileRole.TELEMETRY, PodSighting.class, file -> parser(file, runner.settings(), inputPath));
-        forgetExporters(pods, runner, inputPath);
+        Sightings.parse(runner, inputPath, units -> runner.parse(
+                files, FileRole.TELEMETRY, Sighting.class, file -> parser(file, runner.settings(), inputPath, units)));
         List<InputCounts> counts = runner.counts();
         return counts.subList(earlier, counts.size());
     }
 
-    static SplitParser<PodSighting> parser(InputFile file, Settings settings, @Nullable InputPath inputPath) {
+    static SplitParser<Sighting> parser(InputFile file, Settings settings, @Nullable InputPath inputPath, UnitCheck units) {
         TelemetrySettings telemetry = TelemetrySettings.of(settings);
-        SeriesIdentifier naming = SeriesIdentifier.of(telemetry, file, inputPath);
+        SeriesIdentifier naming = SeriesIdentifier.of(telemetry, file, inputPath, units);
         if (RangeParser.recognises(file.head())) {
             return RangeParser.of(naming);
         }
@@ -106,21 +105,6 @@ public final class DcgmSource implements Source {
             return TimeReader.parser(file, settings, times -> SplitParser.whole(new DmonParser(onHost, times)));
         }
         return new TelemetryCsvLayout(file, settings, telemetry).parser(naming);
-    }
-
-    /** Where Prometheus renamed the workload's label to exported_pod, an idle GPU's only pod is the exporter. */
-    static void forgetExporters(Records<PodSighting> pods, ParseRunner runner, @Nullable InputPath inputPath) {
-        List<PodSighting> seen = pods.collect();
-        if (seen.stream().noneMatch(PodSighting::exported)) {
-            return;
-        }
-        Set<String> exporters = seen.stream().map(PodSighting::id).collect(Collectors.toCollection(HashSet::new));
-        seen.stream().filter(PodSighting::exported).forEach(workload -> exporters.remove(workload.id()));
-        InputPath unlabelled = inputPath != null ? inputPath : InputPath.DCGM;
-        runner.relabel(key -> {
-            JobTag job = key.job();
-            return job != null && exporters.contains(job.id()) ? key.withJob(unlabelled, null) : key;
-        });
     }
 
     private static boolean hasValues(InputCounts file) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Reads what {@code dcgmi dmon} prints. That has no times: they stand before each line, on a line before a round, or
  * in the settings.
  */
-record DmonParser(SeriesIdentifier naming, TimeReader times) implements SplitParser<PodSighting> {
+record DmonParser(SeriesIdentifier naming, TimeReader times) implements SplitParser<Sighting> {
     private static final Pattern HEADER = Pattern.compile("(?m)^[^|\\n]{0,64}?# ?Entity\\h++([A-Z].*)");
     private static final Pattern UNITS = Pattern.compile("(.{0,64}[\\h,])?I[Dd](\\h[^\\d]*)?");
     private static final Pattern ROW = Pattern.compile(
@@ -40,7 +40,7 @@ record DmonParser(SeriesIdentifier naming, TimeReader times) implements SplitPar
     }
 
     @Override
-    public void parse(SplitInput in, ParseOutput<PodSighting> out) throws IOException {
+    public void parse(SplitInput in, ParseOutput<Sighting> out) throws IOException {
         Reading reading = new Reading(in.split().file(), out);
         for (Lines lines = Lines.of(in); lines.next(); ) {
             try {
@@ -53,7 +53,7 @@ record DmonParser(SeriesIdentifier naming, TimeReader times) implements SplitPar
 
     private final class Reading {
         private final String file;
-        private final ParseOutput<PodSighting> out;
+        private final ParseOutput<Sighting> out;
         private final SeriesFeeds feeds;
         private final SampleClock clock;
         private final Map<List<String>, Optional<SeriesFeeds.Feed>> feedsByColumnAndGpu = new HashMap<>();
@@ -62,7 +62,7 @@ record DmonParser(SeriesIdentifier naming, TimeReader times) implements SplitPar
         private @Nullable String stamp = naming.settings().dmonStart();
         private long rounds;
 
-        Reading(String file, ParseOutput<PodSighting> out) {
+        Reading(String file, ParseOutput<Sighting> out) {
             this.file = file;
             this.out = out;
             feeds = new SeriesFeeds(file, naming, out);

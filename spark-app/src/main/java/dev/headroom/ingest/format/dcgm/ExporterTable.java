@@ -119,6 +119,11 @@ public final class ExporterTable implements Serializable {
                 .toList();
     }
 
+    /** Whether a field of this exact name holds a ratio. */
+    boolean isRatio(String name) {
+        return fields.stream().anyMatch(field -> field.name().equals(name) && field.unit() == SeriesUnit.RATIO);
+    }
+
     /** What a metric of this name measures; none if it is not read. */
     public Optional<Metric> metric(String name) {
         return named(name).map(SeriesField::metric);

@@ -13,7 +13,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Reads scrapes whose samples have timestamps. Each line stands alone, so a file can be split anywhere. */
-record ExpositionParser(SeriesIdentifier naming) implements SplitParser<PodSighting> {
+record ExpositionParser(SeriesIdentifier naming) implements SplitParser<Sighting> {
     private static final Pattern LINE = Pattern.compile("(?im)^[ \\t]*+(#[ \\t]*+(HELP|TYPE)[ \\t]++\\w++"
             + "|\\w++[ \\t]*+\\{.{0,2000}|\\{[^{\\n]{0,2000}\"[^\\n]{0,2000}\\}[ \\t]++[\\dN+-])");
 
@@ -22,7 +22,7 @@ record ExpositionParser(SeriesIdentifier naming) implements SplitParser<PodSight
     }
 
     @Override
-    public void parse(SplitInput in, ParseOutput<PodSighting> out) throws IOException {
+    public void parse(SplitInput in, ParseOutput<Sighting> out) throws IOException {
         SeriesFeeds feeds = new SeriesFeeds(in.split().file(), naming, out);
         Map<String, Optional<SeriesFeeds.Feed>> feedBySeries = new HashMap<>();
         for (Lines lines = Lines.of(in); lines.next(); ) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Grafana's "Series joined by time": a column of times, and one for each series under its legend. */
 record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader times)
-        implements SplitParser<PodSighting> {
+        implements SplitParser<Sighting> {
     private static final String WITH_LABELS = "In the panel's query, leave out sum() and avg(), set the legend to"
             + " Verbose, and download \"Series joined by time\" again.";
 
@@ -74,7 +74,7 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
                 .orElse(-1);
     }
 
-    static SplitParser<PodSighting> of(
+    static SplitParser<Sighting> of(
             DelimitedTable found, InputFile file, Settings settings, SeriesIdentifier naming) {
         DelimitedTable table = withWholeHeader(found, file);
         return TimeReader.parser(file, settings, times -> new GrafanaParser(table, naming, times));
@@ -102,7 +102,7 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
     }
 
     @Override
-    public void parse(SplitInput in, ParseOutput<PodSighting> out) throws IOException {
+    public void parse(SplitInput in, ParseOutput<Sighting> out) throws IOException {
         Map<Integer, SeriesFeeds.Feed> feeds = open(in.split().file(), out);
         SampleClock clock = new SampleClock(times, naming.settings(), out);
         int time = time(table.header());
@@ -123,7 +123,7 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
     }
 
     /** By column. */
-    private Map<Integer, SeriesFeeds.Feed> open(String file, ParseOutput<PodSighting> out) {
+    private Map<Integer, SeriesFeeds.Feed> open(String file, ParseOutput<Sighting> out) {
         SeriesFeeds all = new SeriesFeeds(file, naming, out);
         Map<Integer, SeriesFeeds.Feed> feeds = new LinkedHashMap<>();
         List<String> names = table.header().names();

@@ -1,5 +1,7 @@
 package dev.headroom.ingest.format.dcgm;
 
+import dev.headroom.ingest.text.TimeReader;
+import java.util.BitSet;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,7 +20,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Streams answers of Prometheus's query API, holding one series at a time. A row is a series. */
+/** Streams answers of Prometheus's query API and VictoriaMetrics' export, holding one series at a time. A row is a series. */
 final class RangeParser {
     private static final Pattern SIGNS = Pattern.compile(
             "(?i)\"(resultType|errorType)\"\\s*:|\"metric\"\\s*:\\s*\\{|\"values\"\\s*:\\s*\\[\\s*\\[\\s*\\d{10}");
@@ -26,14 +28,22 @@ final class RangeParser {
 
     private final String file;
     private final JsonParser json;
-    private final ParseOutput<PodSighting> out;
+    private final ParseOutput<Sighting> out;
     private final SeriesFeeds feeds;
     private long[] times = new long[1024];
     private double[] values = new double[1024];
     private int points;
     private int brokenPoints;
 
-    private RangeParser(String file, JsonParser json, SeriesIdentifier naming, ParseOutput<PodSighting> out) {
+    /** VictoriaMetrics gives the values and their times as two arrays. These count what was read of each. */
+    private int bareValues;
+
+    private int bareTimes = -1;
+
+    /** The places of its nulls, which say that the series has ended and are no samples. */
+    private final BitSet stale = new BitSet();
+
+    private RangeParser(String file, JsonParser json, SeriesIdentifier naming, ParseOutput<Sighting> out) {
         this.file = file;
         this.json = json;
         this.out = out;
@@ -46,8 +56,8 @@ final class RangeParser {
                 && SIGNS.matcher(start).find();
     }
 
-    static SplitParser<PodSighting> of(SeriesIdentifier naming) {
-        SplitParser<PodSighting> document = (in, out) -> {
+    static SplitParser<Sighting> of(SeriesIdentifier naming) {
+        SplitParser<Sighting> document = (in, out) -> {
             try (JsonParser json = in.json()) {
                 RangeParser parser = new RangeParser(in.split().file(), json, naming, out);
                 while (json.nextToken() != null) {
@@ -73,7 +83,8 @@ final class RangeParser {
                     readPoints(name.equals("values"));
                     hasPoints = true;
                 }
-                case "error" -> refuseError(line, json.getValueAsString(""));
+                case "timestamps" -> readTimes();
+ case "error" -> refuseError(line, json.getValueAsString(""));
                 case "warnings" -> noteWarning(json.<JsonNode>readValueAsTree().path(0));
                 case "ispartial" -> notePartial(json.getValueAsBoolean());
                 default -> {}
@@ -87,7 +98,10 @@ final class RangeParser {
         }
         points = 0;
         brokenPoints = 0;
-    }
+ bareValues = 0;
+ bareTimes = -1;
+ stale.clear();
+}
 
     private void refuseError(long line, String error) {
         if (!error.isEmpty()) {
@@ -131,7 +145,33 @@ final class RangeParser {
             return;
         }
         while (json.nextToken() != JsonToken.END_ARRAY) {
-            readPoint();
+            if (json.currentToken().isScalarValue() && points == 0) {
+                makeRoom(bareValues);
+                stale.set(bareValues, json.currentToken() == JsonToken.VALUE_NULL);
+                values[bareValues++] = TelemetryValues.number(json.getText());
+            } else {
+                readPoint();
+            }
+        }
+    }
+
+    private void readTimes() throws IOException {
+        bareTimes = 0;
+        if (json.currentToken() == JsonToken.START_ARRAY) {
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                makeRoom(bareTimes);
+                double time = json.currentToken().isScalarValue() ? TelemetryValues.number(json.getText()) : Double.NaN;
+                // The sink drops a sample whose time is before 1970.
+                times[bareTimes++] = Double.isNaN(time) ? -1 : Math.round(TimeReader.unixMillis(time));
+                json.skipChildren();
+            }
+        }
+    }
+
+    private void makeRoom(int index) {
+        if (index == times.length) {
+            times = Arrays.copyOf(times, 2 * index);
+            values = Arrays.copyOf(values, 2 * index);
         }
     }
 
@@ -151,16 +191,16 @@ final class RangeParser {
             brokenPoints++;
             return;
         }
-        if (points == times.length) {
-            times = Arrays.copyOf(times, 2 * points);
-            values = Arrays.copyOf(values, 2 * points);
-        }
-        times[points] = Math.round(1000 * seconds);
+        makeRoom(points);
+times[points] = Math.round(1000 * seconds);
         values[points++] = value;
     }
 
     private void addSeries(long line, Map<String, String> given) {
         try {
+            if (bareTimes >= 0 && (bareTimes != bareValues || points > 0)) {
+                throw new BadRow("the series has " + Text.count(bareValues + points, "value") + " for " + Text.count(bareTimes, "timestamp"));
+            }
             String metric = given.entrySet().stream()
                     .filter(label -> label.getKey().equalsIgnoreCase("__name__")
                             && !label.getValue().isBlank())
@@ -172,11 +212,13 @@ final class RangeParser {
                 out.skip(SeriesFeeds.OTHER_METRIC);
                 return;
             }
-            for (int i = 0; i < points; i++) {
-                feed.add(times[i], values[i]);
-            }
+            for (int i = 0; i < Math.max(points, bareTimes); i++) {
+ if (bareTimes < 0 || !stale.get(i)) {
+ feed.add(times[i], values[i]);
+}
+}
             feed.close();
-            out.dropValues(brokenPoints);
+            out.dropValues(brokenPoints + (bareTimes < 0 ? bareValues : 0));
             out.countRow();
         } catch (BadRow e) {
             out.reject(line, e.reason(), given.toString());

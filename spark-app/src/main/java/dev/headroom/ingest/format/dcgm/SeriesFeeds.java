@@ -1,5 +1,8 @@
 package dev.headroom.ingest.format.dcgm;
 
+import dev.headroom.ingest.format.dcgm.Sighting.Kind;
+import java.util.LinkedHashMap;
+import java.util.List;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.ingest.files.ParseOutput;
@@ -26,13 +29,28 @@ final class SeriesFeeds {
 
     private final String file;
     private final SeriesIdentifier naming;
-    private final ParseOutput<PodSighting> out;
-    private final Set<PodSighting> sightings = new HashSet<>();
+    private final ParseOutput<Sighting> out;
+    private final Set<Sighting> sightings = new HashSet<>();
 
-    SeriesFeeds(String file, SeriesIdentifier naming, ParseOutput<PodSighting> out) {
+/** By a metric's name and a host, how many values there are of each {@link Kind}. */
+ private final Map<List<String>, long[]> valueCounts = new LinkedHashMap<>();
+
+    SeriesFeeds(String file, SeriesIdentifier naming, ParseOutput<Sighting> out) {
         this.file = file;
         this.naming = naming;
         this.out = out;
+        out.beforeFinish(this::emitValueCounts);
+    }
+
+    private void emitValueCounts() {
+        valueCounts.forEach((metricAndHost, counts) -> {
+            // A host whose values say nothing is listed too, with a count of 0, since it follows the other hosts.
+            for (Kind kind : List.of(Kind.VALUES_FIT, Kind.VALUES_TOO_SMALL, Kind.VALUES_TOO_LARGE)) {
+                if (counts[kind.ordinal()] > 0 || kind == Kind.VALUES_FIT) {
+                    out.emit(new Sighting(kind, metricAndHost.get(0), metricAndHost.get(1), counts[kind.ordinal()]));
+                }
+            }
+        });
     }
 
     /** None for a series that is passed over, which is counted here; its rows are the caller's to count. */
@@ -79,12 +97,21 @@ final class SeriesFeeds {
 
     private void sight(@Nullable JobTag job, SeriesLabels labels) {
         String exported = labels.first(LabelKind.EXPORTED_POD);
-        JobTag pod = exported == null ? job : JobTag.ofPod(labels.first(LabelKind.EXPORTED_NAMESPACE), exported);
-        if (pod != null && pod.pod()) {
-            PodSighting sighting = new PodSighting(pod.id(), exported != null);
-            if (sightings.add(sighting)) {
-                out.emit(sighting);
+        String plain = labels.first(LabelKind.POD);
+        if (exported != null) {
+            sight(Kind.EXPORTED_POD, JobTag.ofPod(labels.first(LabelKind.EXPORTED_NAMESPACE), exported));
+            if (plain != null && !plain.equals(exported)) {
+                sight(Kind.EXPORTER_POD, JobTag.ofPod(labels.first(LabelKind.NAMESPACE), plain));
             }
+        } else if (job != null && job.pod()) {
+            sight(Kind.POD, job);
+        }
+    }
+
+    private void sight(Kind kind, JobTag pod) {
+        Sighting sighting = new Sighting(kind, pod.id(), "", 1);
+        if (sightings.add(sighting)) {
+            out.emit(sighting);
         }
     }
 
@@ -93,6 +120,8 @@ final class SeriesFeeds {
         final SeriesField field;
         private final SeriesKey key;
         private final SampleSink.Channel channel;
+ private final double divisor;
+ private final long[] counts;
         /** Where the value is the job, each job gets a series. */
         private final Map<Long, SampleSink.Channel> byJob = new HashMap<>();
 
@@ -100,13 +129,19 @@ final class SeriesFeeds {
             this.field = field;
             this.key = key;
             channel = out.samples().channel(key);
+            divisor = naming.units().divisor(field, key.host());
+            counts = valueCounts.computeIfAbsent(List.of(field.name(), key.host()), any -> new long[Kind.values().length]);
         }
 
         void add(long epochMillis, double value) {
             if (field.unit() == SeriesUnit.JOB_ID) {
                 addJobId(epochMillis, value);
             } else if (key.metric() != Metric.HELD) {
-                channel.add(epochMillis, field.unit().inMetricUnits(value));
+                channel.add(epochMillis, value / divisor);
+                Kind kind = key.metric() == Metric.DEVICE_INFO ? null : UnitCheck.judge(field, value);
+                if (kind != null) {
+                    counts[kind.ordinal()]++;
+                }
             } else if (key.job() != null && field.metric() != Metric.HELD) {
                 // The value says nothing, but the label says who is there.
                 channel.add(epochMillis, 1);

@@ -21,26 +21,27 @@ import org.jspecify.annotations.Nullable;
  * @param inputPath null to let the labels decide: series of pods are k8s_metrics, others dcgm
  * @param host of series that name none
  * @param namelessField what series without a metric name hold
+ * @param units what an earlier parse found of the metrics' units
  */
 record SeriesIdentifier(
         TelemetrySettings settings,
         @Nullable InputPath inputPath,
         @Nullable String host,
-        @Nullable SeriesField namelessField)
+        @Nullable SeriesField namelessField, UnitCheck units)
         implements Serializable {
     private static final String UNKNOWN_HOST = "unknown";
     private static final Set<String> NO_JOB = Set.of("0", "0.0", "-", "none", "null", "n/a", "nan");
     private static final Set<String> NO_HOST = Set.of("", "localhost", "127.0.0.1", "0.0.0.0");
 
-    static SeriesIdentifier of(TelemetrySettings settings, InputFile file, @Nullable InputPath inputPath) {
+    static SeriesIdentifier of(TelemetrySettings settings, InputFile file, @Nullable InputPath inputPath, UnitCheck units) {
         SeriesField nameless = settings.metric() != null
                 ? settings.metric()
                 : settings.exporters().mentionedIn(file.fileName()).orElse(null);
-        return new SeriesIdentifier(settings, inputPath, settings.host(), nameless);
+        return new SeriesIdentifier(settings, inputPath, settings.host(), nameless, units);
     }
 
     SeriesIdentifier withHost(String fallback) {
-        return new SeriesIdentifier(settings, inputPath, requireNonNullElse(host, fallback), namelessField);
+        return new SeriesIdentifier(settings, inputPath, requireNonNullElse(host, fallback), namelessField, units);
     }
 
     /** None for a series that must not be read, though its metric is. */

@@ -49,7 +49,11 @@ enum SeriesUnit {
         return this == BYTES || this == MIB || this == MILLIWATTS || this == JOB_ID;
     }
 
-    double inMetricUnits(double value) {
+    double perMetricUnit() {
+ return perMetricUnit;
+}
+
+ double inMetricUnits(double value) {
         return value / perMetricUnit;
     }
 }

@@ -13,7 +13,7 @@ public final class TelemetryCommands {
     public static final String SMI_LOG = "\n  nvidia-smi --format=csv -l 30"
             + " --query-gpu=timestamp,index,uuid,name,utilization.gpu,memory.used,memory.total,power.draw > $(hostname -s).csv";
 
-    static final String DMON_LOG = "\n  dcgmi dmon -e 203,252,250,155 -d 30000"
+    static final String DMON_LOG = "\n  dcgmi dmon -e 203,206,207,252,250,155 -d 30000"
             + " | while read -r line; do echo \"$(date +%s) $line\"; done > $(hostname -s).log";
 
     /** Follows a sentence about telemetry that shows one moment. */

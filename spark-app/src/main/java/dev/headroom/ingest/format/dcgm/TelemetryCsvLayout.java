@@ -118,14 +118,14 @@ record TelemetryCsvLayout(InputFile file, Settings settings, TelemetrySettings t
         return List.copyOf(byMetric.values());
     }
 
-    SplitParser<PodSighting> parser(SeriesIdentifier naming) {
+    SplitParser<Sighting> parser(SeriesIdentifier naming) {
         return table().map(table -> parser(table, naming))
                 .or(() -> GrafanaParser.table(file, settings, telemetry.exporters())
                         .map(table -> GrafanaParser.of(table, file, settings, naming)))
                 .orElseThrow(this::unreadable);
     }
 
-    private SplitParser<PodSighting> parser(DelimitedTable table, SeriesIdentifier naming) {
+    private SplitParser<Sighting> parser(DelimitedTable table, SeriesIdentifier naming) {
         TelemetryCsvParser.Columns columns = columns(table.header(), telemetry);
         if (columns.time() < 0) {
             throw new InputException(file.name() + " has no timestamp column, so its samples have no time and no"

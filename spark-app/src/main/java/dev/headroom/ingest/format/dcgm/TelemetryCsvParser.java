@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads tables of samples: long ones with a value a row, and wide ones, as nvidia-smi writes, with a column a field. */
 record TelemetryCsvParser(DelimitedTable table, SeriesIdentifier naming, TimeReader times, Columns columns)
-        implements SplitParser<PodSighting> {
+        implements SplitParser<Sighting> {
 
     record FieldColumn(SeriesField field, int index) implements Serializable {}
 
@@ -45,7 +45,7 @@ record TelemetryCsvParser(DelimitedTable table, SeriesIdentifier naming, TimeRea
     }
 
     @Override
-    public void parse(SplitInput in, ParseOutput<PodSighting> out) throws IOException {
+    public void parse(SplitInput in, ParseOutput<Sighting> out) throws IOException {
         Reading reading = new Reading(in.split().file(), out);
         table.scan(in, out, row -> reading.add(row::cell));
     }
@@ -53,14 +53,14 @@ record TelemetryCsvParser(DelimitedTable table, SeriesIdentifier naming, TimeRea
     /** Takes rows as their cells by index. */
     final class Reading {
         private final SeriesFeeds feeds;
-        private final ParseOutput<PodSighting> out;
+        private final ParseOutput<Sighting> out;
         private final SampleClock clock;
         /** By the labels' cells, and then by the metric's name. */
         private final Map<List<String>, Map<String, Optional<SeriesFeeds.Feed>>> feedsByLabels = new HashMap<>();
 
         private final boolean pointsMayGroup = table.mayGroupWithPoints();
 
-        Reading(String file, ParseOutput<PodSighting> out) {
+        Reading(String file, ParseOutput<Sighting> out) {
             feeds = new SeriesFeeds(file, naming, out);
             this.out = out;
             clock = new SampleClock(times, naming.settings(), out);

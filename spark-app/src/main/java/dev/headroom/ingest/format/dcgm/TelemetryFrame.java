@@ -37,20 +37,20 @@ public final class TelemetryFrame {
                             + " and either metric and value or one for each field, such as DCGM_FI_DEV_GPU_UTIL; it has "
                             + Text.printable(Text.shorten(String.join(", ", cells.names()), 300)));
         }
-        TelemetryCsvParser parser = new TelemetryCsvParser(
-                new DelimitedTable(",", header, 0, false, false),
-                new SeriesIdentifier(telemetry, null, telemetry.host(), telemetry.metric()),
-                new TimeReader(
-                        settings.zone().orElse(ZoneOffset.UTC),
-                        TextSettings.of(settings).dateOrder()),
-                columns);
+        TimeReader times = new TimeReader(
+                settings.zone().orElse(ZoneOffset.UTC), TextSettings.of(settings).dateOrder());
         runner.holds(new DcgmSource());
-        Records<PodSighting> pods =
-                runner.parseRows(name, frame.toJavaRDD(), FileRole.TELEMETRY, PodSighting.class, out -> {
-                    TelemetryCsvParser.Reading reading = parser.new Reading(name, out);
-                    return FrameCells.rejecting(out, row -> reading.add(column -> cells.cell(row, column, false)));
-                });
-        DcgmSource.forgetExporters(pods, runner, null);
+        Sightings.parse(runner, null, units -> {
+            TelemetryCsvParser parser = new TelemetryCsvParser(
+                    new DelimitedTable(",", header, 0, false, false),
+                    new SeriesIdentifier(telemetry, null, telemetry.host(), telemetry.metric(), units),
+                    times,
+                    columns);
+            return runner.parseRows(name, frame.toJavaRDD(), FileRole.TELEMETRY, Sighting.class, out -> {
+                TelemetryCsvParser.Reading reading = parser.new Reading(name, out);
+                return FrameCells.rejecting(out, row -> reading.add(column -> cells.cell(row, column, false)));
+            });
+        });
         DcgmSource.requireValues(List.of(runner.counts().get(runner.counts().size() - 1)), runner);
     }
 }

@@ -13,7 +13,7 @@ public enum TelemetryWarning implements WarningCode {
     NAMELESS_SERIES(
             "Series without a metric name were read as {} (from the setting input.metric," + " else the file's name)."),
     AMD_PARTITIONS("On a partitioned AMD GPU only partition 0 has activity and power, and they are"
-            + " the whole GPU's. A job on other partitions alone is unmeasured."),
+            + " the whole GPU's. A job is measured only while it has partition 0 and no other job has a partition of that GPU."),
     SINGLE_GPU_ASSUMED("A log without an index or uuid column was read as that of a single GPU."),
     SMI_MIG("nvidia-smi cannot measure a GPU in MIG mode; export"
             + " DCGM_FI_PROF_GR_ENGINE_ACTIVE from dcgm-exporter for its slices."),
@@ -22,6 +22,10 @@ public enum TelemetryWarning implements WarningCode {
     DMON_TIMES("The times of dcgmi dmon's rows were counted from its start and delay. Each"
             + " round takes a little longer than the delay, so late samples are placed too early."),
     PROMETHEUS_WARNED("Prometheus warned that its answer may be incomplete: {examples}."),
+    RATIO_IN_PERCENT("The metric {} is named as a ratio, but has values from 2 to 100, as under DCGM 4.6. It was"
+            + " read as a percentage on the hosts that show no fractions."),
+    OTHER_UNIT("The values of {} do not suit the unit of its name, and were left out. State its unit under"
+            + " exporters, as 'headroom settings exporters' shows."),
     EXPORTER_CAVEAT("{}"),
     SAMPLES_WITHOUT_TIME("{examples} holds {n sample} without a timestamp, which cannot be used: a"
             + " single scrape has no duration. {}"),

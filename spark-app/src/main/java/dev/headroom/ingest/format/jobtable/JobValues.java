@@ -1,5 +1,6 @@
 package dev.headroom.ingest.format.jobtable;
 
+import dev.headroom.model.Span;
 import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.core.Warning;
@@ -133,6 +134,11 @@ final class JobValues {
             noteUnreadable(column, "a time such as 2026-03-04T15:30:00");
         }
         return time.orElse(null);
+    }
+
+    /** See {@link dev.headroom.ingest.text.TimeReader#repeatedHour}. */
+    @Nullable Span repeatedHour(@Nullable Instant start, @Nullable Instant end) {
+        return style.times().repeatedHour(job.get(JobColumn.START_TIME), start, end);
     }
 
     private void noteUnreadable(JobColumn column, String expected) {

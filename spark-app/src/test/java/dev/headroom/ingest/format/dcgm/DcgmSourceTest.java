@@ -1,5 +1,7 @@
 package dev.headroom.ingest.format.dcgm;
 
+import dev.headroom.store.Store;
+import dev.headroom.distributed.SparkScope;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -42,6 +44,58 @@ class DcgmSourceTest extends SparkTest {
 
         assertThat(result.gpuEfficiencyScore()).isCloseTo(0.3, within(1e-9));
         assertThat(result.samplesDropped()).isEqualTo(3);
+    }
+
+    @Test
+    void aRatioIsReadAsPercentOnTheHostsWhoseValuesShowThat() {
+        String ratio = UTIL + "_RATIO";
+        answer("a", series(ratio, "'gpu':'0','hpc_job':'percent'", 0, "0 1 99 60"));
+        answer("b", series(ratio, "'gpu':'0','hpc_job':'idle'", 0, "0 1 1 0").replace("g01", "g02"));
+        answer("c", series(ratio, "'gpu':'0','hpc_job':'ratio'", 0, "0 1 0.5 0.5").replace("g01", "g03"));
+        AceResult result = analyze(headroom(), folder);
+
+        assertThat(result.gpuEfficiencyScore()).isCloseTo((0.4 + 0.005 + 0.5) / 3, within(1e-9));
+        assertThat(result.samplesDropped()).isZero();
+        assertThat(result.warnings()).anyMatch(text -> text.contains(ratio) && text.contains("read as a percentage"));
+    }
+
+    @Test
+    void valuesInAnotherUnitAreLeftOutWithTheirZeros() {
+        String job = "'gpu':'0','hpc_job':'7'";
+        String file = answer(
+                "a",
+                series(UTIL, job, 0, "0 0.85 0.9 1"),
+                series("DCGM_FI_DEV_FB_USED", job, 0, "0 8e10 8e10 8e10"),
+                series("DCGM_FI_DEV_POWER_USAGE", job, 0, "0 61000 350000 350000"));
+        AceResult result = analyze(headroom(), file);
+
+        assertThat(result.jobsUnmeasured()).isOne();
+        assertThat(result.samplesDropped()).isEqualTo(12);
+        assertThat(analyze(headroom().set("exporters.dcgm.metrics." + UTIL, "gpu_util ratio"), file).gpuEfficiencyScore())
+                .isCloseTo(0.6875, within(1e-9));
+    }
+
+    @Test
+    void anAppendOfIdleNodesDoesNotMakeTheExporterAJob() {
+        String busy = answer(
+                "busy",
+                series(UTIL, "'gpu':'0','namespace':'ops','pod':'watch-x1','exported_namespace':'ml','exported_pod':'a'", 0, "80 ".repeat(12)));
+        String idle = answer(
+                "idle", series(UTIL, "'gpu':'0','namespace':'ops','pod':'watch-y2'", 288, "0 ".repeat(12)).replace("g01", "g02"));
+
+        for (List<String> order : List.of(List.of(busy, idle), List.of(idle, busy))) {
+            String store = folder.resolve("store-" + order.indexOf(idle)).toString();
+            order.forEach(file -> headroom().ingest(file, store, WriteMode.APPEND));
+
+            assertThat(analyze(headroom(), store))
+                    .extracting(AceResult::jobsSubmitted, AceResult::gpuHoursAllocated)
+                    .containsExactly(1L, 1.0);
+            try (SparkScope scope = new SparkScope(spark())) {
+                assertThat(Store.open(scope, scope.storage().path(store)).samples().collect())
+                        .extracting(series -> series.key().job() == null ? "" : series.key().job().id())
+                        .containsExactlyInAnyOrder("ml/a", "");
+            }
+        }
     }
 
     @Test

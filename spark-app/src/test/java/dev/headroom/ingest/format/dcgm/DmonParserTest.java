@@ -90,7 +90,7 @@ class DmonParserTest {
 
         assertThat(parsed.faults()).containsExactly("3: the row has 2 values for 3 columns");
         assertThat(Samples.of(parsed)).contains("g01:0 null GPU_UTIL +30 0.25");
-        Mutations.checkLines("g01.log", FIRST + SECOND, file -> DcgmSource.parser(file, COUNTED, null));
+        Mutations.checkLines("g01.log", FIRST + SECOND, file -> DcgmSource.parser(file, COUNTED, null, UnitCheck.NONE));
     }
 
     @Test

@@ -21,10 +21,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each exporter's series say, in each form of export. */
 class ExportersTest {
-    private static Parsed<PodSighting> parse(Container form, String series) {
+    private static Parsed<Sighting> parse(Container form, String series) {
         String content = form.write(series);
         assertThat(Samples.recognised(content)).as(content).isTrue();
-        Parsed<PodSighting> parsed = Samples.parse(content);
+        Parsed<Sighting> parsed = Samples.parse(content);
         assertThat(parsed.faults()).isEmpty();
         return parsed;
     }
@@ -49,8 +49,8 @@ class ExportersTest {
                 .toList();
     }
 
-    private static Parsed<PodSighting> assertReads(Container form, String series, String expected) {
-        Parsed<PodSighting> parsed = parse(form, series);
+    private static Parsed<Sighting> assertReads(Container form, String series, String expected) {
+        Parsed<Sighting> parsed = parse(form, series);
         assertThat(read(parsed))
                 .containsExactlyInAnyOrderElementsOf(expected.lines().toList());
         assertThat(parsed.counts().samplesDropped()).isZero();
@@ -104,7 +104,7 @@ class ExportersTest {
     @ParameterizedTest
     @EnumSource
     void aSlurmWorkerPodIsANode(Container form) {
-        Parsed<PodSighting> parsed = assertReads(form, """
+        Parsed<Sighting> parsed = assertReads(form, """
                 DCGM_FI_DEV_GPU_UTIL{gpu='0',Hostname='n1',pod='x',exported_pod='w-0',exported_container='slurmd',hpc_job='4'} 80 _
                 DCGM_FI_DEV_GPU_UTIL{gpu='0',Hostname='n1',pod='x',exported_pod='w-0',exported_container='slurmd'} _ 0
                 DCGM_FI_DEV_GPU_UTIL{gpu='0',Hostname='n2',pod='w-1',container='slurmd'} 10
@@ -115,7 +115,7 @@ class ExportersTest {
                 w-1:0 - GPU_UTIL 0:0.1
                 n3:0 default/slurmd GPU_UTIL 0:0.2
                 """);
-        assertThat(parsed.records()).contains(new PodSighting("default/w-0", true));
+        assertThat(parsed.records()).contains(new Sighting(Sighting.Kind.EXPORTED_POD, "default/w-0", "", 1));
     }
 
     @ParameterizedTest
@@ -192,11 +192,11 @@ class ExportersTest {
                 slurm_job_utilization_gpu{instance='g1:9798',slurmjobid='7',gpu='MIG-a',gpu_type='NVIDIA A30 MIG 2g.12gb'} 40
                 slurm_job_utilization_gpu{instance='g1:9798',slurmjobid='8',gpu='MIG-b',gpu_type='NVIDIA A30'} 20
                 """, """
-                g1:1 6 GPU_UTIL 0:0.7
-                g1:1 6 POWER_WATTS 0:120.0
-                g1:1 6 MEMORY_USED_MIB 0:2.0
-                g1:MIG-a/MIG-a=0.5 7 GR_ENGINE_ACTIVE 0:0.4
-                g1:MIG-b/MIG-b=0.0 8 GR_ENGINE_ACTIVE 0:0.2
+                g1:6#1 6 GPU_UTIL 0:0.7
+                g1:6#1 6 POWER_WATTS 0:120.0
+                g1:6#1 6 MEMORY_USED_MIB 0:2.0
+                g1:7#MIG-a/MIG-a=0.5 7 GR_ENGINE_ACTIVE 0:0.4
+                g1:8#MIG-b/MIG-b=0.0 8 GR_ENGINE_ACTIVE 0:0.2
                 """);
         assertThat(parsed.notes()).singleElement().asString().contains("DCGM mode");
     }

@@ -86,7 +86,7 @@ class ExpositionTest {
                 "scrapes.prom",
                 SCRAPES,
                 file -> new ExpositionParser(
-                        SeriesIdentifier.of(TelemetrySettings.of(Settings.defaults()), file, null)));
+                        SeriesIdentifier.of(TelemetrySettings.of(Settings.defaults()), file, null, UnitCheck.NONE)), Samples::total);
         Mutations.check(
                 SCRAPES,
                 500,

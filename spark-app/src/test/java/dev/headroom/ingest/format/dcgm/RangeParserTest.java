@@ -34,6 +34,8 @@ class RangeParserTest {
                 "{'status':'success','data':{'resultType':'matrix','result':[" + SERIES + "]}}",
                 "{'data':{'result':[{" + VALUES + "," + METRIC + "}],'stats':{'a':[1]}},'status':'success'}",
                 "[" + SERIES + "]",
+                "{" + METRIC + ",'values':[20,40.5,null],'timestamps':[1772438400000,1772438460000,1772438520000]}",
+                "{'timestamps':[1772438460000],'values':[40.5]," + METRIC + "}\n{" + METRIC + ",'values':[20],'timestamps':[1772438400000]}",
                 "{'data':{'result':[{" + METRIC + ",'value':[1772438400,'20']}]}}\n{'data':{'result':[]}}"
                         + "{'data':{'result':[{" + METRIC + ",'value':[1772438460,40.5]}]}}"
             })
@@ -157,5 +159,14 @@ class RangeParserTest {
                     .isLessThanOrEqualTo((int) parsed.counts().samples());
             assertThat(parsed.rejects()).hasSize((int) parsed.counts().rowsRejected());
         });
+    }
+
+    @Test
+    void anExportedSeriesWhoseArraysDifferInLengthIsRejected() {
+        String line = "{" + METRIC + ",'values':[20,40],'timestamps':[1772438400000]}";
+
+        assertThat(Samples.parse(line.replace('\'', '"')).rejects())
+                .singleElement()
+                .satisfies(reject -> assertThat(reject.reason()).contains("2 values for 1 timestamp"));
     }
 }

@@ -1,5 +1,7 @@
 package dev.headroom.ingest.format.dcgm;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.Settings;
@@ -14,16 +16,21 @@ final class Samples {
 
     private Samples() {}
 
-    static Parsed<PodSighting> parse(String content) {
+    static Parsed<Sighting> parse(String content) {
         return parse("export", content, Settings.defaults());
     }
 
-    static Parsed<PodSighting> parse(String name, String content, Settings settings) {
-        return Parsed.of(name, content, file -> DcgmSource.parser(file, settings, null));
+    static Parsed<Sighting> parse(String name, String content, Settings settings) {
+        return Parsed.of(name, content, file -> DcgmSource.parser(file, settings, null, UnitCheck.NONE));
     }
 
-    static Parsed<PodSighting> parse(byte[] content, int splitBytes) {
-        return Parsed.of("g01.txt", content, splitBytes, file -> DcgmSource.parser(file, Settings.defaults(), null));
+    static Parsed<Sighting> parse(byte[] content, int splitBytes) {
+        return Parsed.of("g01.txt", content, splitBytes, file -> DcgmSource.parser(file, Settings.defaults(), null, UnitCheck.NONE));
+    }
+
+    static Map<String, Long> total(List<Sighting> sightings) {
+        return sightings.stream()
+                .collect(Collectors.toMap(one -> one.kind() + " " + one.name() + " " + one.host(), Sighting::count, Long::sum));
     }
 
     static boolean recognised(String content) {

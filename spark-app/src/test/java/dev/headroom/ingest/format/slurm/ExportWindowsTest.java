@@ -141,7 +141,7 @@ class ExportWindowsTest {
         }
         return Parsed.texts(new Provenance(
                         List.of(new Ingestion(
-                                List.of(), List.of(), Map.of(), null, false, false, List.of(), null, windows)),
+                                List.of(), List.of(), Map.of(), null, false, false, List.of(), null, windows, null)),
                         List.of())
                 .warnings());
     }

@@ -90,7 +90,8 @@ class ReleasedFormatsTest extends SparkTest {
     void aStoreOfFormatTwoGainsUseOverTimeAndItsJobsOwnGpusFromItsSamples() throws IOException {
         Path store = folder.resolve("store");
         FileUtils.copyDirectory(RELEASED.resolve("store-2-series").toFile(), store.toFile());
-        String added = write("jobs.csv", "job_id,requested_gpus,used_gpus,duration_minutes,state\n9,1,0.9,60,COMPLETED\n");
+        String added =
+                write("jobs.csv", "job_id,requested_gpus,used_gpus,duration_minutes,state\n9,1,0.9,60,COMPLETED\n");
 
         for (boolean appended : new boolean[] {false, true}) {
             if (appended) {
@@ -102,7 +103,8 @@ class ReleasedFormatsTest extends SparkTest {
 
                 assertThat(march.gpuHoursUsed()).isCloseTo(9 + 2.4, within(1e-9));
                 assertThat(march.reconciliation().gpuHoursSeen()).isCloseTo(9 + 2.4, within(1e-9));
-                assertThat(List.of(april.gpuHoursAllocated(), april.gpuHoursUsed())).containsExactly(10.0, 0.0);
+                assertThat(List.of(april.gpuHoursAllocated(), april.gpuHoursUsed()))
+                        .containsExactly(10.0, 0.0);
                 assertThat(trace.samples().where("gpu = '602#0'").count()).isPositive();
             }
         }

@@ -34,7 +34,8 @@ public record Ingestion(
         List<Warning> warnings,
 
         @Nullable List<String> refuted,
-        @Nullable List<ExportWindow> windows, @Nullable List<String> exporters)
+        @Nullable List<ExportWindow> windows,
+        @Nullable List<String> exporters)
         implements Serializable {
 
     /** A file of this name marks the data beside it as synthetic. */
@@ -53,14 +54,16 @@ public record Ingestion(
     }
 
     Ingestion with(List<Warning> others) {
-        return new Ingestion(sources, inputs, settings, zone, relativeTimes, synthetic, others, refuted, windows, exporters);
+        return new Ingestion(
+                sources, inputs, settings, zone, relativeTimes, synthetic, others, refuted, windows, exporters);
     }
 
     /** Returns it without the settings that are named. */
     public Ingestion without(Predicate<String> key) {
         Map<String, Object> kept = new TreeMap<>(settings);
         kept.keySet().removeIf(key);
-        return new Ingestion(sources, inputs, kept, zone, relativeTimes, synthetic, warnings, refuted, windows, exporters);
+        return new Ingestion(
+                sources, inputs, kept, zone, relativeTimes, synthetic, warnings, refuted, windows, exporters);
     }
 
     /** Readings of one kind as one, with the last one's settings. */
@@ -78,7 +81,8 @@ public record Ingestion(
                 last.synthetic,
                 warnings(readings),
                 refuted(readings),
-                ExportWindow.merged(windows(readings)), exporters(readings));
+                ExportWindow.merged(windows(readings)),
+                exporters(readings));
     }
 
     static List<Warning> warnings(List<Ingestion> readings) {

@@ -55,7 +55,8 @@ public record SeriesKey(
     }
 
     public SeriesKey withGpu(String name) {
-        return new SeriesKey(inputPath, cluster, host, name, slice, share, gpuModel, job, metric, stepMillis, uuid, perPod);
+        return new SeriesKey(
+                inputPath, cluster, host, name, slice, share, gpuModel, job, metric, stepMillis, uuid, perPod);
     }
 
     public SeriesKey withMetric(Metric other) {

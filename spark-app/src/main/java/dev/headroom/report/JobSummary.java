@@ -58,9 +58,19 @@ public final class JobSummary {
         }
         text.field(
                 "Idle GPUs",
-                job.idleGpus() == null ? "" : job.idleGpus() + " of " + job.measuredGpus() + " measured did no work"
-                        + (requireNonNullElse(job.inferredIdleGpus(), 0) == 0 ? "" : " (" + job.inferredIdleGpus() + " only inferred to be its own)"));
-        text.field("Video", requireNonNullElse(job.videoGpus(), 0) == 0 ? "" : "the encoder or decoder worked on " + Text.count(requireNonNullElse(job.videoGpus(), 0), "GPU") + ", which utilization does not show");
+                job.idleGpus() == null
+                        ? ""
+                        : job.idleGpus() + " of " + job.measuredGpus() + " measured did no work"
+                                + (requireNonNullElse(job.inferredIdleGpus(), 0) == 0
+                                        ? ""
+                                        : " (" + job.inferredIdleGpus() + " only inferred to be its own)"));
+        text.field(
+                "Video",
+                requireNonNullElse(job.videoGpus(), 0) == 0
+                        ? ""
+                        : "the encoder or decoder worked on "
+                                + Text.count(requireNonNullElse(job.videoGpus(), 0), "GPU")
+                                + ", which utilization does not show");
         text.field("Longest idle", job.longestIdleSeconds() == null ? "" : Text.duration(job.longestIdleSeconds()));
         text.field("Memory", job.memoryShare() == null ? "" : Text.percent(job.memoryShare()) + " at its peak");
         text.field(

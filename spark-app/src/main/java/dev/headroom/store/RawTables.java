@@ -1,16 +1,16 @@
 package dev.headroom.store;
 
 import dev.headroom.distributed.NamedKey;
-import dev.headroom.result.InputPath;
-import dev.headroom.model.JobTag;
-import dev.headroom.model.SeriesKey;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.ShuffleKeys;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.Ingestion;
+import dev.headroom.model.JobTag;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
+import dev.headroom.model.SeriesKey;
+import dev.headroom.result.InputPath;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -62,7 +62,9 @@ public record RawTables(
             InputPath path = key.inputPath() == InputPath.K8S_METRICS ? InputPath.DCGM : key.inputPath();
             return new Series(series.date(), key.withJob(path, null), series.times(), series.values());
         });
-        return exporters.isEmpty() ? this : new RawTables(attempts, unlabelled, sampleDates, capacity, rejects, ingestions, files);
+        return exporters.isEmpty()
+                ? this
+                : new RawTables(attempts, unlabelled, sampleDates, capacity, rejects, ingestions, files);
     }
 
     /** Attempts without what the join added. */

@@ -1,7 +1,5 @@
 package dev.headroom.store;
 
-import dev.headroom.model.JobTag;
-import dev.headroom.model.SeriesKey;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -17,9 +15,11 @@ import dev.headroom.model.Capacity;
 import dev.headroom.model.DailyWork;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
+import dev.headroom.model.JobTag;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
+import dev.headroom.model.SeriesKey;
 import dev.headroom.store.FileChecksums.Content;
 import java.util.HashSet;
 import java.util.List;
@@ -259,18 +259,26 @@ public final class Store implements TraceTables {
         return lacksUseOverTime()
                 && provenance().inputs().stream()
                         .flatMap(input -> input.warnings().stream())
-                        .anyMatch(warning -> warning.message().parts().toString().contains("slurm-job-exporter"));
+                        .anyMatch(
+                                warning -> warning.message().parts().toString().contains("slurm-job-exporter"));
     }
 
     /** That exporter's series name a job's user and account, and no GPU's UUID. */
     private static Series numberedByJob(Series series) {
         SeriesKey key = series.key();
         JobTag job = key.job();
-        boolean ofExporter = job != null && !job.pod() && job.user() != null && job.account() != null
+        boolean ofExporter = job != null
+                && !job.pod()
+                && job.user() != null
+                && job.account() != null
                 && (key.uuid() == null || key.slice() != null);
         return job == null || !ofExporter
                 ? series
-                : new Series(series.date(), key.withGpu(SeriesKey.gpuOfJob(job.id(), key.gpu())), series.times(), series.values());
+                : new Series(
+                        series.date(),
+                        key.withGpu(SeriesKey.gpuOfJob(job.id(), key.gpu())),
+                        series.times(),
+                        series.values());
     }
 
     @Override

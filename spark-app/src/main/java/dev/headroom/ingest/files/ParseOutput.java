@@ -1,7 +1,5 @@
 package dev.headroom.ingest.files;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import dev.headroom.core.Warning;
@@ -12,6 +10,8 @@ import dev.headroom.model.SampleSink;
 import dev.headroom.model.Series;
 import dev.headroom.model.Span;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -29,7 +29,7 @@ public final class ParseOutput<T extends Record> {
     private final Consumer<Reject> rejects;
     private final SampleSink samples;
     private final List<Runnable> lastSteps = new ArrayList<>(0);
- private final SplitCounts tally = new SplitCounts();
+    private final SplitCounts tally = new SplitCounts();
 
     ParseOutput(
             String file,
@@ -143,12 +143,12 @@ public final class ParseOutput<T extends Record> {
     }
 
     /** Runs a step after the split's last row, for a parser that emits totals. */
- public void beforeFinish(Runnable step) {
- lastSteps.add(step);
-}
+    public void beforeFinish(Runnable step) {
+        lastSteps.add(step);
+    }
 
- SplitCounts finish(long lines) {
- lastSteps.forEach(Runnable::run);
+    SplitCounts finish(long lines) {
+        lastSteps.forEach(Runnable::run);
         samples.flush();
         tally.lines = lines;
         tally.samples = samples.samples();

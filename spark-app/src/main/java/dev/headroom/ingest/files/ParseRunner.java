@@ -57,7 +57,7 @@ public final class ParseRunner {
     private final List<ExportWindow> windows = new ArrayList<>();
     private final Set<String> sampleDates = new TreeSet<>();
     private final Set<String> sources = new LinkedHashSet<>();
- private final Set<String> exporters = new TreeSet<>();
+    private final Set<String> exporters = new TreeSet<>();
     private final InputWarnings warnings = new InputWarnings();
     private final Map<Path, List<InputCounts>> stored = new HashMap<>();
     private Records<Attempt> attempts;
@@ -131,7 +131,7 @@ public final class ParseRunner {
             List<InputFile> files, FileRole role, Class<T> type, List<SplitParser<T>> parsers) {
         long bytes = files.stream().mapToLong(InputFile::length).sum();
         long splitBytes = splitBytes(bytes, role);
-        List<List<Split>> splits = splits(files, parsers, splitBytes);
+        List<List<Split>> splits = FileSplits.of(scope, files, parsers, splitBytes);
         int partitions =
                 (int) Math.min(splits.stream().mapToInt(List::size).sum(), (bytes + splitBytes - 1) / splitBytes);
         List<SplitTask<T>> tasks = new ArrayList<>();
@@ -178,40 +178,6 @@ public final class ParseRunner {
         keepRejects(small, all.rejected, linesBefore);
         keepSamples(batches, all.sampleDates);
         return records(type, small);
-    }
-
-    /** Each file's splits. Where to cut large JSON files is found in a Spark job, with a task for each. */
-    private List<List<Split>> splits(List<InputFile> files, List<? extends SplitParser<?>> parsers, long bytes) {
-        record Uncut(int file, Split whole, Set<String> arrays) implements Serializable {}
-        List<List<Split>> splits = new ArrayList<>();
-        List<Uncut> uncut = new ArrayList<>();
-        for (int i = 0; i < files.size(); i++) {
-            Split whole = files.get(i).whole();
-            SplitParser<?> parser = parsers.get(i);
-            splits.add(parser.splittable() ? whole.inParts(bytes) : List.of(whole));
-            if (!parser.jsonArrays().isEmpty() && whole.end() > 1.5 * bytes) {
-                uncut.add(new Uncut(i, whole, parser.jsonArrays()));
-            }
-        }
-        if (!uncut.isEmpty()) {
-            Storage storage = storage();
-            List<byte[]> pieces = scope.context()
-                    .parallelize(uncut.stream().map(JavaSerialization::wrap).toList(), uncut.size())
-                    .map(task -> {
-                        Uncut file = JavaSerialization.open(task);
-                        return SplitInput.read(
-                                storage,
-                                file.whole(),
-                                0,
-                                in -> JavaSerialization.wrap(
-                                        new ArrayList<>(JsonCutter.cut(in, file.arrays(), bytes))));
-                    })
-                    .collect();
-            IntStream.range(0, uncut.size())
-                    .forEach(i ->
-                            splits.set(uncut.get(i).file(), JavaSerialization.<ArrayList<Split>>open(pieces.get(i))));
-        }
-        return splits;
     }
 
     /** Returns whether a file of job rows is large enough for several tasks. */
@@ -408,7 +374,8 @@ public final class ParseRunner {
                 synthetic,
                 warnings.general(),
                 warnings.refuted(),
-                List.copyOf(windows), List.copyOf(exporters));
+                List.copyOf(windows),
+                List.copyOf(exporters));
         return new RawTables(attempts, samples, sampleDates, capacity, rejects, List.of(ingestion), files);
     }
 }

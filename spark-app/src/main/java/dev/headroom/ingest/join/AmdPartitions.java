@@ -49,7 +49,11 @@ final class AmdPartitions {
             JobTag job = other.key().job();
             if (holdsLaterPartition(other) && job != null && !onFirst.contains(job.id())) {
                 for (DeviceSeries.Segment held : new DeviceSeries(other, List.of()).runs()) {
-                    Arrays.fill(values, 3 * samples.indexAt(held.span().from()), 3 * samples.indexAt(held.span().to()), (byte) 0xFF);
+                    Arrays.fill(
+                            values,
+                            3 * samples.indexAt(held.span().from()),
+                            3 * samples.indexAt(held.span().to()),
+                            (byte) 0xFF);
                 }
             }
         }

@@ -1,9 +1,9 @@
 package dev.headroom.ingest.join;
 
-import dev.headroom.ingest.join.Allocation.MatchedBy;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Times;
+import dev.headroom.ingest.join.Allocation.MatchedBy;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Job;
@@ -87,7 +87,8 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
 
     private void addWarnings(Measured one, Set<JoinWarning> warnings) {
         if (one.uses().isEmpty()) {
-            Set<MatchedBy> offered = one.offered().stream().map(PartialUse::matchedBy).collect(Collectors.toSet());
+            Set<MatchedBy> offered =
+                    one.offered().stream().map(PartialUse::matchedBy).collect(Collectors.toSet());
             if (offered.contains(MatchedBy.LABEL) && offered.stream().anyMatch(MatchedBy::candidate)) {
                 warnings.add(JoinWarning.GPUS_IN_DOUBT);
             } else if (offered.contains(MatchedBy.ONLY_CANDIDATE)) {

@@ -29,8 +29,8 @@ final class HostDay {
     private int stepMillis;
 
     HostDay(List<Series> merged, Metric measure) {
- this.measure = measure;
- List<Series> series = AmdPartitions.withoutSharedValues(merged);
+        this.measure = measure;
+        List<Series> series = AmdPartitions.withoutSharedValues(merged);
         Map<String, Set<Integer>> slicedAt = slicedAt(series);
         List<DeviceSeries> all = new ArrayList<>();
         for (List<Series> device : grouped(series, one -> device(viewOf(one.key()), one.key()))) {

@@ -49,11 +49,11 @@ final class IdleMinutes {
     }
 
     /** Whether there are both idle minutes and busy ones. */
- boolean mixed() {
- return !idle.isEmpty() && !busy.isEmpty();
-}
+    boolean mixed() {
+        return !idle.isEmpty() && !busy.isEmpty();
+    }
 
- double secondsBeforeWork() {
+    double secondsBeforeWork() {
         return seconds(0, busy.isEmpty() ? idle.length() : busy.nextSetBit(0));
     }
 

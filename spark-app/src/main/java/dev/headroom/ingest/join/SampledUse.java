@@ -240,10 +240,11 @@ final class SampledUse {
     boolean suspensionUnknown(Attempt attempt) {
         double run = requireNonNull(attempt.runSeconds());
         double suspended = AttemptDay.suspendedSeconds(attempt);
-        return !attempt.inferred() && suspended > TOLERANCE * run
+        return !attempt.inferred()
+                && suspended > TOLERANCE * run
                 && Math.abs(seconds - run) > TOLERANCE * run
                 && seconds < (run + suspended) * (1 - TOLERANCE)
- && new IdleMinutes(partials, 0).mixed();
+                && new IdleMinutes(partials, 0).mixed();
     }
 
     Optional<String> gpuModel() {

@@ -1,6 +1,5 @@
 package dev.headroom.ingest.join;
 
-import dev.headroom.model.Ingestion;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Build;
@@ -12,6 +11,7 @@ import dev.headroom.distributed.Summary;
 import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
+import dev.headroom.model.Ingestion;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Series;
 import dev.headroom.result.IngestResult;

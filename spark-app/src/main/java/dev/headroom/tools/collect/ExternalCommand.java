@@ -26,8 +26,10 @@ record ExternalCommand(String path, ProbeLimits limits) {
                 process.getOutputStream().close();
                 byte[] output = limits.readAll(process.getInputStream());
                 if (process.waitFor() != 0) {
-                    throw new Unavailable(Unavailable.Kind.REFUSED, Text.quote(path) + " ended with status " + process.exitValue()
-                            + "; run it by hand to see why");
+                    throw new Unavailable(
+                            Unavailable.Kind.REFUSED,
+                            Text.quote(path) + " ended with status " + process.exitValue()
+                                    + "; run it by hand to see why");
                 }
                 return output;
             });

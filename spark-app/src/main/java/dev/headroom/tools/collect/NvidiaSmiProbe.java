@@ -20,7 +20,7 @@ record NvidiaSmiProbe(ExternalCommand nvidiaSmi, String host, GpuOwners owners, 
     private static final String QUERY =
             "--query-gpu=index,uuid,name,mig.mode.current,utilization.gpu,memory.used,memory.total,power.draw";
     private static final String VIDEO = ",utilization.encoder,utilization.decoder";
- private static final Pattern UUID = Pattern.compile("GPU-[\\w-]+");
+    private static final Pattern UUID = Pattern.compile("GPU-[\\w-]+");
 
     @Override
     public PackagePart part() {
@@ -29,9 +29,7 @@ record NvidiaSmiProbe(ExternalCommand nvidiaSmi, String host, GpuOwners owners, 
 
     @Override
     public void take(Instant now, PackageWriter out) throws Unavailable {
-        List<String> rows = query().lines()
-                .filter(line -> line.contains(","))
-                .toList();
+        List<String> rows = query().lines().filter(line -> line.contains(",")).toList();
         if (rows.size() < 2 || !rows.get(0).contains("utilization.gpu")) {
             throw new Unavailable(Text.quote(nvidiaSmi.path()) + " lists no GPU");
         }

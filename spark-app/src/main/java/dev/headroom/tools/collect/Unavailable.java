@@ -19,9 +19,9 @@ final class Unavailable extends Exception {
         EMPTY,
         /** The answer is kept, but it may lack some data. */
         PARTIAL,
- /** A command ended with a status other than 0. */
- REFUSED,
- FAILED
+        /** A command ended with a status other than 0. */
+        REFUSED,
+        FAILED
     }
 
     Unavailable(Kind kind, String cause) {

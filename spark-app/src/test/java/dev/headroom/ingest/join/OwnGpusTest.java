@@ -134,7 +134,8 @@ class OwnGpusTest extends JoinTest {
         gpu("a", 1).slice("1", 3).job("neighbour").of(Metric.HELD).steady(60, 120, 1);
 
         assertThat(joinedLocally())
-                .containsExactly("alone 0.429 x 60 at 0.5", "neighbour 0.429 x 60 at unknown", "shared 0.429 x 60 at unknown");
+                .containsExactly(
+                        "alone 0.429 x 60 at 0.5", "neighbour 0.429 x 60 at unknown", "shared 0.429 x 60 at unknown");
     }
 
     @Test

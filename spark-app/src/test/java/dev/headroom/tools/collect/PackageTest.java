@@ -80,7 +80,8 @@ class PackageTest extends SparkTest {
     @Test
     void nvidiaSmiIsAskedForTheVideoEnginesUnlessItsDriverRefuses() throws IOException {
         node.installPrinting("sacct", StandIns.export(2));
-        node.install("nvidia-smi", "case $1 in *utilization.encoder*) touch \"$0.asked\"; exit 2;; esac\n" + StandIns.SMI);
+        node.install(
+                "nvidia-smi", "case $1 in *utilization.encoder*) touch \"$0.asked\"; exit 2;; esac\n" + StandIns.SMI);
         sample();
 
         try (Stream<Path> files = Files.walk(folder)) {

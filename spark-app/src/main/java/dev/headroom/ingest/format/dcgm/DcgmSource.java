@@ -6,7 +6,6 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Warning;
-import dev.headroom.distributed.Records;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
@@ -14,13 +13,10 @@ import dev.headroom.ingest.files.SplitParser;
 import dev.headroom.ingest.text.TimeReader;
 import dev.headroom.model.FileRole;
 import dev.headroom.model.InputCounts;
-import dev.headroom.model.JobTag;
 import dev.headroom.result.InputPath;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** GPU time series: Prometheus's JSON, exposition text, CSV, and logs of nvidia-smi and dcgmi. */
@@ -85,13 +81,20 @@ public final class DcgmSource implements Source {
     /** Reads under the given input path, or that which the labels tell. A file without samples is no fault here. */
     public static List<InputCounts> readAs(@Nullable InputPath inputPath, List<InputFile> files, ParseRunner runner) {
         int earlier = runner.counts().size();
-        Sightings.parse(runner, inputPath, units -> runner.parse(
-                files, FileRole.TELEMETRY, Sighting.class, file -> parser(file, runner.settings(), inputPath, units)));
+        Sightings.parse(
+                runner,
+                inputPath,
+                units -> runner.parse(
+                        files,
+                        FileRole.TELEMETRY,
+                        Sighting.class,
+                        file -> parser(file, runner.settings(), inputPath, units)));
         List<InputCounts> counts = runner.counts();
         return counts.subList(earlier, counts.size());
     }
 
-    static SplitParser<Sighting> parser(InputFile file, Settings settings, @Nullable InputPath inputPath, UnitCheck units) {
+    static SplitParser<Sighting> parser(
+            InputFile file, Settings settings, @Nullable InputPath inputPath, UnitCheck units) {
         TelemetrySettings telemetry = TelemetrySettings.of(settings);
         SeriesIdentifier naming = SeriesIdentifier.of(telemetry, file, inputPath, units);
         if (RangeParser.recognises(file.head())) {

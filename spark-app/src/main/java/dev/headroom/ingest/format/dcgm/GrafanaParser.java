@@ -25,8 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Grafana's "Series joined by time": a column of times, and one for each series under its legend. */
-record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader times)
-        implements SplitParser<Sighting> {
+record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader times) implements SplitParser<Sighting> {
     private static final String WITH_LABELS = "In the panel's query, leave out sum() and avg(), set the legend to"
             + " Verbose, and download \"Series joined by time\" again.";
 
@@ -74,8 +73,7 @@ record GrafanaParser(DelimitedTable table, SeriesIdentifier naming, TimeReader t
                 .orElse(-1);
     }
 
-    static SplitParser<Sighting> of(
-            DelimitedTable found, InputFile file, Settings settings, SeriesIdentifier naming) {
+    static SplitParser<Sighting> of(DelimitedTable found, InputFile file, Settings settings, SeriesIdentifier naming) {
         DelimitedTable table = withWholeHeader(found, file);
         return TimeReader.parser(file, settings, times -> new GrafanaParser(table, naming, times));
     }

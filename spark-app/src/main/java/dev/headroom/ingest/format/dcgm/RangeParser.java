@@ -1,7 +1,5 @@
 package dev.headroom.ingest.format.dcgm;
 
-import dev.headroom.ingest.text.TimeReader;
-import java.util.BitSet;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,8 +10,10 @@ import dev.headroom.core.Text;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.ingest.files.SplitParser;
 import dev.headroom.ingest.text.BadRow;
+import dev.headroom.ingest.text.TimeReader;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -84,7 +84,7 @@ final class RangeParser {
                     hasPoints = true;
                 }
                 case "timestamps" -> readTimes();
- case "error" -> refuseError(line, json.getValueAsString(""));
+                case "error" -> refuseError(line, json.getValueAsString(""));
                 case "warnings" -> noteWarning(json.<JsonNode>readValueAsTree().path(0));
                 case "ispartial" -> notePartial(json.getValueAsBoolean());
                 default -> {}
@@ -98,10 +98,10 @@ final class RangeParser {
         }
         points = 0;
         brokenPoints = 0;
- bareValues = 0;
- bareTimes = -1;
- stale.clear();
-}
+        bareValues = 0;
+        bareTimes = -1;
+        stale.clear();
+    }
 
     private void refuseError(long line, String error) {
         if (!error.isEmpty()) {
@@ -192,14 +192,15 @@ final class RangeParser {
             return;
         }
         makeRoom(points);
-times[points] = Math.round(1000 * seconds);
+        times[points] = Math.round(1000 * seconds);
         values[points++] = value;
     }
 
     private void addSeries(long line, Map<String, String> given) {
         try {
             if (bareTimes >= 0 && (bareTimes != bareValues || points > 0)) {
-                throw new BadRow("the series has " + Text.count(bareValues + points, "value") + " for " + Text.count(bareTimes, "timestamp"));
+                throw new BadRow("the series has " + Text.count(bareValues + points, "value") + " for "
+                        + Text.count(bareTimes, "timestamp"));
             }
             String metric = given.entrySet().stream()
                     .filter(label -> label.getKey().equalsIgnoreCase("__name__")
@@ -213,10 +214,10 @@ times[points] = Math.round(1000 * seconds);
                 return;
             }
             for (int i = 0; i < Math.max(points, bareTimes); i++) {
- if (bareTimes < 0 || !stale.get(i)) {
- feed.add(times[i], values[i]);
-}
-}
+                if (bareTimes < 0 || !stale.get(i)) {
+                    feed.add(times[i], values[i]);
+                }
+            }
             feed.close();
             out.dropValues(brokenPoints + (bareTimes < 0 ? bareValues : 0));
             out.countRow();

@@ -1,17 +1,17 @@
 package dev.headroom.ingest.format.dcgm;
 
-import dev.headroom.ingest.format.dcgm.Sighting.Kind;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.ingest.files.ParseOutput;
+import dev.headroom.ingest.format.dcgm.Sighting.Kind;
 import dev.headroom.model.JobTag;
 import dev.headroom.model.Metric;
 import dev.headroom.model.SampleSink;
 import dev.headroom.model.SeriesKey;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,8 +32,8 @@ final class SeriesFeeds {
     private final ParseOutput<Sighting> out;
     private final Set<Sighting> sightings = new HashSet<>();
 
-/** By a metric's name and a host, how many values there are of each {@link Kind}. */
- private final Map<List<String>, long[]> valueCounts = new LinkedHashMap<>();
+    /** By a metric's name and a host, how many values there are of each {@link Kind}. */
+    private final Map<List<String>, long[]> valueCounts = new LinkedHashMap<>();
 
     SeriesFeeds(String file, SeriesIdentifier naming, ParseOutput<Sighting> out) {
         this.file = file;
@@ -120,8 +120,8 @@ final class SeriesFeeds {
         final SeriesField field;
         private final SeriesKey key;
         private final SampleSink.Channel channel;
- private final double divisor;
- private final long[] counts;
+        private final double divisor;
+        private final long[] counts;
         /** Where the value is the job, each job gets a series. */
         private final Map<Long, SampleSink.Channel> byJob = new HashMap<>();
 
@@ -130,7 +130,8 @@ final class SeriesFeeds {
             this.key = key;
             channel = out.samples().channel(key);
             divisor = naming.units().divisor(field, key.host());
-            counts = valueCounts.computeIfAbsent(List.of(field.name(), key.host()), any -> new long[Kind.values().length]);
+            counts = valueCounts.computeIfAbsent(
+                    List.of(field.name(), key.host()), any -> new long[Kind.values().length]);
         }
 
         void add(long epochMillis, double value) {

@@ -27,13 +27,15 @@ record SeriesIdentifier(
         TelemetrySettings settings,
         @Nullable InputPath inputPath,
         @Nullable String host,
-        @Nullable SeriesField namelessField, UnitCheck units)
+        @Nullable SeriesField namelessField,
+        UnitCheck units)
         implements Serializable {
     private static final String UNKNOWN_HOST = "unknown";
     private static final Set<String> NO_JOB = Set.of("0", "0.0", "-", "none", "null", "n/a", "nan");
     private static final Set<String> NO_HOST = Set.of("", "localhost", "127.0.0.1", "0.0.0.0");
 
-    static SeriesIdentifier of(TelemetrySettings settings, InputFile file, @Nullable InputPath inputPath, UnitCheck units) {
+    static SeriesIdentifier of(
+            TelemetrySettings settings, InputFile file, @Nullable InputPath inputPath, UnitCheck units) {
         SeriesField nameless = settings.metric() != null
                 ? settings.metric()
                 : settings.exporters().mentionedIn(file.fileName()).orElse(null);

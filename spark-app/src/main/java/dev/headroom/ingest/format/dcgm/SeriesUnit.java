@@ -50,10 +50,10 @@ enum SeriesUnit {
     }
 
     double perMetricUnit() {
- return perMetricUnit;
-}
+        return perMetricUnit;
+    }
 
- double inMetricUnits(double value) {
+    double inMetricUnits(double value) {
         return value / perMetricUnit;
     }
 }

@@ -48,7 +48,7 @@ final class Sightings implements Summary<Sighting, Sightings> {
         UnitCheck units = seen.units(runner);
         if (!units.equals(UnitCheck.NONE)) {
             undo.run();
-            parsing.apply(units);
+            seen = parsing.apply(units).summarize(Sightings::new);
         }
         seen.forgetExporters(runner, inputPath);
     }
@@ -94,7 +94,8 @@ final class Sightings implements Summary<Sighting, Sightings> {
                     (ratio ? percent : unknown).add(UnitCheck.key(metric, host));
                 }
             });
-            runner.warn((ratio ? TelemetryWarning.RATIO_IN_PERCENT : TelemetryWarning.OTHER_UNIT).of(Message.quoted(metric)));
+            runner.warn((ratio ? TelemetryWarning.RATIO_IN_PERCENT : TelemetryWarning.OTHER_UNIT)
+                    .of(Message.quoted(metric)));
         });
         return new UnitCheck(percent, unknown);
     }

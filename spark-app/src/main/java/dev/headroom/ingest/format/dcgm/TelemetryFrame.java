@@ -3,7 +3,6 @@ package dev.headroom.ingest.format.dcgm;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
-import dev.headroom.distributed.Records;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.format.FrameCells;
 import dev.headroom.ingest.text.DelimitedTable;
@@ -38,7 +37,8 @@ public final class TelemetryFrame {
                             + Text.printable(Text.shorten(String.join(", ", cells.names()), 300)));
         }
         TimeReader times = new TimeReader(
-                settings.zone().orElse(ZoneOffset.UTC), TextSettings.of(settings).dateOrder());
+                settings.zone().orElse(ZoneOffset.UTC),
+                TextSettings.of(settings).dateOrder());
         runner.holds(new DcgmSource());
         Sightings.parse(runner, null, units -> {
             TelemetryCsvParser parser = new TelemetryCsvParser(

@@ -12,8 +12,9 @@ public enum TelemetryWarning implements WarningCode {
     GRAFANA_COLUMNS("Columns of a Grafana download whose legend names no metric or no GPU were left" + " out. {}"),
     NAMELESS_SERIES(
             "Series without a metric name were read as {} (from the setting input.metric," + " else the file's name)."),
-    AMD_PARTITIONS("On a partitioned AMD GPU only partition 0 has activity and power, and they are"
-            + " the whole GPU's. A job is measured only while it has partition 0 and no other job has a partition of that GPU."),
+    AMD_PARTITIONS(
+            "On a partitioned AMD GPU only partition 0 has activity and power, and they are"
+                    + " the whole GPU's. A job is measured only while it has partition 0 and no other job has a partition of that GPU."),
     SINGLE_GPU_ASSUMED("A log without an index or uuid column was read as that of a single GPU."),
     SMI_MIG("nvidia-smi cannot measure a GPU in MIG mode; export"
             + " DCGM_FI_PROF_GR_ENGINE_ACTIVE from dcgm-exporter for its slices."),

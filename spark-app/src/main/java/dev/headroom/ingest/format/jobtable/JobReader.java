@@ -68,7 +68,7 @@ record JobReader(ValueStyle style, String defaultCluster) implements Serializabl
                 .eligibleTime(values.time(JobColumn.ELIGIBLE_TIME))
                 .startTime(start)
                 .endTime(end)
-.repeatedHour(values.repeatedHour(start, end))
+                .repeatedHour(values.repeatedHour(start, end))
                 .user(values.name(JobColumn.USER))
                 .account(values.name(JobColumn.ACCOUNT))
                 .partition(values.name(JobColumn.PARTITION))

@@ -1,6 +1,5 @@
 package dev.headroom.ingest.format.jobtable;
 
-import dev.headroom.model.Span;
 import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.core.Warning;
@@ -9,6 +8,7 @@ import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.Durations;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Label;
+import dev.headroom.model.Span;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,7 +137,8 @@ final class JobValues {
     }
 
     /** See {@link dev.headroom.ingest.text.TimeReader#repeatedHour}. */
-    @Nullable Span repeatedHour(@Nullable Instant start, @Nullable Instant end) {
+    @Nullable
+    Span repeatedHour(@Nullable Instant start, @Nullable Instant end) {
         return style.times().repeatedHour(job.get(JobColumn.START_TIME), start, end);
     }
 

@@ -1,7 +1,5 @@
 package dev.headroom.ingest.format.dcgm;
 
-import dev.headroom.store.Store;
-import dev.headroom.distributed.SparkScope;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -9,9 +7,11 @@ import static org.assertj.core.api.Assertions.within;
 import dev.headroom.RealData;
 import dev.headroom.SparkTest;
 import dev.headroom.core.InputException;
+import dev.headroom.distributed.SparkScope;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.InputPath;
 import dev.headroom.result.WriteMode;
+import dev.headroom.store.Store;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -51,7 +51,9 @@ class DcgmSourceTest extends SparkTest {
         String ratio = UTIL + "_RATIO";
         answer("a", series(ratio, "'gpu':'0','hpc_job':'percent'", 0, "0 1 99 60"));
         answer("b", series(ratio, "'gpu':'0','hpc_job':'idle'", 0, "0 1 1 0").replace("g01", "g02"));
-        answer("c", series(ratio, "'gpu':'0','hpc_job':'ratio'", 0, "0 1 0.5 0.5").replace("g01", "g03"));
+        answer(
+                "c",
+                series(ratio, "'gpu':'0','hpc_job':'ratio'", 0, "0 1 0.5 0.5").replace("g01", "g03"));
         AceResult result = analyze(headroom(), folder);
 
         assertThat(result.gpuEfficiencyScore()).isCloseTo((0.4 + 0.005 + 0.5) / 3, within(1e-9));
@@ -71,7 +73,8 @@ class DcgmSourceTest extends SparkTest {
 
         assertThat(result.jobsUnmeasured()).isOne();
         assertThat(result.samplesDropped()).isEqualTo(12);
-        assertThat(analyze(headroom().set("exporters.dcgm.metrics." + UTIL, "gpu_util ratio"), file).gpuEfficiencyScore())
+        assertThat(analyze(headroom().set("exporters.dcgm.metrics." + UTIL, "gpu_util ratio"), file)
+                        .gpuEfficiencyScore())
                 .isCloseTo(0.6875, within(1e-9));
     }
 
@@ -79,9 +82,15 @@ class DcgmSourceTest extends SparkTest {
     void anAppendOfIdleNodesDoesNotMakeTheExporterAJob() {
         String busy = answer(
                 "busy",
-                series(UTIL, "'gpu':'0','namespace':'ops','pod':'watch-x1','exported_namespace':'ml','exported_pod':'a'", 0, "80 ".repeat(12)));
+                series(
+                        UTIL,
+                        "'gpu':'0','namespace':'ops','pod':'watch-x1','exported_namespace':'ml','exported_pod':'a'",
+                        0,
+                        "80 ".repeat(12)));
         String idle = answer(
-                "idle", series(UTIL, "'gpu':'0','namespace':'ops','pod':'watch-y2'", 288, "0 ".repeat(12)).replace("g01", "g02"));
+                "idle",
+                series(UTIL, "'gpu':'0','namespace':'ops','pod':'watch-y2'", 288, "0 ".repeat(12))
+                        .replace("g01", "g02"));
 
         for (List<String> order : List.of(List.of(busy, idle), List.of(idle, busy))) {
             String store = folder.resolve("store-" + order.indexOf(idle)).toString();
@@ -91,8 +100,12 @@ class DcgmSourceTest extends SparkTest {
                     .extracting(AceResult::jobsSubmitted, AceResult::gpuHoursAllocated)
                     .containsExactly(1L, 1.0);
             try (SparkScope scope = new SparkScope(spark())) {
-                assertThat(Store.open(scope, scope.storage().path(store)).samples().collect())
-                        .extracting(series -> series.key().job() == null ? "" : series.key().job().id())
+                assertThat(Store.open(scope, scope.storage().path(store))
+                                .samples()
+                                .collect())
+                        .extracting(series -> series.key().job() == null
+                                ? ""
+                                : series.key().job().id())
                         .containsExactlyInAnyOrder("ml/a", "");
             }
         }

@@ -86,7 +86,8 @@ class ExpositionTest {
                 "scrapes.prom",
                 SCRAPES,
                 file -> new ExpositionParser(
-                        SeriesIdentifier.of(TelemetrySettings.of(Settings.defaults()), file, null, UnitCheck.NONE)), Samples::total);
+                        SeriesIdentifier.of(TelemetrySettings.of(Settings.defaults()), file, null, UnitCheck.NONE)),
+                Samples::total);
         Mutations.check(
                 SCRAPES,
                 500,

@@ -97,6 +97,7 @@ class GrafanaParserTest {
         Mutations.checkLines(
                 "panel.csv",
                 "Time," + LEGEND + "\n1772438400000,20\n1772438460000,\n1772438520000,30\n",
-                file -> DcgmSource.parser(file, BERLIN, null, UnitCheck.NONE), Samples::total);
+                file -> DcgmSource.parser(file, BERLIN, null, UnitCheck.NONE),
+                Samples::total);
     }
 }

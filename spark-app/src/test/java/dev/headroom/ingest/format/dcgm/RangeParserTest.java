@@ -35,7 +35,8 @@ class RangeParserTest {
                 "{'data':{'result':[{" + VALUES + "," + METRIC + "}],'stats':{'a':[1]}},'status':'success'}",
                 "[" + SERIES + "]",
                 "{" + METRIC + ",'values':[20,40.5,null],'timestamps':[1772438400000,1772438460000,1772438520000]}",
-                "{'timestamps':[1772438460000],'values':[40.5]," + METRIC + "}\n{" + METRIC + ",'values':[20],'timestamps':[1772438400000]}",
+                "{'timestamps':[1772438460000],'values':[40.5]," + METRIC + "}\n{" + METRIC
+                        + ",'values':[20],'timestamps':[1772438400000]}",
                 "{'data':{'result':[{" + METRIC + ",'value':[1772438400,'20']}]}}\n{'data':{'result':[]}}"
                         + "{'data':{'result':[{" + METRIC + ",'value':[1772438460,40.5]}]}}"
             })

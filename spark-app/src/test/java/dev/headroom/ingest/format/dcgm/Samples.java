@@ -1,13 +1,13 @@
 package dev.headroom.ingest.format.dcgm;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.Settings;
 import dev.headroom.ingest.files.Parsed;
 import dev.headroom.model.Sample;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Parses telemetry without Spark. */
 final class Samples {
@@ -25,12 +25,17 @@ final class Samples {
     }
 
     static Parsed<Sighting> parse(byte[] content, int splitBytes) {
-        return Parsed.of("g01.txt", content, splitBytes, file -> DcgmSource.parser(file, Settings.defaults(), null, UnitCheck.NONE));
+        return Parsed.of(
+                "g01.txt",
+                content,
+                splitBytes,
+                file -> DcgmSource.parser(file, Settings.defaults(), null, UnitCheck.NONE));
     }
 
     static Map<String, Long> total(List<Sighting> sightings) {
         return sightings.stream()
-                .collect(Collectors.toMap(one -> one.kind() + " " + one.name() + " " + one.host(), Sighting::count, Long::sum));
+                .collect(Collectors.toMap(
+                        one -> one.kind() + " " + one.name() + " " + one.host(), Sighting::count, Long::sum));
     }
 
     static boolean recognised(String content) {

@@ -172,7 +172,12 @@ class TelemetryCsvParserTest {
 
     @Test
     void survivesDamageAndSplits() {
-        Mutations.checkLines("g01.csv", HEADER + ROWS + ROWS, file -> DcgmSource.parser(file, BERLIN, null, UnitCheck.NONE), Samples::total);
-        Mutations.checkLines("long.csv", LONG, file -> DcgmSource.parser(file, BERLIN, null, UnitCheck.NONE), Samples::total);
+        Mutations.checkLines(
+                "g01.csv",
+                HEADER + ROWS + ROWS,
+                file -> DcgmSource.parser(file, BERLIN, null, UnitCheck.NONE),
+                Samples::total);
+        Mutations.checkLines(
+                "long.csv", LONG, file -> DcgmSource.parser(file, BERLIN, null, UnitCheck.NONE), Samples::total);
     }
 }

@@ -1,9 +1,9 @@
-import dev.headroom.simulation.engine.InstalledDevices;
-import dev.headroom.simulation.engine.Replay;
-import dev.headroom.simulation.engine.ReplayJob;
-import dev.headroom.simulation.engine.ReplayListener;
-import dev.headroom.simulation.policy.EasyQueue;
-import dev.headroom.simulation.policy.FifoQueue;
+import dev.headroom.grid.replay.InstalledDevices;
+import dev.headroom.grid.replay.Replay;
+import dev.headroom.grid.replay.ReplayJob;
+import dev.headroom.grid.replay.ReplayListener;
+import dev.headroom.grid.replay.policy.EasyQueue;
+import dev.headroom.grid.replay.policy.FifoQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.core.Json;
-import dev.headroom.flex.SteadyJobs;
+import dev.headroom.grid.study.SteadyJobs;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.InputPath;

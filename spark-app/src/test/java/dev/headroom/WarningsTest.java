@@ -3,7 +3,7 @@ package dev.headroom;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.cli.CliRun;
-import dev.headroom.flex.SteadyJobs;
+import dev.headroom.grid.study.SteadyJobs;
 import dev.headroom.result.WriteMode;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.StudyFormat;
-import dev.headroom.flex.Flex;
+import dev.headroom.grid.study.Flex;
 import dev.headroom.report.FlexSummary;
 import dev.headroom.result.FlexResult;
 import dev.headroom.settings.SettingsCheck;

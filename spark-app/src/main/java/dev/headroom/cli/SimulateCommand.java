@@ -9,7 +9,7 @@ import dev.headroom.core.StudyFormat;
 import dev.headroom.report.SimulationSummary;
 import dev.headroom.result.Simulation;
 import dev.headroom.settings.SettingsCheck;
-import dev.headroom.simulation.Simulator;
+import dev.headroom.grid.offer.Simulator;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

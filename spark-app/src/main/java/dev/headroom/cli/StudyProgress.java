@@ -1,6 +1,6 @@
 package dev.headroom.cli;
 
-import dev.headroom.flex.Progress;
+import dev.headroom.grid.study.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
 

@@ -9,7 +9,7 @@ import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Json;
 import dev.headroom.core.Text;
-import dev.headroom.flex.SteadyJobs;
+import dev.headroom.grid.study.SteadyJobs;
 import dev.headroom.model.Ingestion;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.SparkTest;
 import dev.headroom.Trace;
-import dev.headroom.flex.SteadyJobs;
+import dev.headroom.grid.study.SteadyJobs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

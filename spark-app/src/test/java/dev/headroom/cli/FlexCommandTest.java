@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Json;
-import dev.headroom.flex.SteadyJobs;
+import dev.headroom.grid.study.SteadyJobs;
 import dev.headroom.result.FlexResult;
 import java.io.IOException;
 import java.nio.file.Files;

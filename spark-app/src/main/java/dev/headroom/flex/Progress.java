@@ -1,9 +1,0 @@
-package dev.headroom.flex;
-
-/** Is told, a few times a second and on the calling thread, how far a study has come. */
-@FunctionalInterface
-public interface Progress {
-    Progress IGNORED = (done, total) -> {};
-
-    void solved(long done, long total);
-}

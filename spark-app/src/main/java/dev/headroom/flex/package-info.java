@@ -1,8 +1,0 @@
-/**
- * The grid-flexibility study, which knows every call in advance.
- * A baseline is cut into horizons, and Spark tasks solve draws of calls.
- */
-@Internal
-package dev.headroom.flex;
-
-import dev.headroom.core.Internal;

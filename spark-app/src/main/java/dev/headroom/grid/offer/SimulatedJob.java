@@ -1,0 +1,92 @@
+package dev.headroom.grid.offer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.grid.replay.ReplayJob;
+import dev.headroom.grid.replay.policy.Throttle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as one replay has it.
+ *
+ * @param power in the replay's unit of load
+ * @param curve null where it is not to be capped
+ */
+record SimulatedJob(
+        QueuedRun.Placed placed,
+        double size,
+        long workMillis,
+        long limitMillis,
+        QueuedRun.Power power,
+        CapCurves.@Nullable Curve curve)
+        implements ReplayJob {
+
+    QueuedRun run() {
+        return placed.run();
+    }
+
+    @Override
+    public long submitMillis() {
+        return run().submitMillis();
+    }
+
+    @Override
+    public boolean pausable() {
+        return run().pausable();
+    }
+
+    @Override
+    public double load(Throttle throttle) {
+        if (throttle.powerShare() == 1 || throttle.pauses()) {
+            return throttle.pauses() ? 0 : power.aboveIdle();
+        }
+        return Math.max(
+                power.leastAboveIdle(), throttle.powerShare() * (power.aboveIdle() + power.idle()) - power.idle());
+    }
+
+    @Override
+    public List<Throttle> caps() {
+        return curve == null
+                ? List.of()
+                : curve.steps().subList(1, curve.steps().size());
+    }
+
+    @Override
+    public Throttle capAt(double watts) {
+        return curve == null ? Throttle.NONE : curve.at(watts);
+    }
+
+    /** The same work on fewer devices, which take their idle draw with them. */
+    SimulatedJob resized(double smaller) {
+        return changed(smaller, workMillis, limitMillis, power.aboveIdle(), power.idle() * smaller / size);
+    }
+
+    /** Its longest idle stretch is taken to come last. The work before it keeps its energy. */
+    SimulatedJob endedWhenIdleFor(long millis) {
+        long idle = requireNonNullElse(run().slack().idleMillis(), 0L);
+        if (idle <= millis) {
+            return this;
+        }
+        long shorter = workMillis - idle + millis;
+        double denser = idle == workMillis ? 1 : (double) workMillis / shorter;
+        return changed(size, shorter, limitMillis, power.aboveIdle() * denser, power.idle());
+    }
+
+    /** For its whole run, with a limit that grows in step. */
+    SimulatedJob cappedAt(double watts) {
+        Throttle cap = capAt(watts);
+        return changed(
+                size,
+                Math.round(workMillis / cap.speed()),
+                Math.round(limitMillis / cap.speed()),
+                load(cap),
+                power.idle());
+    }
+
+    private SimulatedJob changed(double newSize, long work, long limit, double aboveIdle, double idle) {
+        double least = Math.min(aboveIdle, power.leastAboveIdle() * newSize / size);
+        QueuedRun.Power newPower = new QueuedRun.Power(aboveIdle, idle, least, power.curve(), power.origin());
+        return new SimulatedJob(placed, newSize, work, limit, newPower, curve);
+    }
+}

@@ -1,8 +1,0 @@
-/**
- * Turns a trace into replays, run as Spark tasks, and those into figures:
- * the baseline, the answers to calls, the tested offer and the what-ifs.
- */
-@Internal
-package dev.headroom.simulation;
-
-import dev.headroom.core.Internal;

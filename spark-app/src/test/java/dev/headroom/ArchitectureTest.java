@@ -41,6 +41,7 @@ class ArchitectureTest {
             "grid.replay.policy",
             "grid.replay",
             "grid.solver",
+            "grid.workload",
             "grid.study",
             "grid.offer",
             "report",

@@ -1,10 +1,10 @@
 package dev.headroom.grid.offer;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.model.Span;
-import dev.headroom.result.Simulation;
 import dev.headroom.grid.replay.ReplayListener;
 import dev.headroom.grid.replay.policy.Throttle;
+import dev.headroom.model.Span;
+import dev.headroom.result.Simulation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.headroom.grid.offer;
 
+import dev.headroom.grid.workload.CallSource;
+import dev.headroom.grid.workload.Signal;
 import dev.headroom.model.Span;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -7,6 +7,8 @@ import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
 import dev.headroom.grid.study.FileCalls;
 import dev.headroom.grid.study.ReplayedCluster;
+import dev.headroom.grid.workload.CallSource;
+import dev.headroom.grid.workload.Signal;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DateOrder;
 import dev.headroom.model.Span;

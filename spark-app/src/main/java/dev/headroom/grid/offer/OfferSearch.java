@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
+import dev.headroom.grid.workload.CallSource;
 import dev.headroom.model.Span;
 import dev.headroom.result.Offer;
 import dev.headroom.result.Simulation;

@@ -1,7 +1,7 @@
 package dev.headroom.grid.offer;
 
-import dev.headroom.grid.study.RunTiming;
 import dev.headroom.grid.study.SheddablePower;
+import dev.headroom.grid.workload.RunTiming;
 import org.jspecify.annotations.Nullable;
 
 /**

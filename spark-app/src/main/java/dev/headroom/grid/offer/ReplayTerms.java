@@ -1,8 +1,5 @@
 package dev.headroom.grid.offer;
 
-import dev.headroom.grid.study.CapacityCurve;
-import dev.headroom.model.Span;
-import dev.headroom.result.Simulation;
 import dev.headroom.grid.replay.Promise;
 import dev.headroom.grid.replay.Replay;
 import dev.headroom.grid.replay.ReplayListener;
@@ -13,6 +10,9 @@ import dev.headroom.grid.replay.policy.FifoQueue;
 import dev.headroom.grid.replay.policy.JobQueue;
 import dev.headroom.grid.replay.policy.Responder;
 import dev.headroom.grid.replay.policy.Throttle;
+import dev.headroom.grid.study.CapacityCurve;
+import dev.headroom.model.Span;
+import dev.headroom.result.Simulation;
 import java.io.Serializable;
 import java.util.List;
 

@@ -2,8 +2,8 @@ package dev.headroom.grid.offer;
 
 import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.grid.study.ReplayedCluster;
-import dev.headroom.grid.study.RunTiming;
 import dev.headroom.grid.study.SheddablePower;
+import dev.headroom.grid.workload.RunTiming;
 import dev.headroom.model.Job;
 import dev.headroom.model.Measurement;
 import dev.headroom.model.Run;

@@ -3,14 +3,14 @@ package dev.headroom.grid.offer;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
-import dev.headroom.grid.study.CapacityCurve;
-import dev.headroom.model.Span;
-import dev.headroom.result.Simulation;
 import dev.headroom.grid.replay.Promise;
 import dev.headroom.grid.replay.Replay;
 import dev.headroom.grid.replay.ReplayListener;
 import dev.headroom.grid.replay.policy.Responder;
 import dev.headroom.grid.replay.policy.SignalFollower;
+import dev.headroom.grid.study.CapacityCurve;
+import dev.headroom.model.Span;
+import dev.headroom.result.Simulation;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;

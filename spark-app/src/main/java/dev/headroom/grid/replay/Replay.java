@@ -1,12 +1,12 @@
 package dev.headroom.grid.replay;
 
-import dev.headroom.model.Span;
 import dev.headroom.grid.replay.policy.ClusterView;
 import dev.headroom.grid.replay.policy.JobQueue;
 import dev.headroom.grid.replay.policy.Request;
 import dev.headroom.grid.replay.policy.Responder;
 import dev.headroom.grid.replay.policy.RunningJob;
 import dev.headroom.grid.replay.policy.Throttle;
+import dev.headroom.model.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

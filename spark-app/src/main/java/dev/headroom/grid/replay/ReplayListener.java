@@ -1,7 +1,7 @@
 package dev.headroom.grid.replay;
 
-import dev.headroom.model.Span;
 import dev.headroom.grid.replay.policy.Throttle;
+import dev.headroom.model.Span;
 
 /** Hears what happens in a replay, which itself keeps only the jobs that wait or run. */
 public interface ReplayListener<J> {

@@ -1,10 +1,12 @@
 package dev.headroom.grid.study;
 
 import dev.headroom.distributed.Records;
+import dev.headroom.grid.replay.FifoStarts;
+import dev.headroom.grid.workload.Pausable;
+import dev.headroom.grid.workload.RunTiming;
 import dev.headroom.model.Job;
 import dev.headroom.model.Run;
 import dev.headroom.result.FlexStudy.Baseline;
-import dev.headroom.grid.replay.FifoStarts;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.headroom.grid.study;
 
-import dev.headroom.grid.study.Trial.Experiment;
-import dev.headroom.grid.study.Trial.Terms;
 import dev.headroom.grid.solver.Instance.Call;
 import dev.headroom.grid.solver.Objective;
+import dev.headroom.grid.study.Trial.Experiment;
+import dev.headroom.grid.study.Trial.Terms;
 import dev.headroom.result.FlexStudy.Parameter;
 import java.util.ArrayList;
 import java.util.Collections;

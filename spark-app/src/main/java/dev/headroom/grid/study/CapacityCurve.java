@@ -1,8 +1,8 @@
 package dev.headroom.grid.study;
 
-import dev.headroom.model.Capacity;
 import dev.headroom.grid.replay.InstalledDevices;
 import dev.headroom.grid.replay.policy.ClusterView;
+import dev.headroom.model.Capacity;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.headroom.core.Text;
 import dev.headroom.grid.solver.Effort;
 import dev.headroom.grid.solver.Instance.Call;
 import dev.headroom.grid.solver.Objective;
+import dev.headroom.grid.workload.Pausable;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DateOrder;
 import dev.headroom.ingest.text.TextSettings;

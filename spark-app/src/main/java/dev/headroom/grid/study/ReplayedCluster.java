@@ -6,6 +6,7 @@ import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Warning;
 import dev.headroom.distributed.Records;
+import dev.headroom.grid.workload.Pausable;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;

@@ -3,6 +3,7 @@ package dev.headroom.grid.study;
 import dev.headroom.core.Sums;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.Summary;
+import dev.headroom.grid.workload.RunTiming;
 import dev.headroom.model.Job;
 import dev.headroom.model.Run;
 import dev.headroom.model.Span;

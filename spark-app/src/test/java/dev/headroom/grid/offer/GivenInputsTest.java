@@ -8,6 +8,7 @@ import dev.headroom.RealData;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.grid.workload.CallSource;
 import dev.headroom.model.Span;
 import dev.headroom.result.Simulation;
 import java.io.IOException;

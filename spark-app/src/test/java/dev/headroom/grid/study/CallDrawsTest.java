@@ -3,8 +3,8 @@ package dev.headroom.grid.study;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.Settings;
-import dev.headroom.grid.study.Trial.Experiment;
 import dev.headroom.grid.solver.Instance.Call;
+import dev.headroom.grid.study.Trial.Experiment;
 import dev.headroom.model.Capacity;
 import dev.headroom.result.FlexStudy;
 import java.time.LocalDate;

@@ -2,8 +2,9 @@ package dev.headroom.grid.study;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.model.Capacity;
 import dev.headroom.grid.replay.FifoStarts;
+import dev.headroom.grid.workload.RunTiming;
+import dev.headroom.model.Capacity;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

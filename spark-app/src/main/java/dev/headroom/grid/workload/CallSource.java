@@ -1,4 +1,4 @@
-package dev.headroom.grid.offer;
+package dev.headroom.grid.workload;
 
 import dev.headroom.model.Span;
 import java.time.Duration;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Where calls come from. A draw is in order, and its calls do not touch. */
-sealed interface CallSource {
+public sealed interface CallSource {
     long WEEK_MILLIS = Duration.ofDays(7).toMillis();
     long YEAR_MILLIS = Duration.ofDays(365).toMillis();
 

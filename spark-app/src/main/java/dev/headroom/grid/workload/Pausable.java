@@ -1,4 +1,4 @@
-package dev.headroom.grid.study;
+package dev.headroom.grid.workload;
 
 import dev.headroom.model.Job;
 import dev.headroom.model.Run;
@@ -16,7 +16,7 @@ public record Pausable(
         double minRunSeconds)
         implements Serializable {
 
-    boolean allows(Job job, Run run) {
+    public boolean allows(Job job, Run run) {
         return admits(job) && run.seconds() >= minRunSeconds;
     }
 

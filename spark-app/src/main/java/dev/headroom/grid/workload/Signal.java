@@ -1,4 +1,4 @@
-package dev.headroom.grid.offer;
+package dev.headroom.grid.workload;
 
 import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
@@ -27,7 +27,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A series of frequency, price or carbon intensity. A reading holds until the next, or for one step before a gap. */
-record Signal(String column, long[] starts, long[] ends, double[] values) implements Serializable {
+public record Signal(String column, long[] starts, long[] ends, double[] values) implements Serializable {
     /** So many usual steps without a reading are a gap. */
     private static final int STEPS_IN_GAP = 4;
 
@@ -38,7 +38,7 @@ record Signal(String column, long[] starts, long[] ends, double[] values) implem
 
     private record Reading(long millis, double value, long line) {}
 
-    static Signal constant(double value) {
+    public static Signal constant(double value) {
         return new Signal("", new long[] {Long.MIN_VALUE / 4}, new long[] {Long.MAX_VALUE / 4}, new double[] {value});
     }
 
@@ -48,7 +48,7 @@ record Signal(String column, long[] starts, long[] ends, double[] values) implem
      * @param named the value's column, if the user named one
      * @param words else the first column whose name has one of these is taken, or the only one
      */
-    static Signal read(
+    public static Signal read(
             Storage storage,
             Path file,
             ZoneId zone,
@@ -130,15 +130,15 @@ record Signal(String column, long[] starts, long[] ends, double[] values) implem
                 Arrays.stream(known).mapToDouble(i -> readings.get(i).value()).toArray());
     }
 
-    boolean isConstant() {
+    public boolean isConstant() {
         return values.length == 1;
     }
 
-    Span span() {
+    public Span span() {
         return new Span(starts[0], ends[ends.length - 1]);
     }
 
-    Signal moved(long millis) {
+    public Signal moved(long millis) {
         return new Signal(
                 column,
                 Arrays.stream(starts).map(time -> time + millis).toArray(),
@@ -147,7 +147,7 @@ record Signal(String column, long[] starts, long[] ends, double[] values) implem
     }
 
     /** The times in which the value passes a test, in order. */
-    List<Span> where(DoublePredicate test) {
+    public List<Span> where(DoublePredicate test) {
         return CallSource.merged(IntStream.range(0, values.length)
                 .filter(i -> test.test(values[i]))
                 .mapToObj(i -> new Span(starts[i], ends[i]))
@@ -155,7 +155,7 @@ record Signal(String column, long[] starts, long[] ends, double[] values) implem
     }
 
     /** The sum of value times milliseconds, with {@code unknown} for the value where there is none. */
-    double integral(long from, long to, double unknown) {
+    public double integral(long from, long to, double unknown) {
         int found = Arrays.binarySearch(starts, from);
         double sum = 0;
         long covered = 0;
@@ -168,7 +168,7 @@ record Signal(String column, long[] starts, long[] ends, double[] values) implem
     }
 
     /** The share of a period in which the value is known. */
-    double coverage(Span period) {
+    public double coverage(Span period) {
         long unknown = period.without(where(value -> true)).stream()
                 .mapToLong(Span::millis)
                 .sum();
@@ -176,7 +176,7 @@ record Signal(String column, long[] starts, long[] ends, double[] values) implem
     }
 
     /** Over the part of a period in which it is known. */
-    double mean(Span period) {
+    public double mean(Span period) {
         return integral(period.from(), period.to(), 0) / period.millis() / coverage(period);
     }
 }

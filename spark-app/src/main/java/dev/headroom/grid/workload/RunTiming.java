@@ -1,4 +1,4 @@
-package dev.headroom.grid.study;
+package dev.headroom.grid.workload;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -47,6 +47,9 @@ public final class ValidationSummary {
                     number(figure.publishedRecipe(), decimals),
                     number(figure.defaultRecipe(), decimals),
                     figure.publishedRecipe() == null ? "" : figure.agrees() ? "agrees" : "differs");
+            if (figure.reading() != null) {
+                text.line("    %s", figure.reading());
+            }
         }
         text.line("\n" + format, "Rows", "release", "input", "", "");
         result.files()

@@ -38,13 +38,15 @@ public record ValidationResult(
      *
      * @param published text, so that it keeps its digits
      * @param agrees whether the published recipe's figure, rounded to those digits, is the same
+     * @param reading where the publishers do not define their figure, what we take it to be; it then counts for no verdict
      */
     public record Figure(
             String field,
             String published,
             @Nullable Double publishedRecipe,
             @Nullable Double defaultRecipe,
-            boolean agrees) {}
+            boolean agrees,
+            @Nullable String reading) {}
 
     /** The data rows in the files of one name, in the full release and in the input. */
     public record FileRows(String file, long releaseRows, long inputRows) {}
@@ -65,7 +67,8 @@ public record ValidationResult(
             double gpuHoursUsed,
             @Nullable Double medianUtilization,
             @Nullable Double zeroJobsPct,
-            @Nullable Double underMinuteJobsPct) {}
+            @Nullable Double underMinuteJobsPct,
+            long jobsUnderSixtyPct) {}
 
     /**
      * A published flexibility study beside ours. Its figures are approximate, so they count for no verdict.

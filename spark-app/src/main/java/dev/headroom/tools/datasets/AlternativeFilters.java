@@ -37,12 +37,14 @@ final class AlternativeFilters implements Summary<AlternativeFilters.Measured, A
         private final DurationPercentiles spread = new DurationPercentiles();
         private long atZero;
         private long underMinute;
+        private long underSixty;
 
         void add(Measured job) {
             use.add(job.utilization(), job.hoursRequested(), job.hoursUsed());
             spread.add(PARTS * job.utilization());
             atZero += job.utilization() == 0 ? 1 : 0;
             underMinute += job.seconds() < 60 ? 1 : 0;
+            underSixty += Numbers.below(job.utilization(), 0.6) ? 1 : 0;
         }
 
         void merge(KeptJobs other) {
@@ -50,6 +52,7 @@ final class AlternativeFilters implements Summary<AlternativeFilters.Measured, A
             spread.merge(other.spread);
             atZero += other.atZero;
             underMinute += other.underMinute;
+            underSixty += other.underSixty;
         }
 
         ValidationResult.Filter figures(String name) {
@@ -63,7 +66,8 @@ final class AlternativeFilters implements Summary<AlternativeFilters.Measured, A
                     use.figures().gpuHoursUsed(),
                     /* medianUtilization= */ jobs == 0 ? null : spread.percentile(0.5) / PARTS,
                     /* zeroJobsPct= */ Numbers.ratio((double) atZero, jobs),
-                    /* underMinuteJobsPct= */ Numbers.ratio((double) underMinute, jobs));
+                    /* underMinuteJobsPct= */ Numbers.ratio((double) underMinute, jobs),
+                    /* jobsUnderSixtyPct= */ underSixty);
         }
     }
 

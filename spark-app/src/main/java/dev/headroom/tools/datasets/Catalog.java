@@ -49,7 +49,9 @@ public final class Catalog {
                         entry,
                         "published",
                         figure -> new Dataset.Published(
-                                figure.getString("field"), new BigDecimal(figure.getString("value")))),
+                                figure.getString("field"),
+                                new BigDecimal(figure.getString("value")),
+                                figure.hasPath("reading") ? figure.getString("reading") : null)),
                 entry.hasPath("paper") ? paper(entry.getConfig("paper")) : null);
     }
 

@@ -48,7 +48,8 @@ public record Dataset(
             String credit, String cluster, String from, String to, List<ValidationResult.CallFigure> figures) {}
 
     /** A field of the ACE result or of a filter's figures, with the digits that were published. */
-    public record Published(String field, BigDecimal value) {
+    public record Published(
+            String field, BigDecimal value, @Nullable String reading) {
         boolean agreesWith(@Nullable Double measured) {
             return measured != null
                     && BigDecimal.valueOf(measured)

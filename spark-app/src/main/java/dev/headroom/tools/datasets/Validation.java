@@ -142,7 +142,12 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
                     Double ours = published == null ? null : published.figure(figure.field());
                     Double usual = byDefault == null ? null : byDefault.figure(figure.field());
                     return new ValidationResult.Figure(
-                            figure.field(), figure.value().toPlainString(), ours, usual, figure.agreesWith(ours));
+                            figure.field(),
+                            figure.value().toPlainString(),
+                            ours,
+                            usual,
+                            figure.agreesWith(ours),
+                            figure.reading());
                 })
                 .toList();
         List<String> reasons = new ArrayList<>(release.doubts());
@@ -188,7 +193,7 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
                 .filter(settings::isChosen)
                 .forEach(key -> reasons.add("The setting " + key + " is no part of the published recipe."));
         List<String> differing = figures.stream()
-                .filter(figure -> !figure.agrees())
+                .filter(figure -> !figure.agrees() && figure.reading() == null)
                 .map(ValidationResult.Figure::field)
                 .toList();
         if (!differing.isEmpty()) {

@@ -86,8 +86,8 @@ class ValidationTest extends SparkTest {
                 "R",
                 true,
                 List.of(
-                        new Dataset.Published("jobs_analyzed", new BigDecimal("4")),
-                        new Dataset.Published("gpu_efficiency_rate", new BigDecimal(score))),
+                        new Dataset.Published("jobs_analyzed", new BigDecimal("4"), null),
+                        new Dataset.Published("gpu_efficiency_rate", new BigDecimal(score), null)),
                 null);
     }
 
@@ -130,9 +130,14 @@ class ValidationTest extends SparkTest {
         // is.
         assertThat(result.figures())
                 .contains(
-                        new Figure("median_utilization", "0.1600", 0.3, 0.5, false),
-                        new Figure("zero_jobs_pct", "0.3327", 0.25, 0.0, false),
-                        new Figure("under_minute_jobs_pct", "0.4095", 0.0, 0.0, false));
+                        new Figure("median_utilization", "0.1600", 0.3, 0.5, false, null),
+                        new Figure("zero_jobs_pct", "0.3327", 0.25, 0.0, false, null),
+                        new Figure("under_minute_jobs_pct", "0.4095", 0.0, 0.0, false, null));
+        assertThat(result.figures())
+                .filteredOn(figure -> figure.reading() != null)
+                .extracting(Figure::published, Figure::publishedRecipe, Figure::defaultRecipe)
+                .containsExactly(tuple("65614", 3.0, 2.0));
+        assertThat(result.reasons()).noneMatch(reason -> reason.contains("sixty"));
         assertThat(result.filters())
                 .extracting(Filter::medianUtilization, Filter::zeroJobsPct, Filter::underMinuteJobsPct)
                 .startsWith(tuple(0.1, 0.4, 0.4), tuple(0.3, 0.25, 0.25));
@@ -203,7 +208,7 @@ class ValidationTest extends SparkTest {
         String store = folder.resolve("store").toString();
         headroom().ingest(trace.toString(), store, WriteMode.CREATE);
         ValidationResult result = headroom().validate(MIT, store);
-        assertThat(result.figures().get(0)).isEqualTo(new Figure("jobs_analyzed", "73367", null, 3.0, false));
+        assertThat(result.figures().get(0)).isEqualTo(new Figure("jobs_analyzed", "73367", null, 3.0, false, null));
         assertThat(result.reasons()).last().asString().contains("input.recipe published");
         assertThatThrownBy(() -> headroom().validate("philly", store))
                 .isInstanceOf(InputException.class)

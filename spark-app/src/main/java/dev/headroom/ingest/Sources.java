@@ -5,6 +5,7 @@ import dev.headroom.core.Text;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.format.claw.ClawSource;
 import dev.headroom.ingest.format.dcgm.DcgmSource;
+import dev.headroom.ingest.format.helios.AcmeSource;
 import dev.headroom.ingest.format.helios.HeliosSource;
 import dev.headroom.ingest.format.jobtable.JobTableSource;
 import dev.headroom.ingest.format.kubernetes.KubernetesSource;
@@ -31,6 +32,7 @@ final class Sources {
             new SacctSource(),
             new DcgmSource(),
             new KubernetesSource(),
+            new AcmeSource(),
             new HeliosSource(),
             new SwfSource());
 

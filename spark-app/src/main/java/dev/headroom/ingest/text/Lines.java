@@ -129,6 +129,11 @@ public final class Lines {
         return end;
     }
 
+    /** Returns where the line starts in its file. */
+    public long offset() {
+        return bufferOffset + start;
+    }
+
     /** False for a last line without a line end, which may be cut short. */
     public boolean terminated() {
         return terminated;

@@ -28,7 +28,7 @@ public final class HeliosSource implements Source {
     private static final List<String> JOB_COLUMNS = List.of("job_id", "gpu_num", "submit_time", "duration");
     private static final List<String> MARKS = List.of("job_id", "vc", "gpu_num", "state", "submit_time", "duration");
     private static final List<String> CAPACITY_COLUMNS = List.of("date", "total");
-    private static final ZoneId CHINA = ZoneId.of("Asia/Shanghai");
+    static final ZoneId CHINA = ZoneId.of("Asia/Shanghai");
 
     @Override
     public String name() {
@@ -83,6 +83,8 @@ public final class HeliosSource implements Source {
 
     static SplitParser<Attempt> jobs(InputFile file, Settings settings, String cluster, ZoneId zone) {
         DelimitedTable table = DelimitedTable.require(file, settings, JOB_COLUMNS);
+        // Acme's duration includes the wait in one of its clusters, so its start and end decide.
+        boolean acme = table.header().has("gpu_time") && table.header().has("start_time");
         return TimeReader.parser(
                 file,
                 settings,
@@ -91,12 +93,13 @@ public final class HeliosSource implements Source {
                     Instant submitted = row.time("submit_time", times);
                     Instant start = row.optionalTime("start_time", times);
                     Instant end = row.optionalTime("end_time", times);
-                    Double duration = Cells.isMissing(row.cell("duration")) ? null : row.seconds("duration", 1);
+                    Double duration = acme || Cells.isMissing(row.cell("duration")) ? null : row.seconds("duration", 1);
                     Optional<JobState> state = JobState.parse(row.cell("state"));
                     Attempt attempt = Attempt.of(cluster, row.id("job_id"), Long.toString(submitted.getEpochSecond()))
                             .idReusable()
                             .user(row.cell("user"))
                             .partition(row.cell("vc"))
+                            .jobName(acme ? row.cell("type") : null)
                             .state(state.orElse(JobState.UNKNOWN))
                             .gpus(row.amount("gpu_num"))
                             .cpus(row.optionalAmount("cpu_num"))

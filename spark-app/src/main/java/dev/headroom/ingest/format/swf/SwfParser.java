@@ -1,5 +1,7 @@
 package dev.headroom.ingest.format.swf;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Text;
 import dev.headroom.ingest.files.ParseOutput;
 import dev.headroom.ingest.files.SplitInput;
@@ -12,7 +14,6 @@ import dev.headroom.model.JobState;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -23,10 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param originSeconds the Unix time from which submit times count
  * @param statusKnown false for a log whose status field was never filled in
- * @param summarised whether a preempted job has a line for the whole beside those for its parts
+ *
  */
-record SwfParser(String cluster, long originSeconds, boolean statusKnown, boolean summarised)
-        implements SplitParser<Attempt> {
+record SwfParser(String cluster, long originSeconds, boolean statusKnown) implements SplitParser<SwfLine> {
     static final int FIELDS = 18;
     static final int SUBMIT = 1;
     static final int STATUS = 10;
@@ -49,7 +49,7 @@ record SwfParser(String cluster, long originSeconds, boolean statusKnown, boolea
     }
 
     @Override
-    public void parse(SplitInput in, ParseOutput<Attempt> out) throws IOException {
+    public void parse(SplitInput in, ParseOutput<SwfLine> out) throws IOException {
         for (Lines lines = Lines.of(in); lines.next(); ) {
             String line = lines.text();
             List<String> fields = fields(line);
@@ -59,10 +59,14 @@ record SwfParser(String cluster, long originSeconds, boolean statusKnown, boolea
                 } else if (fields.size() < FIELDS) {
                     throw new BadRow("the line has " + Text.count(fields.size(), "field") + ", not " + FIELDS
                             + (lines.terminated() ? "" : "; the file is probably cut short"));
-                } else if (summarised && Set.of("2", "3", "4").contains(fields.get(STATUS))) {
-                    out.skip("part of a job that has its own line");
                 } else {
-                    out.row(attempt(fields));
+                    out.row(new SwfLine(
+                            attempt(fields),
+                            requireNonNullElse(value(fields, STATUS, "the status"), -1.0)
+                                    .intValue(),
+                            value(fields, WAIT, "the wait"),
+                            in.split().path(),
+                            lines.offset()));
                 }
             } catch (BadRow e) {
                 out.reject(lines.number(), e.reason(), line);

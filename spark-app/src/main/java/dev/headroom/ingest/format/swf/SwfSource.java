@@ -11,7 +11,6 @@ import dev.headroom.ingest.files.SplitInput;
 import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.Lines;
-import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.FileRole;
 import java.io.IOException;
@@ -60,7 +59,10 @@ public final class SwfSource implements Source {
 
     @Override
     public void read(List<InputFile> files, ParseRunner runner) {
-        runner.add(runner.parse(files, FileRole.JOBS, Attempt.class, file -> parser(file, runner)));
+        runner.addJoined(
+                runner.parse(files, FileRole.JOBS, SwfLine.class, file -> parser(file, runner)),
+                SwfLine::job,
+                (lines, note) -> SwfLine.attempts(lines));
     }
 
     private static SwfParser parser(InputFile file, ParseRunner runner) {
@@ -85,8 +87,7 @@ public final class SwfSource implements Source {
         if (!statusKnown) {
             runner.warn(FormatWarning.SWF_NO_STATUS.of(Message.file(file.fileName())));
         }
-        boolean summarised = comment(file, "Preemption").orElse("").equalsIgnoreCase("Double");
-        return new SwfParser(cluster, origin, statusKnown, summarised);
+        return new SwfParser(cluster, origin, statusKnown);
     }
 
     private static void keepZone(InputFile file, String zone, ParseRunner runner) {

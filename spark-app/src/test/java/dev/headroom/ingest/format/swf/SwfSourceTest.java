@@ -9,7 +9,6 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Wording;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.InputReader;
-import dev.headroom.ingest.files.Parsed;
 import dev.headroom.ingest.format.Mutations;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
@@ -77,15 +76,27 @@ class SwfSourceTest extends SparkTest {
                 .map(part -> "1 0 0 " + part.replace(" ", " 1 -1 -1 1 60 -1 ") + " 1 1 1 1 1 -1 -1\n")
                 .collect(Collectors.joining());
 
-        assertThat(Parsed.of("a.swf", log, file -> new SwfParser("a", 0, true, true))
-                        .records())
+        assertThat(tables(Settings.defaults(), write("a.swf", log)).attempts().collect())
                 .extracting(Attempt::runSeconds)
                 .containsExactly(30.0);
     }
 
     @Test
+    void aLaterPartWaitsFromTheEndOfThePartBeforeIt() {
+        String log = Stream.of("100 5 10 2", "-1 20 10 2", "-1 20 10 2", "-1 0 7 4")
+                .map(part -> "1 " + part.replaceFirst(" (\\d)$", " 1 -1 -1 1 60 -1 $1") + " 1 1 1 1 1 -1 -1\n")
+                .collect(Collectors.joining());
+        List<Job> jobs = tables(Settings.defaults(), write("a.swf", log)).jobs().collect();
+
+        assertThat(jobs).extracting(Job::state, Job::runSeconds).containsExactly(tuple(JobState.FAILED, 37.0));
+        assertThat(jobs.get(0).runs())
+                .extracting(run -> run.startTime().getEpochSecond())
+                .containsExactly(105L, 135L, 165L, 175L);
+    }
+
+    @Test
     void survivesDamage() {
-        Mutations.checkLines("a.swf", LOG.repeat(2), file -> new SwfParser("a", 0, true, false));
+        Mutations.checkLines("a.swf", LOG.repeat(2), file -> new SwfParser("a", 0, true));
     }
 
     @ParameterizedTest

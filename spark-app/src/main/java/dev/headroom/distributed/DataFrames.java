@@ -41,7 +41,16 @@ public final class DataFrames {
 
     /** Reads files that {@link ParquetTable} wrote with Spark SQL. A column that a file lacks is null. */
     public static Dataset<Row> scan(SparkScope scope, Class<? extends Record> type, List<Path> files) {
-        return scan(scope, (StructType) sqlType(RecordCodec.of(type)), Map.of(), files);
+        return scan(scope.spark(), (StructType) sqlType(RecordCodec.of(type)), Map.of(), files);
+    }
+
+    /** Spark's own scan of a user's files. Only its row-wise reader takes a column of an unknown type as a number or as bytes. */
+    public static Dataset<Row> scanAs(SparkScope scope, StructType columns, List<Path> files) {
+        SparkSession session = scope.spark().newSession();
+        session.conf().set("spark.sql.parquet.enableVectorizedReader", false);
+        session.conf().set("spark.sql.caseSensitive", true);
+        session.conf().set("spark.sql.datetime.java8API.enabled", true);
+        return scan(session, columns, Map.of("int96RebaseMode", "CORRECTED"), files);
     }
 
     /** Reads files that {@link SampleTable} wrote with Spark SQL. They lie in folders named month=MONTH. */
@@ -55,19 +64,18 @@ public final class DataFrames {
                         ? DataTypes.createStructField(field.name(), DataTypes.StringType, true)
                         : field)
                 .toList());
-        return scan(scope, stored, Map.of("basePath", folder.toString()), files)
+        return scan(scope.spark(), stored, Map.of("basePath", folder.toString()), files)
                 .select(Stream.of(fields)
                         .map(field -> col(field.name()).cast(field.dataType()))
                         .toArray(Column[]::new));
     }
 
     private static Dataset<Row> scan(
-            SparkScope scope, StructType columns, Map<String, String> options, List<Path> files) {
+            SparkSession spark, StructType columns, Map<String, String> options, List<Path> files) {
         if (files.isEmpty()) {
-            return scope.spark().createDataFrame(List.<Row>of(), columns);
+            return spark.createDataFrame(List.<Row>of(), columns);
         }
-        return scope.spark()
-                .read()
+        return spark.read()
                 .schema(columns)
                 .options(options)
                 // These override the session's settings: dates are proleptic Gregorian, and a lost file is an error.

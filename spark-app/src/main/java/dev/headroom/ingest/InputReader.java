@@ -8,9 +8,11 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.ingest.files.FrameSource;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.InputFinder;
 import dev.headroom.ingest.files.InputSettings;
+import dev.headroom.ingest.files.ParquetInput;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.Staging;
@@ -50,6 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class InputReader {
     private static final int NAMES_SHOWN = 3;
 
+    private final SparkScope scope;
     private final Settings settings;
     private final ParseRunner runner;
     private final InputFinder finder;
@@ -59,13 +62,27 @@ public final class InputReader {
     private boolean syntheticFrame;
 
     private InputReader(SparkScope scope, Settings settings, @Nullable StoredInputs stored) {
+        this.scope = scope;
         this.stored = stored;
         check(settings);
         this.settings = settings;
         runner = new ParseRunner(scope, settings);
         Staging staging = new Staging(scope.storage(), settings);
         scope.onClose(staging::close);
-        finder = new InputFinder(scope.storage(), staging);
+        finder = new InputFinder(
+                scope.storage(), staging, columns -> frameSource(columns).isPresent());
+    }
+
+    /** The format that reads a DataFrame with these columns, if the settings leave the choice to the columns. */
+    private Optional<FrameSource> frameSource(List<String> columns) {
+        String named = runner.input().source();
+        return Sources.ALL.stream()
+                .filter(source -> named == null || source.name().equalsIgnoreCase(named))
+                .filter(source -> runner.input().path() == null
+                        && TextSettings.of(settings).columns().isEmpty())
+                .flatMap(source -> source instanceof FrameSource frames ? Stream.of(frames) : Stream.empty())
+                .filter(source -> source.recognises(columns, settings))
+                .findFirst();
     }
 
     /** Refuses any bad value among the settings for reading, and opens no file. */
@@ -104,7 +121,7 @@ public final class InputReader {
                 TelemetryFrame.read("the DataFrame", first, reader.runner);
             } else {
                 reader.runner.holds(jobs);
-                jobs.read(scope, first, reader.runner);
+                jobs.read(scope, "the DataFrame", first, reader.runner);
             }
         }
         if (telemetry != null && !OwnFrames.read("the DataFrame of telemetry", telemetry, reader.runner)) {
@@ -168,7 +185,17 @@ public final class InputReader {
                                 .map(InputFile::offered)
                                 .toList(),
                         settings);
-        filesBySource.forEach((source, files) -> {
+        filesBySource.forEach((source, all) -> {
+            if (source instanceof FrameSource frames) {
+                ParquetInput.read(
+                        scope,
+                        all.stream()
+                                .filter(file -> file.parquet() != null && !known.containsKey(file.offered()))
+                                .toList(),
+                        (name, frame) -> frames.read(scope, name, frame, runner));
+            }
+            List<InputFile> files =
+                    all.stream().filter(file -> file.parquet() == null).toList();
             List<InputFile> held = files.stream()
                     .filter(file -> known.containsKey(file.offered()))
                     .toList();
@@ -198,10 +225,13 @@ public final class InputReader {
                         .toList();
         List<String> ignored = new ArrayList<>();
         for (InputFile file : found.files()) {
-            Source source = candidates.stream()
-                    .filter(candidate -> candidate.recognises(file, settings))
-                    .findFirst()
-                    .orElse(file.named() ? named : null);
+            ParquetInput parquet = file.parquet();
+            Source source = parquet != null
+                    ? frameSource(parquet.names()).orElseThrow()
+                    : candidates.stream()
+                            .filter(candidate -> candidate.recognises(file, settings))
+                            .findFirst()
+                            .orElse(file.named() ? named : null);
             if (source == null && !assigned.contains(file.path())) {
                 ignored.add(file.name());
             } else if (source != null && assigned.add(file.path())) {

@@ -1,6 +1,7 @@
 package dev.headroom.ingest.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.core.Decoding;
 import dev.headroom.store.OfferedFile;
@@ -16,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A file ready to parse: not packed, not empty, not UTF-16, with lines that end in LF or CRLF. */
 public final class InputFile {
@@ -29,6 +31,7 @@ public final class InputFile {
     private final boolean named;
     private final Supplier<InputStream> content;
     private final int maxLineBytes;
+    private @Nullable ParquetInput parquet;
 
     /** The heads of thousands of files would fill the driver's heap. */
     private SoftReference<String> head = new SoftReference<>(null);
@@ -53,6 +56,20 @@ public final class InputFile {
     /** A file that is held in memory; no task can read it. */
     public static InputFile of(String name, Path path, byte[] content) {
         return new InputFile(name, path, content.length, name, () -> new ByteArrayInputStream(content), 1 << 30, true);
+    }
+
+    /** A Parquet file that is to be read as a DataFrame. As text it shows only the names of its columns. */
+    static InputFile ofParquet(String name, Path path, long length, String fingerprint, ParquetInput columns) {
+        byte[] header = (String.join(",", columns.names()) + "\n").getBytes(UTF_8);
+        InputFile file =
+                new InputFile(name, path, length, fingerprint, () -> new ByteArrayInputStream(header), 1 << 30, true);
+        file.parquet = columns;
+        return file;
+    }
+
+    /** Null for a file of text. */
+    public @Nullable ParquetInput parquet() {
+        return parquet;
     }
 
     /** Reads the file on the driver, for what its parser must know first and its head cannot tell. No row is counted. */

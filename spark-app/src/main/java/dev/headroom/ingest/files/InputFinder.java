@@ -1,7 +1,6 @@
 package dev.headroom.ingest.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.core.Decoding;
 import dev.headroom.core.InputException;
@@ -36,6 +35,7 @@ public final class InputFinder {
 
     private final Storage storage;
     private final Staging staging;
+    private final Predicate<List<String>> readAsFrame;
     private final Map<Path, Found> originals = new LinkedHashMap<>();
     private boolean syntheticMarker;
 
@@ -45,6 +45,12 @@ public final class InputFinder {
     private record Search(Predicate<String> wanted, Found found) {}
 
     public InputFinder(Storage storage, Staging staging) {
+        this(storage, staging, columns -> false);
+    }
+
+    /** @param readAsFrame tells by its columns whether a Parquet file is read as a DataFrame */
+    public InputFinder(Storage storage, Staging staging, Predicate<List<String>> readAsFrame) {
+        this.readAsFrame = readAsFrame;
         this.storage = storage;
         this.staging = staging;
     }
@@ -172,9 +178,19 @@ public final class InputFinder {
 
             if (unusable.isPresent()) {
                 search.found().unusable().add(name + " " + unusable.get());
-            } else if (ParquetRows.isParquet(head)) {
-                staging.countPacked(depth == 0 ? length : 0);
-                examine(name, ParquetRows.stage(name, path, length, storage, staging), named, depth + 1, search);
+            } else if (ParquetInput.isParquet(head)) {
+                ParquetInput input = ParquetInput.of(name, path, storage);
+                // Spark passes over a file whose name begins like that of a marker.
+                if (readAsFrame.test(input.names()) && !path.getName().matches("[_.].*")) {
+                    search.found()
+                            .files()
+                            .add(InputFile.ofParquet(name, path, length, fingerprint(head, in, length), input));
+                } else {
+                    staging.countPacked(depth == 0 ? length : 0);
+                    Path text = ParquetRows.stage(
+                            name, path, input, storage, staging.allowanceFor(name, () -> length), staging);
+                    examine(name, text, named, depth + 1, search);
+                }
             } else if (Archives.isPacked(head)) {
                 staging.countPacked(depth == 0 ? length : 0);
                 List<Archives.Member> members =

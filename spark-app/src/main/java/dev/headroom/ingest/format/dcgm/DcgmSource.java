@@ -6,9 +6,10 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Warning;
+import dev.headroom.distributed.SparkScope;
+import dev.headroom.ingest.files.FrameSource;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
-import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.SplitParser;
 import dev.headroom.ingest.text.TimeReader;
 import dev.headroom.model.FileRole;
@@ -17,10 +18,12 @@ import dev.headroom.result.InputPath;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** GPU time series: Prometheus's JSON, exposition text, CSV, and logs of nvidia-smi and dcgmi. */
-public final class DcgmSource implements Source {
+public final class DcgmSource implements FrameSource {
     @Override
     public String name() {
         return "dcgm";
@@ -58,6 +61,16 @@ public final class DcgmSource implements Source {
     @Override
     public void read(List<InputFile> files, ParseRunner runner) {
         requireValues(readAs(null, files, runner), runner);
+    }
+
+    @Override
+    public boolean recognises(List<String> columns, Settings settings) {
+        return TelemetryFrame.namesEverySeries(columns, TelemetrySettings.of(settings));
+    }
+
+    @Override
+    public void read(SparkScope scope, String name, Dataset<Row> frame, ParseRunner runner) {
+        TelemetryFrame.read(name, frame, runner);
     }
 
     static void requireValues(List<InputCounts> counts, ParseRunner runner) {

@@ -24,6 +24,15 @@ public final class TelemetryFrame {
                 > 1;
     }
 
+    /** Tells whether a table needs nothing but its own columns. Otherwise its file's name may tell the host. */
+    static boolean namesEverySeries(List<String> names, TelemetrySettings telemetry) {
+        TableHeader header = new TableHeader(names);
+        List<String> hostLabels = telemetry.exporters().labelNames(LabelKind.HOST);
+        return TelemetryCsvLayout.score(header, true, telemetry) > 1
+                && TelemetryCsvLayout.columns(header, telemetry).namesGpu()
+                && names.stream().map(SeriesLabels::plain).anyMatch(hostLabels::contains);
+    }
+
     public static void read(String name, Dataset<Row> frame, ParseRunner runner) {
         Settings settings = runner.settings();
         TelemetrySettings telemetry = TelemetrySettings.of(settings);

@@ -16,7 +16,6 @@ import org.apache.spark.sql.Row;
 
 /** A job table in a DataFrame. Its values become the cells that a file would hold, so that one set of rules reads both. */
 final class JobFrame {
-    static final String NAME = "the DataFrame";
 
     private JobFrame() {}
 
@@ -43,16 +42,16 @@ final class JobFrame {
         }
     }
 
-    static Records<Attempt> parse(SparkScope scope, Dataset<Row> frame, ParseRunner runner) {
+    static Records<Attempt> parse(SparkScope scope, String name, Dataset<Row> frame, ParseRunner runner) {
         FrameCells cells = FrameCells.of(frame, 0, runner::warn);
         List<String> names = cells.names();
-        JobColumns.require(NAME, names);
+        JobColumns.require(name, names);
         JobColumns columns = new JobColumns(names);
         Records<Line> lines = lines(scope, frame, cells, columns);
         StyleDetector evidence =
                 lines.summarize(() -> new Survey(columns, new StyleDetector())).evidence();
-        JobReader reader = JobReader.of(evidence.style(NAME, runner.settings(), false), runner.settings());
-        return runner.parseRows(NAME, lines.rdd(), FileRole.JOBS, Attempt.class, out -> (row, line) -> {
+        JobReader reader = JobReader.of(evidence.style(name, runner.settings(), false), runner.settings());
+        return runner.parseRows(name, lines.rdd(), FileRole.JOBS, Attempt.class, out -> (row, line) -> {
             try {
                 reader.read(row.under(columns), out);
             } catch (BadRow e) {

@@ -5,9 +5,9 @@ import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.ingest.files.FrameSource;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
-import dev.headroom.ingest.files.Source;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.FileRole;
 import dev.headroom.result.InputPath;
@@ -19,7 +19,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** A row or a JSON object for each job, with its id, GPUs requested and used, duration and state. */
-public final class JobTableSource implements Source {
+public final class JobTableSource implements FrameSource {
     @Override
     public String name() {
         return "job-table";
@@ -73,10 +73,15 @@ public final class JobTableSource implements Source {
         add(files.get(0).name(), rows, runner, earlier);
     }
 
-    /** Reads a DataFrame by the rules of a file. */
-    public void read(SparkScope scope, Dataset<Row> jobs, ParseRunner runner) {
+    @Override
+    public boolean recognises(List<String> columns, Settings settings) {
+        return new JobColumns(columns).present().containsAll(JobColumn.REQUIRED);
+    }
+
+    @Override
+    public void read(SparkScope scope, String name, Dataset<Row> jobs, ParseRunner runner) {
         int earlier = runner.counts().size();
-        add(JobFrame.NAME, JobFrame.parse(scope, jobs, runner), runner, earlier);
+        add(name, JobFrame.parse(scope, name, jobs, runner), runner, earlier);
     }
 
     private static void add(String name, Records<Attempt> rows, ParseRunner runner, int earlier) {

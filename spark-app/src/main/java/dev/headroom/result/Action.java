@@ -36,8 +36,7 @@ public record Action(
         FEED_GPUS,
         FAILED_RUNS,
         EARLY_FAILURES,
-        /** Only in results of earlier releases; binding is now a hint in {@link #FEED_GPUS}. */
-        GPU_BIND,
+
         TIME_LIMITS,
         QUOTA,
         CARBON_ACCOUNTING,
@@ -47,7 +46,7 @@ public record Action(
         public Stage stage() {
             return switch (this) {
                 case RELEASE_IDLE, FEWER_GPUS, SHARE_GPUS, FEED_GPUS, FAILED_RUNS, EARLY_FAILURES -> Stage.JOBS;
-                case GPU_BIND, TIME_LIMITS, QUOTA -> Stage.SCHEDULER;
+                case TIME_LIMITS, QUOTA -> Stage.SCHEDULER;
                 case CARBON_ACCOUNTING, COOLING -> Stage.FACILITY;
                 case HARDWARE -> Stage.PURCHASES;
             };

@@ -78,7 +78,7 @@ class AtlasTest extends SparkTest {
                 assess(
                         changing(action, job -> Optional.of(job.on(1.0 / figureIn(action.advice(), "Put (\\d) pods")))),
                         site);
-            case FEED_GPUS, GPU_BIND -> assess(changing(action, job -> Optional.of(job.at(0.8))), site);
+            case FEED_GPUS -> assess(changing(action, job -> Optional.of(job.at(0.8))), site);
             case TIME_LIMITS ->
                 assess(
                         changing(

@@ -163,7 +163,7 @@ class ApiTest extends SparkTest {
             assertThat(questions)
                     .allSatisfy(question -> assertThatThrownBy(question)
                             .isInstanceOf(InputException.class)
-                            .hasMessageContaining("may be damaged"));
+                            .hasMessageContaining("damaged"));
         }
         assertThatThrownBy(() -> headroom().read(List.of())).hasMessage("the list of inputs is empty");
     }

@@ -90,7 +90,7 @@ public record Attempt(
     }
 
     public AttemptBuilder toBuilder() {
-        return new AttemptBuilder(this, jobId);
+        return new AttemptBuilder(this, cluster, jobId);
     }
 
     public boolean ran() {
@@ -138,7 +138,11 @@ public record Attempt(
 
     /** The same attempt of another job, for a record that stands for several. */
     public Attempt withJobId(String id) {
-        return new AttemptBuilder(this, id).build();
+        return new AttemptBuilder(this, cluster, id).build();
+    }
+
+    public Attempt withCluster(String name) {
+        return new AttemptBuilder(this, name, jobId).build();
     }
 
     /** As telemetry shows it to have run on after its record was made. */

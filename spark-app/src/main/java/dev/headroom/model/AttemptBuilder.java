@@ -48,8 +48,8 @@ public final class AttemptBuilder {
         this.attemptId = attemptId;
     }
 
-    AttemptBuilder(Attempt from, String jobId) {
-        this(from.cluster(), jobId, from.attemptId());
+    AttemptBuilder(Attempt from, String cluster, String jobId) {
+        this(cluster, jobId, from.attemptId());
         labels.addAll(from.labels());
         measurements.addAll(from.measurements());
         rawId = from.rawId();

@@ -104,6 +104,26 @@ public final class ClusterActivity implements Serializable {
                 new Span(before == 0 ? Long.MIN_VALUE : from, after == 0 ? Long.MAX_VALUE : to));
     }
 
+    /**
+     * Adds the times between a scheduler's exports to the gaps, however short they are. One in which runs end at their
+     * usual rate is covered by other records.
+     */
+    public CoveredTime withExportGaps(CoveredTime time, List<Span> exportGaps) {
+        List<ActiveHour> all = List.copyOf(new TreeMap<>(hours).values());
+        double usualRate = (double) all.stream().mapToLong(ActiveHour::ends).sum() / activeMillis(all);
+        List<Span> missing = new ArrayList<>(time.gaps());
+        for (Span gap : exportGaps) {
+            long ends = all.stream()
+                    .filter(hour -> hour.earliest > gap.from() + HOUR && hour.latest < gap.to() - HOUR)
+                    .mapToLong(ActiveHour::ends)
+                    .sum();
+            if ((double) ends <= THIN * usualRate * (double) gap.millis()) {
+                missing.add(gap);
+            }
+        }
+        return new CoveredTime(time.span(), time.span().without(time.span().without(missing)), time.bounds());
+    }
+
     /** Long silences in which little runs, in order. A cluster that one great job fills is silent too, and is no gap. */
     private static Set<Span> gaps(List<ActiveHour> all) {
         long[] loads = all.stream().mapToLong(ActiveHour::load).toArray();

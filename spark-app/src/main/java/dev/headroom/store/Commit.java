@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
- * One run's change to a store. It writes files of its own and then takes the next manifest's name, so that the earlier
- * state stays whole until then, and of two runs only one can succeed.
+ * One commit to a store. It writes new files, and then publishes the next manifest. Readers see the earlier state until
+ * then, and of two concurrent commits only one can succeed.
  */
 final class Commit implements AutoCloseable {
     private final Storage storage;
@@ -27,9 +27,9 @@ final class Commit implements AutoCloseable {
     private final Outputs outputs;
     private final int generation;
     private final String run;
-    private boolean mayHaveLanded;
+    private boolean mayBePublished;
 
-    /** Fails now if the store could not be written. */
+    /** Checks at once that the store can be written. */
     Commit(Storage storage, Path root, WriteMode mode) {
         this.storage = storage;
         this.root = root;
@@ -56,14 +56,14 @@ final class Commit implements AutoCloseable {
         return generation;
     }
 
-    /** How the paths of this run's files begin, for a table or a folder in one. */
-    TaskFunction<String, String> stems() {
+    /** Returns the function that gives the path prefix of this commit's files in a table. */
+    TaskFunction<String, String> pathPrefixes() {
         String name = run;
-        return table -> StoreFolder.stem(table, name);
+        return table -> StoreFolder.pathPrefix(table, name);
     }
 
-    /** Makes the manifest the store's state, and gives warnings of what went wrong only afterwards. */
-    List<Warning> land(Manifest manifest) throws IOException {
+    /** Publishes the manifest. Returns warnings about the clean-up that follows, which cannot undo the commit. */
+    List<Warning> publish(Manifest manifest) throws IOException {
         byte[] text = ManifestText.write(manifest);
         Path draft = folder.draft(run);
         storage.write(draft, out -> out.write(text));
@@ -76,12 +76,12 @@ final class Commit implements AutoCloseable {
                         .filter(file -> StoreFolder.generationOf(file) == generation)
                         .flatMap(file -> Stream.of(
                                 file, file.getParent(), file.getParent().getParent()))));
-        // A run that was slow could find its name free again, as old manifests are removed. So is its draft, before
-        // them.
+        // Old manifests are deleted, so a slow run could find its manifest's name free again. Its draft is deleted
+        // before them, so it cannot publish after this check either.
         if (Manifest.latestGeneration(storage, root) >= generation) {
             throw new IOException("another run committed first");
         }
-        mayHaveLanded = true;
+        mayBePublished = true;
         try {
             if (!storage.publish(draft, Manifest.file(root, generation))) {
                 throw new IOException("its manifest could not be put in place");
@@ -89,11 +89,11 @@ final class Commit implements AutoCloseable {
             flush(Stream.of(root));
         } catch (IOException | RuntimeException e) {
             storage.discard(draft);
-            if (!landed(text, e)) {
+            if (!wasPublished(text, e)) {
                 throw e;
             }
         }
-        return folder.tidy(manifest);
+        return folder.cleanUp(manifest);
     }
 
     /** Forces local files and folders to the disk, since raw files may be deleted as soon as the commit is done. */
@@ -127,15 +127,15 @@ final class Commit implements AutoCloseable {
         }
     }
 
-    /** A refusal or a failure may be only a lost answer. A manifest that is not there may yet come, so its files stay. */
-    private boolean landed(byte[] text, Exception failure) {
+    /** Checks whether a publish that seemed to fail took effect. A manifest that is absent may still appear, so its files stay. */
+    private boolean wasPublished(byte[] text, Exception failure) {
         Path file = Manifest.file(root, generation);
         try {
             if (storage.status(file).isEmpty()) {
                 return false;
             }
-            mayHaveLanded = Arrays.equals(bytes(file), text);
-            return mayHaveLanded;
+            mayBePublished = Arrays.equals(bytes(file), text);
+            return mayBePublished;
         } catch (IOException | RuntimeException e) {
             throw new InputException(
                     "cannot tell whether the commit to " + Storage.display(root) + " took effect: " + e.getMessage()
@@ -144,9 +144,9 @@ final class Commit implements AutoCloseable {
         }
     }
 
-    /** What to tell the user of a failure to write or land. */
+    /** Turns a failure to write or publish into a message for the user. */
     RuntimeException explain(Exception failure) {
-        if (!mayHaveLanded && Manifest.latestGeneration(storage, root) >= generation) {
+        if (!mayBePublished && Manifest.latestGeneration(storage, root) >= generation) {
             return new InputException(
                     "another run committed to " + Storage.display(root)
                             + " first; this run changed nothing, so run it again",
@@ -158,7 +158,7 @@ final class Commit implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (!mayHaveLanded) {
+            if (!mayBePublished) {
                 folder.removeRun(run);
             }
             outputs.close();

@@ -7,13 +7,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
-/** Keeps the small files of many appends few, while a row is written again only each time that its file doubles. */
+/** Merges the small files that appends leave. A row is rewritten only when the size of its file doubles. */
 final class Compaction {
     private static final int LEAST_COMMITS = 4;
 
     private Compaction() {}
 
-    /** The files to write again as one: those of the smallest commits, none of which outweighs the smaller ones. */
+    /** Returns the files to merge: those of the smallest commits, up to the last that is no larger than all before it. */
     static List<Part> due(List<Part> parts, long fullRows) {
         List<List<Part>> commits = parts.stream()
                 .filter(part -> part.rows() < fullRows)

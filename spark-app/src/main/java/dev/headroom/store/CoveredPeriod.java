@@ -8,6 +8,7 @@ import dev.headroom.model.ClusterActivity;
 import dev.headroom.model.CoveredTime;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
+import dev.headroom.model.Provenance;
 import dev.headroom.model.Run;
 import dev.headroom.model.Span;
 import java.io.Serializable;
@@ -18,15 +19,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 
 /**
- * The time that the records really cover, for every command. Each cluster's GPU jobs have their own, as have its other
- * jobs; the period is all of these together.
+ * The time that the job records cover. It is found separately for each cluster's GPU jobs and for its other jobs, and
+ * the period is the union of those times.
  */
 public final class CoveredPeriod implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    /** How long before the first run its cluster's first submission is believed to be. */
+    /** A submission up to this long before a cluster's first run is taken to lie within the records. */
     private static final long FIRST_WAIT_MILLIS = Duration.ofDays(2).toMillis();
 
     private record JobKind(String cluster, boolean gpu) implements Serializable {}
@@ -38,12 +40,12 @@ public final class CoveredPeriod implements Serializable {
         this.asked = asked;
     }
 
-    /** In one pass, of the jobs and the window that are selected. */
-    public static CoveredPeriod find(Records<Job> jobs, JobSelection asked) {
-        return jobs.summarize(() -> new Finder(asked)).period();
+    /** Finds the period of the selected jobs in one pass. */
+    public static CoveredPeriod find(Records<Job> jobs, JobSelection asked, Provenance read) {
+        return jobs.summarize(() -> new Finder(asked)).period(read::exportGaps);
     }
 
-    /** That pass, for a caller that makes one anyway. */
+    /** Finds the period as one summary among others in a pass over the jobs. */
     public static final class Finder implements Summary<Job, Finder> {
         private static final long serialVersionUID = 1L;
 
@@ -69,22 +71,26 @@ public final class CoveredPeriod implements Serializable {
             other.activity.forEach((kind, hours) -> activity.merge(kind, hours, ClusterActivity::merge));
         }
 
-        public CoveredPeriod period() {
+        /** @param exportGaps gives the times that a cluster's exports leave out */
+        public CoveredPeriod period(Function<String, List<Span>> exportGaps) {
             CoveredPeriod period = new CoveredPeriod(asked);
-            activity.forEach(
-                    (kind, hours) -> period.times.put(kind, hours.covered(asked.from() != null, asked.to() != null)));
+            activity.forEach((kind, hours) -> period.times.put(
+                    kind,
+                    hours.withExportGaps(
+                            hours.covered(asked.from() != null, asked.to() != null),
+                            exportGaps.apply(kind.cluster()))));
             return period;
         }
     }
 
-    /** Empty where no selected run of this kind has a time. */
+    /** Returns the time covered for one kind of job, or nothing if no selected run of that kind has a time. */
     public Optional<CoveredTime> of(String cluster, boolean gpu) {
         return Optional.ofNullable(times.get(new JobKind(cluster, gpu)));
     }
 
     /**
-     * When submissions are known to be complete, for a replay. An earlier one, of a job that waited or ran into the
-     * period, says nothing of its own time; before --from, all count, since they fill the cluster.
+     * Returns the time in which all submissions are known, for a replay. Before it, only the jobs that reach into the period
+     * are known. If the user set the window's start, all earlier submissions count, since they fill the cluster.
      */
     public Span arrivals(String cluster, boolean gpu) {
         return of(cluster, gpu)
@@ -96,7 +102,7 @@ public final class CoveredPeriod implements Serializable {
                 .orElse(new Span(Long.MIN_VALUE, Long.MAX_VALUE));
     }
 
-    /** That of some kinds of job, each known by its cluster and by whether it has GPUs. */
+    /** Restricts the period to some kinds of job. The predicate gets the cluster, and whether the jobs have GPUs. */
     public CoveredPeriod only(BiPredicate<String, Boolean> wanted) {
         CoveredPeriod some = new CoveredPeriod(asked);
         some.times.putAll(times);
@@ -104,7 +110,7 @@ public final class CoveredPeriod implements Serializable {
         return some;
     }
 
-    /** The parts of one of a job's runs that are covered. */
+    /** Returns the parts of a job's run that lie within the period. */
     public List<Span> partsOf(Job job, Span run) {
         return of(job.cluster(), job.gpuJob()).map(time -> time.partsOf(run)).orElse(List.of(run));
     }
@@ -123,7 +129,7 @@ public final class CoveredPeriod implements Serializable {
         return times.values().stream().map(CoveredTime::span).reduce(Span::spanning);
     }
 
-    /** What no cluster covers of the span. */
+    /** Returns the parts of the span that no cluster's records cover. */
     public List<Span> gaps() {
         List<Span> covered = times.values().stream()
                 .flatMap(time -> time.partsOf(time.span()).stream())
@@ -131,7 +137,7 @@ public final class CoveredPeriod implements Serializable {
         return span().map(span -> span.without(covered)).orElse(List.of());
     }
 
-    /** The user's selection, whose window ends at the period's edges where runs lie beyond them. */
+    /** Returns the user's selection, with its window narrowed to the period where runs lie outside it. */
     public JobSelection selection() {
         Span span = span().orElse(Span.ALWAYS);
         boolean before = times.values().stream().anyMatch(time -> time.bounds().from() != Long.MIN_VALUE);
@@ -141,7 +147,7 @@ public final class CoveredPeriod implements Serializable {
                 after ? Instant.ofEpochMilli(span.to()) : asked.to());
     }
 
-    /** An empty count of what ran outside, to summarize the jobs with. It gives the period as results state it. */
+    /** Returns an empty summary that counts the runs outside the period, and gives the period in the form of results. */
     public OutsideTotals outside() {
         return new OutsideTotals(this, asked);
     }

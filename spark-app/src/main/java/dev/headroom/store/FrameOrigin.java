@@ -13,8 +13,8 @@ import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What must be known of the trace that a DataFrame of Headroom's came from, if it is read again. It travels as the
- * metadata of a column, which filters and joins keep.
+ * Says whether a DataFrame that Headroom made is synthetic, and how its times are to be read. It is kept in a column's
+ * metadata, which survives filters and joins.
  */
 public record FrameOrigin(
         boolean synthetic, boolean relativeTimes, @Nullable String zone) {

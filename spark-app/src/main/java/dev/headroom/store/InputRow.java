@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key unique in the table
  * @param checksum of all its bytes; null for a DataFrame, and for a file that a store of format 1 or 2 took in
- * @param reader identifies the build and the settings that read it; null where the checksum is
+ * @param reader identifies the build and the settings that read it; null if the checksum is null
  * @param generation the commit that took it in
  * @param counts a JSON array of what became of its rows
  * @param counted whether the manifest's totals include the counts, which they do not for a copy of another file

@@ -106,7 +106,7 @@ record Manifest(
         return new Path(store, String.format(Locale.ROOT, "manifest-%06d.json", generation));
     }
 
-    /** 0 where there is no store. */
+    /** Returns the number of the latest manifest, or 0 if there is no store. */
     static int latestGeneration(Storage storage, Path store) {
         return generations(storage, store).max().orElse(0);
     }

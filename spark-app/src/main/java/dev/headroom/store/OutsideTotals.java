@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the selected jobs ran outside the period that their records cover. */
+/** Sums the runs of the selected jobs that lie outside the period that the records cover. */
 public final class OutsideTotals implements Summary<Job, OutsideTotals> {
     private static final long serialVersionUID = 1L;
     private static final int JOBS_NAMED = 3;
@@ -94,7 +94,7 @@ public final class OutsideTotals implements Summary<Job, OutsideTotals> {
         unusual |= other.unusual;
     }
 
-    /** Null where no selected run has a time. */
+    /** Returns the period as results state it, or null if no selected run has a time. */
     public @Nullable DataPeriod period(Provenance provenance) {
         List<DataPeriod.Stretch> gaps = period.gaps().stream()
                 .map(gap -> new DataPeriod.Stretch(Instant.ofEpochMilli(gap.from()), Instant.ofEpochMilli(gap.to())))
@@ -113,7 +113,7 @@ public final class OutsideTotals implements Summary<Job, OutsideTotals> {
     }
 
     /**
-     * None if jobs merely finish a little after the last start, as in most exports.
+     * Warns of the runs outside the period, unless they only finish a little after the last start, as in most exports.
      *
      * @param consequence a sentence on what the command does with the work outside
      */

@@ -17,9 +17,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
-/** What readers found, before repeats are merged and telemetry is joined. */
+/** The records and samples as the readers parsed them, before repeats are merged and telemetry is joined. */
 public record RawTables(
         Records<Attempt> attempts,
+        Set<String> clusters,
         Records<Series> samples,
         Set<String> sampleDates,
         List<Capacity> capacity,
@@ -39,9 +40,10 @@ public record RawTables(
      *
      * @param storedSamples those of the earlier samples that are to be joined again
      */
-    public RawTables after(TraceTables earlier, Records<Series> storedSamples) {
+    public RawTables after(Store earlier, Records<Series> storedSamples) {
         return new RawTables(
                 reported(earlier.attempts()).union(attempts),
+                Set.copyOf(concat(earlier.clusters(), clusters)),
                 storedSamples.union(samples),
                 Set.copyOf(concat(earlier.sampleDates(), sampleDates)),
                 concat(earlier.capacity(), capacity),
@@ -64,10 +66,14 @@ public record RawTables(
         });
         return exporters.isEmpty()
                 ? this
-                : new RawTables(attempts, unlabelled, sampleDates, capacity, rejects, ingestions, files);
+                : new RawTables(attempts, clusters, unlabelled, sampleDates, capacity, rejects, ingestions, files);
     }
 
-    /** Attempts without what the join added. */
+    public RawTables withAttempts(Records<Attempt> replaced) {
+        return new RawTables(replaced, clusters, samples, sampleDates, capacity, rejects, ingestions, files);
+    }
+
+    /** Returns the attempts as their records state them, without the values that the join added. */
     public static Records<Attempt> reported(Records<Attempt> attempts) {
         return attempts.filter(attempt -> !attempt.inferred()).map(Attempt.class, Attempt::asReported);
     }

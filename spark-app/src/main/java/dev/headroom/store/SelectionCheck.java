@@ -8,7 +8,7 @@ import dev.headroom.distributed.Summary;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 
-/** Which clusters and partitions there are, to refuse a filter that can match nothing: that is a slip, not an idle cluster. */
+/** Collects the clusters and partitions of the jobs, to refuse a filter that names none of them. */
 public final class SelectionCheck implements Summary<Job, SelectionCheck> {
     private static final long serialVersionUID = 1L;
     private static final int NAMES_KEPT = 20;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A trace's tables as DataFrames. Those of a store are Spark's own scans of its files, which filters can prune. */
 public final class SqlTables {
-    /** Up to this size of the join's notes, each task can hold what they say of whose the samples are. */
+    /** Up to this size of the join's notes, the attributions are broadcast to every task. */
     private static final long BROADCAST_NOTE_BYTES = 32 << 20;
 
     private static final String MONTH = "left(string(date_from_unix_date(int(unix_seconds(%s) div 86400))), 7)";
@@ -102,7 +102,7 @@ public final class SqlTables {
         return attributions;
     }
 
-    /** The day is in the condition so that a sample is held against few attributions, and the month to skip files. */
+    /** Joins samples to jobs. The day in the condition keeps each sample's matches few, and the month prunes files. */
     public Dataset<Row> jobSamples() {
         Dataset<Row> held = DataFrames.of(attributions()).withColumn("month", expr(MONTH.replace("%s", "`from`")));
         boolean small = tables instanceof Store store

@@ -61,12 +61,12 @@ public final class Store implements TraceTables {
                 scope, root, Manifest.read(scope.storage(), root, Manifest.latestGeneration(scope.storage(), root)));
     }
 
-    /** Whether the folder holds what a run wrote and never committed. */
+    /** Tells whether the folder holds files of a run that never committed. */
     public static boolean unfinished(Storage storage, Path root) {
         return !exists(storage, root) && new StoreFolder(storage, root).holdsOwnFolders();
     }
 
-    /** An option that says how to read files would be ignored, and the result taken for what it is not. */
+    /** Refuses a setting that applies only to raw files. It would be ignored, and the user would misread the result. */
     public void refuseRawOptions(Settings settings) {
         for (String key :
                 List.of("input.telemetry", "input.recipe", "input.utilization-metric", "input.idle-utilization")) {
@@ -89,7 +89,7 @@ public final class Store implements TraceTables {
         return new StoreFolder(scope.storage(), root);
     }
 
-    /** A table's files, each checked for damage. */
+    /** Returns a table's files, after checking each for damage. */
     List<Part> parts(String table) {
         return verified(found(table, manifest.parts(table)));
     }
@@ -112,7 +112,7 @@ public final class Store implements TraceTables {
         return parts;
     }
 
-    /** The files with the paths at which they are now. Only their lengths are checked. */
+    /** Returns the files at their current paths. Only their lengths are checked. */
     List<Part> found(String table, List<Part> parts) {
         return parts.stream()
                 .map(part -> new Part(
@@ -157,7 +157,7 @@ public final class Store implements TraceTables {
                         .toList();
     }
 
-    /** Those of these plain files that the store has taken in, byte for byte as they are now. */
+    /** Returns those of these plain files that the store holds, byte for byte as they are now. */
     public Set<Path> holds(List<Path> files) {
         Map<String, List<InputRow>> rows =
                 inputs(files.stream().map(Store::shortName).collect(Collectors.toSet()), Set.of()).stream()
@@ -206,13 +206,13 @@ public final class Store implements TraceTables {
         return table(Manifest.ATTEMPTS, Attempt.class);
     }
 
-    /** Those of some {@linkplain RowKey jobs}. */
+    /** Returns the attempts of the jobs with these {@linkplain RowKey keys}. */
     public Records<Attempt> attempts(Set<String> keys) {
         return ParquetTable.read(scope, Attempt.class, root, partsWith(Manifest.ATTEMPTS, keys))
                 .filter(attempt -> keys.contains(RowKey.of(attempt.cluster(), attempt.jobId())));
     }
 
-    /** Only the columns that the type has. */
+    /** Reads only those columns of the attempts that the type has. */
     public <T extends Record> Records<T> attemptColumns(Class<T> type) {
         return table(Manifest.ATTEMPTS, type);
     }
@@ -225,6 +225,18 @@ public final class Store implements TraceTables {
     /** Whether it has samples from a release that kept no use over time. They must be joined again when it is read. */
     public boolean lacksUseOverTime() {
         return !sampleDates().isEmpty() && !manifest.tables().containsKey(Manifest.WORK);
+    }
+
+    /** The clusters that the job records name. */
+    public List<String> clusters() {
+        record Named(String cluster) {}
+        return joinState()
+                .map(JoinState::clusters)
+                .orElseGet(() -> attemptColumns(Named.class)
+                        .rdd()
+                        .map(Named::cluster)
+                        .distinct()
+                        .collect());
     }
 
     public Records<JoinNote> joinNotes() {

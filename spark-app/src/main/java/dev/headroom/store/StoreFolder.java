@@ -24,11 +24,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** Where a store's files lie, and which of them can go. Only files with names that Headroom gives are ever removed. */
+/** Knows the layout of a store's folder, and deletes files that no manifest needs. It deletes only files that Headroom named. */
 record StoreFolder(Storage storage, Path root) {
     private static final String FILES = "table-files";
 
-    /** The latest tables, for other programs. Its name fits the pattern that found the runs of format 1. */
+    /** This folder holds the latest tables for other programs. Its name matches {@code run-*}, as format 1's folders did. */
     private static final String LATEST = "run-latest";
 
     private static final String LATEST_HIDDEN = ".run-latest";
@@ -41,7 +41,7 @@ record StoreFolder(Storage storage, Path root) {
                 Locale.ROOT, "%06d-%s", generation, UUID.randomUUID().toString().substring(0, 8));
     }
 
-    static String stem(String table, String run) {
+    static String pathPrefix(String table, String run) {
         return FILES + "/" + table + "/part-" + run + "-";
     }
 
@@ -71,7 +71,7 @@ record StoreFolder(Storage storage, Path root) {
         return FORMAT_1_RUN.matcher(entry.getPath().getName()).matches();
     }
 
-    /** Where a listed file is, if it is still there unchanged. */
+    /** Returns the current path of a listed file, if the file is there and has its length. */
     Optional<String> find(String table, Part part) {
         return Stream.of(part.path(), FILES + "/" + table + "/" + nameOf(part))
                 .filter(path -> isWhole(new Path(root, path), part))
@@ -88,8 +88,8 @@ record StoreFolder(Storage storage, Path root) {
         remove(new Path(root, FILES), file -> file.getName().startsWith("part-" + run));
     }
 
-    /** After a commit, which no failure here undoes; gives warnings. */
-    List<Warning> tidy(Manifest manifest) {
+    /** Cleans up after a commit, and returns warnings. A failure here does not undo the commit. */
+    List<Warning> cleanUp(Manifest manifest) {
         List<Warning> warnings = new ArrayList<>();
         try {
             if (Manifest.latestGeneration(storage, root) == manifest.generation()) {
@@ -106,7 +106,7 @@ record StoreFolder(Storage storage, Path root) {
         return warnings;
     }
 
-    /** The folder is hidden while it changes, so that it never shows part of a table. */
+    /** Renews {@link #LATEST}. The folder is hidden while it changes, so that it never shows part of a table. */
     private void showLatest(Manifest manifest) throws IOException {
         Path shown = new Path(root, LATEST);
         Path hidden = new Path(root, LATEST_HIDDEN);
@@ -142,7 +142,7 @@ record StoreFolder(Storage storage, Path root) {
         return storage.link(file, twin);
     }
 
-    /** Moves the tables of format 1 to where only {@link #find} looks, so that no pattern counts them twice. */
+    /** Moves format 1's tables out of their run's folder, so that {@code run-*} matches no job twice. {@link #find} still finds them. */
     private void retire(Path run) throws IOException {
         for (String table : Manifest.PUBLIC_TABLES) {
             for (FileStatus file : storage.list(new Path(run, table))) {
@@ -166,7 +166,7 @@ record StoreFolder(Storage storage, Path root) {
                 .toList();
     }
 
-    /** Keeps this generation and the one before, for readers that have it open, and the files of later runs. */
+    /** Deletes old files. It keeps this generation, the one before for readers that have it open, and the files of later runs. */
     private void removeOld(Manifest manifest) {
         int generation = manifest.generation();
         Set<String> kept = new HashSet<>(names(manifest));

@@ -23,6 +23,7 @@ import dev.headroom.model.Provenance;
 import dev.headroom.model.Series;
 import dev.headroom.result.IngestResult;
 import dev.headroom.result.WriteMode;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a trace's tables into a store, in one {@link Commit}. An append keeps the files that it changes nothing in. */
+/** Writes a trace's tables into a store, in one {@link Commit}. An append rewrites only the files that it changes. */
 public final class StoreWriter implements AutoCloseable {
     private static final long FILE_ROWS = 500_000;
 
@@ -52,9 +53,8 @@ public final class StoreWriter implements AutoCloseable {
     private final Commit commit;
     private final @Nullable Store earlier;
     private final StoredInputs inputs;
-    private @Nullable Supplier<List<DatedPart>> allSamples;
 
-    /** Fails now if the store could not be written. */
+    /** Checks at once that the store can be written. */
     public StoreWriter(SparkScope scope, Path root, WriteMode mode) {
         this.scope = scope;
         this.root = root;
@@ -81,23 +81,15 @@ public final class StoreWriter implements AutoCloseable {
         return inputs;
     }
 
-    /** Adds the samples of a new store to the pass that joins them. An append writes only some, when it commits. */
-    public void expectSamples(Pass pass, Records<Series> samples) {
-        allSamples = earlier == null ? write(pass, samples) : null;
+    /** Turns a failure before or in the commit into a message for the user. */
+    public RuntimeException explain(Exception failure) {
+        return commit.explain(failure);
     }
 
-    /** @param joining may write the {@linkplain #expectSamples expected samples}, so its failures are the commit's */
-    public IngestResult commit(Supplier<StoreUpdate> joining, Wording wording) {
-        StoreUpdate update;
-        Manifest manifest;
-        List<Warning> afterwards;
-        try {
-            update = joining.get();
-            manifest = write(update);
-            afterwards = commit.land(manifest);
-        } catch (Exception e) {
-            throw commit.explain(e);
-        }
+    /** Writes the update's rows and publishes them. */
+    public IngestResult commit(StoreUpdate update, Wording wording) throws IOException {
+        Manifest manifest = write(update);
+        List<Warning> afterwards = commit.publish(manifest);
         Provenance provenance = manifest.provenance();
         return new IngestResult(
                 Storage.display(root),
@@ -217,7 +209,7 @@ public final class StoreWriter implements AutoCloseable {
     }
 
     private Supplier<List<Part>> write(Pass pass, String table, Records<?> records) {
-        return ParquetTable.write(pass, records, root, commit.stems().apply(table));
+        return ParquetTable.write(pass, records, root, commit.pathPrefixes().apply(table));
     }
 
     /**
@@ -269,8 +261,8 @@ public final class StoreWriter implements AutoCloseable {
         if (earlier != null && !upgrading) {
             parts.addAll(samplesBesides(dates, earlier));
         }
-        if (allSamples != null) {
-            parts.addAll(allSamples.get());
+        if (update.sampleFiles() != null) {
+            parts.addAll(update.sampleFiles());
         } else if (!dates.isEmpty()) {
             parts.addAll(write(update.tables().samples().filter(series -> dates.contains(series.date()))));
         }
@@ -278,7 +270,7 @@ public final class StoreWriter implements AutoCloseable {
         return parts;
     }
 
-    /** The stored samples of the other dates, written again where they share a file with these or are merged. */
+    /** Returns the files of the other dates' samples. It rewrites those that share a file with these dates, or need compaction. */
     private List<DatedPart> samplesBesides(Set<String> dates, Store store) {
         Manifest stored = store.manifest();
         List<Part> kept = new ArrayList<>(store.found(Manifest.SAMPLES, stored.parts(Manifest.SAMPLES)));
@@ -311,9 +303,10 @@ public final class StoreWriter implements AutoCloseable {
         return files.get();
     }
 
-    private Supplier<List<DatedPart>> write(Pass pass, Records<Series> samples) {
-        TaskFunction<String, String> stems = commit.stems();
-        return SampleTable.write(pass, samples, root, month -> stems.apply(Manifest.sampleFolder(month)));
+    /** Writes samples into this commit's files when the pass runs. */
+    public Supplier<List<DatedPart>> write(Pass pass, Records<Series> samples) {
+        TaskFunction<String, String> prefixes = commit.pathPrefixes();
+        return SampleTable.write(pass, samples, root, month -> prefixes.apply(Manifest.sampleFolder(month)));
     }
 
     @Override

@@ -57,6 +57,6 @@ public interface TraceTables {
                 work().filter(day -> day.span().within(window).millis() > 0).collect(), window));
     }
 
-    /** What was read, and must not be written over. */
+    /** Returns the files that were read, which no result may overwrite. */
     List<Path> files();
 }

@@ -1,6 +1,6 @@
 /**
  * A trace's tables, and the Parquet store that keeps them.
- * It holds the manifest, the commit and the reading back.
+ * It writes and reads the manifest, and commits atomically.
  */
 @Internal
 package dev.headroom.store;

@@ -216,7 +216,7 @@ class AppendTest extends SparkTest {
             List<ParquetTable.Part> due = Compaction.due(files, 1_000_000);
             files.removeAll(due);
             rewritten += Compaction.rows(due);
-            String name = StoreFolder.stem("jobs", StoreFolder.newRun(day)) + UUID.randomUUID() + ".parquet";
+            String name = StoreFolder.pathPrefix("jobs", StoreFolder.newRun(day)) + UUID.randomUUID() + ".parquet";
             files.add(new ParquetTable.Part(name, 1, 100 + Compaction.rows(due)));
             assertThat(files).hasSizeLessThan(12);
         }

@@ -63,7 +63,7 @@ class CommitTest {
             List<Part> samples = commit.generation() > 1
                     ? Manifest.read(storage, root, commit.generation() - 1).parts(Manifest.SAMPLES)
                     : List.of(write(commit, root, Manifest.sampleFolder("2026-03"), "samples"));
-            return commit.land(new Manifest(
+            return commit.publish(new Manifest(
                     Manifest.FORMAT_VERSION,
                     commit.generation(),
                     Map.of(Manifest.JOBS, List.of(write(commit, root, Manifest.JOBS, jobs)), Manifest.SAMPLES, samples),
@@ -77,7 +77,7 @@ class CommitTest {
     }
 
     private Part write(Commit commit, org.apache.hadoop.fs.Path root, String table, String text) throws IOException {
-        String name = commit.stems().apply(table) + UUID.randomUUID() + ".parquet";
+        String name = commit.pathPrefixes().apply(table) + UUID.randomUUID() + ".parquet";
         storage.write(new org.apache.hadoop.fs.Path(root, name), out -> out.write(text.getBytes(UTF_8)));
         return new Part(name, text.length(), 1);
     }

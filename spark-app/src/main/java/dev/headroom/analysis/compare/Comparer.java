@@ -208,7 +208,7 @@ public final class Comparer {
         ComparisonLabeller labeller = new ComparisonLabeller(by, rules, periods, selection.zone(), store);
         Meter wholeJobs = new Meter(new PowerModel(trace.settings), selection.between(null, null), null);
         String only = rules.application();
-        CoveredPeriod period = CoveredPeriod.find(trace.tables.jobs(), selection);
+        CoveredPeriod period = CoveredPeriod.find(trace.tables.jobs(), selection, trace.tables.provenance());
         Supplier<OutsideTotals> outside = pass.summarize(trace.tables.jobs(), period::outside);
         // A stray date must not make a month of its own, which would be the latest, unless the user names the months.
         JobSelection months = byLatestMonths() ? period.selection().inWholeMonths() : selection;

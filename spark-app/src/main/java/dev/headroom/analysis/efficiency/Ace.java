@@ -65,7 +65,7 @@ public final class Ace {
         first.run("basis and job names");
         survey = surveyed.get();
         survey.refuseWindowWithoutTimes();
-        period = survey.activity.period();
+        period = survey.activity.period(provenance::exportGaps);
         Basis basis = basis(survey, rules);
         if (basis == Basis.PEAK && survey.named) {
             Pass again = new Pass(jobs.scope());

@@ -90,7 +90,7 @@ public final class Simulator {
         given = GivenFiles.read(rules, tables.jobs().scope().storage(), selection.zone());
         SelectionCheck.check(tables.jobs(), selection);
         Records<Job> jobs = tables.jobs().filter(selection::matches);
-        CoveredPeriod covered = CoveredPeriod.find(jobs, selection);
+        CoveredPeriod covered = CoveredPeriod.find(jobs, selection, tables.provenance());
         cluster =
                 ReplayedCluster.of(rules.flex(), new PowerModel(settings), selection, covered, jobs, tables.capacity());
         outside = jobs.summarize(covered.only(cluster::is)::outside);

@@ -69,7 +69,7 @@ public final class Flex {
         Optional<FileCalls> fileCalls = FileCalls.of(rules, scope.storage(), selection.zone());
         SelectionCheck.check(tables.jobs(), selection);
         Records<Job> jobs = tables.jobs().filter(selection::matches);
-        CoveredPeriod period = CoveredPeriod.find(jobs, selection);
+        CoveredPeriod period = CoveredPeriod.find(jobs, selection, tables.provenance());
         List<StudySubject> subjects = new StudySubjects(
                         rules, new PowerModel(settings), selection, period, tables.capacity(), given)
                 .of(jobs.summarize(() -> new RunStatistics(period)), omissions);

@@ -75,10 +75,11 @@ public final class ParseOutput<T extends Record> {
     }
 
     public void emit(T item) {
-        tally.cover(
-                item instanceof AttemptRow row
-                        ? row.span()
-                        : item instanceof Attempt attempt ? Span.of(attempt) : null);
+        Attempt attempt = item instanceof AttemptRow row ? row.attempt() : item instanceof Attempt own ? own : null;
+        if (attempt != null) {
+            tally.clusters.add(attempt.cluster());
+        }
+        tally.cover(item instanceof AttemptRow row ? row.span() : attempt == null ? null : Span.of(attempt));
         records.accept(item);
     }
 

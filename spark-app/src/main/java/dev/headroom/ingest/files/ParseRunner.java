@@ -56,6 +56,7 @@ public final class ParseRunner {
     private final List<Capacity> capacity = new ArrayList<>();
     private final List<ExportWindow> windows = new ArrayList<>();
     private final Set<String> sampleDates = new TreeSet<>();
+    private final Set<String> clusters = new TreeSet<>();
     private final Set<String> sources = new LinkedHashSet<>();
     private final Set<String> exporters = new TreeSet<>();
     private final InputWarnings warnings = new InputWarnings();
@@ -177,6 +178,7 @@ public final class ParseRunner {
         }
         keepRejects(small, all.rejected, linesBefore);
         keepSamples(batches, all.sampleDates);
+        clusters.addAll(all.clusters);
         return records(type, small);
     }
 
@@ -208,6 +210,7 @@ public final class ParseRunner {
         counts.add(total.of(name, total.lines + "-" + Long.toHexString(total.rowHashes), 0, role));
         keepRejects(batches, total.rejected, linesBefore);
         keepSamples(batches, total.sampleDates);
+        clusters.addAll(total.clusters);
         return records(type, batches);
     }
 
@@ -376,6 +379,6 @@ public final class ParseRunner {
                 warnings.refuted(),
                 List.copyOf(windows),
                 List.copyOf(exporters));
-        return new RawTables(attempts, samples, sampleDates, capacity, rejects, List.of(ingestion), files);
+        return new RawTables(attempts, clusters, samples, sampleDates, capacity, rejects, List.of(ingestion), files);
     }
 }

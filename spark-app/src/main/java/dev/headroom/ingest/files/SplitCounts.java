@@ -39,6 +39,7 @@ final class SplitCounts implements Serializable {
     Span time;
 
     final Set<String> sampleDates = new TreeSet<>();
+    final Set<String> clusters = new HashSet<>();
     final List<Serializable> reports = new ArrayList<>();
     final List<Reject> firstRejects = new ArrayList<>();
     private final TreeMap<String, Set<Integer>> passedOver = new TreeMap<>();
@@ -90,6 +91,7 @@ final class SplitCounts implements Serializable {
         cover(next.time);
         next.passedOver.forEach((metric, series) -> series.forEach(one -> passOver(metric, one)));
         sampleDates.addAll(next.sampleDates);
+        clusters.addAll(next.clusters);
     }
 
     static Reject shifted(Reject reject, long lines) {

@@ -10,7 +10,6 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,34 +27,32 @@ record JoinedDays(
         Records<JoinNote> notes,
         @Nullable JoinDiagnosis diagnosis) {
 
-    /**
-     * Joins some dates, given all their samples and the records of all jobs that ran on them.
-     *
-     * @param kept the notes of the other dates; null if there are none
-     * @param sharer may add work on the samples to the pass that joins them
-     */
-    static JoinedDays of(
-            Set<String> dates,
-            Records<Series> samples,
-            Records<Attempt> records,
-            JoinSettings settings,
-            @Nullable Records<JoinNote> kept,
-            BiConsumer<Pass, Records<Series>> sharer) {
-        Records<JoinNote> fresh = records.scope().records(JoinNote.class, List.of());
-        Records<Series> merged = samples;
-        if (!dates.isEmpty()) {
-            TreeSet<Long> days = days(dates);
-            DayJoin join = new DayJoin(
-                    samples, records.group(RawTables.BY_JOB, AttemptDay.class, found -> attemptDays(found, days)));
-            merged = join.samples();
-            Pass pass = new Pass(samples.scope());
-            sharer.accept(pass, merged);
-            fresh = JoinNotes.of(join.rows(settings, pass)).cache();
+    /** The join of some dates before it has run. A caller may add work on its samples to its pass. */
+    record Plan(@Nullable DayJoin join, Records<Series> samples, Pass pass) {
+        /** @param kept the notes of the other dates; null if there are none */
+        JoinedDays run(JoinSettings settings, @Nullable Records<JoinNote> kept) {
+            Records<JoinNote> fresh = join == null
+                    ? samples.scope().records(JoinNote.class, List.of())
+                    : JoinNotes.of(join.rows(settings, pass)).cache();
+            Records<JoinNote> notes = kept == null ? fresh : kept.union(fresh);
+            Records<DayRow> reports = JoinNotes.unpacked(notes, JoinNote.Kind.HOST_REPORTS, DayRow.class);
+            return new JoinedDays(
+                    samples, fresh, notes, join == null && kept == null ? null : reports.summarize(JoinDiagnosis::new));
         }
-        Records<JoinNote> notes = kept == null ? fresh : kept.union(fresh);
-        Records<DayRow> reports = JoinNotes.unpacked(notes, JoinNote.Kind.HOST_REPORTS, DayRow.class);
-        return new JoinedDays(
-                merged, fresh, notes, dates.isEmpty() && kept == null ? null : reports.summarize(JoinDiagnosis::new));
+    }
+
+    /** Plans the join of some dates, given all their samples and the records of all jobs that ran on them. */
+    static Plan plan(Set<String> dates, Records<Series> samples, Records<Attempt> records) {
+        TreeSet<Long> days = days(dates);
+        DayJoin join = dates.isEmpty()
+                ? null
+                : new DayJoin(
+                        samples, records.group(RawTables.BY_JOB, AttemptDay.class, found -> attemptDays(found, days)));
+        return new Plan(join, join == null ? samples : join.samples(), new Pass(samples.scope()));
+    }
+
+    static Plan plan(RawTables all) {
+        return plan(all.sampleDates(), all.samples(), all.attempts());
     }
 
     /** Returns what the days' joins need to know of the records of one job id. */

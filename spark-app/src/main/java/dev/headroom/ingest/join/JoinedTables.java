@@ -34,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -104,23 +103,14 @@ public final class JoinedTables implements TraceTables {
             Records<Job> others) {}
 
     public JoinedTables(RawTables extract, Settings given) {
-        this(extract, given, (pass, samples) -> {});
+        this(UnnamedCluster.resolve(extract), JoinSettings.of(given));
     }
 
-    JoinedTables(RawTables extract, Settings given, BiConsumer<Pass, Records<Series>> sharer) {
-        this(
-                extract,
-                JoinSettings.of(given),
-                JoinedDays.of(
-                        extract.sampleDates(),
-                        extract.samples(),
-                        extract.attempts(),
-                        JoinSettings.of(given),
-                        null,
-                        sharer));
+    private JoinedTables(RawTables extract, JoinSettings settings) {
+        this(extract, settings, JoinedDays.plan(extract).run(settings, null));
     }
 
-    private JoinedTables(RawTables extract, JoinSettings settings, JoinedDays days) {
+    JoinedTables(RawTables extract, JoinSettings settings, JoinedDays days) {
         this(
                 extract,
                 settings,
@@ -179,11 +169,16 @@ public final class JoinedTables implements TraceTables {
     StoreUpdate asUpdate(String version, Set<String> sampledDates, @Nullable Set<String> replacedKeys) {
         Pass pass = new Pass(jobs.scope());
         recordWarnings = recordWarnings(pass, uncachedJobs);
-        JoinState state =
-                new JoinState(version, measurer.accounted(), measurer.usualStepMillis(), days.jobExporterHosts());
+        JoinState state = new JoinState(
+                version,
+                measurer.accounted(),
+                measurer.usualStepMillis(),
+                extract.clusters().stream().sorted().toList(),
+                days.jobExporterHosts());
         List<InputCounts> read =
                 extract.ingestions().get(extract.ingestions().size() - 1).inputs();
-        return new StoreUpdate(this, days.fresh().union(problemNotes), state, sampledDates, replacedKeys, read, pass);
+        return new StoreUpdate(
+                this, days.fresh().union(problemNotes), state, sampledDates, null, replacedKeys, read, pass);
     }
 
     /** Refuses telemetry from which no job can come. A store may take it, since its job records can follow. */

@@ -80,7 +80,7 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         List<Warning> warnings = new ArrayList<>();
         checks.loadChanges.forEach((cluster, changes) -> aboutLoad(cluster, changes, sizes, jobs, warnings));
         if (!read.relativeTimes()) {
-            CoveredPeriod period = activity.period();
+            CoveredPeriod period = activity.period(read::exportGaps);
             checks.activeHours.forEach((cluster, hours) -> aboutSilence(
                     cluster,
                     checks.activeHours.size() > 1 ? Message.of(" on {}", Message.quoted(cluster)) : Message.text(""),

@@ -7,6 +7,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Times;
 import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
+import dev.headroom.distributed.SampleTable.DatedPart;
 import dev.headroom.distributed.Summary;
 import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,26 +85,38 @@ public final class StoreJoin {
 
     /** Makes a new store, or adds to the writer's earlier one. */
     public static IngestResult ingest(RawTables added, StoreWriter writer, Settings given) {
-        return writer.commit(() -> update(added, writer, given), Wording.of(given));
+        JoinSettings settings = JoinSettings.of(given);
+        try {
+            Store store = writer.earlier().orElse(null);
+            return writer.commit(
+                    store == null ? newStore(added, writer, settings) : append(added, store, settings),
+                    Wording.of(given));
+        } catch (Exception e) {
+            // Spark throws checked exceptions that it does not declare.
+            throw writer.explain(e);
+        }
     }
 
-    private static StoreUpdate update(RawTables read, StoreWriter writer, Settings given) {
-        JoinSettings settings = JoinSettings.of(given);
-        Store store = writer.earlier().orElse(null);
-        if (store == null) {
-            return new JoinedTables(read, given, writer::expectSamples)
-                    .asUpdate(version(settings), read.sampleDates(), null);
-        }
+    /** Joins everything, and writes the samples in the pass that joins them. */
+    private static StoreUpdate newStore(RawTables read, StoreWriter writer, JoinSettings settings) {
+        RawTables all = UnnamedCluster.resolve(read);
+        JoinedDays.Plan plan = JoinedDays.plan(all);
+        Supplier<List<DatedPart>> samples =
+                all.sampleDates().isEmpty() ? List::of : writer.write(plan.pass(), plan.samples());
+        return new JoinedTables(all, settings, plan.run(settings, null))
+                .asUpdate(version(settings), all.sampleDates(), null)
+                .withSampleFiles(samples.get());
+    }
+
+    private static StoreUpdate append(RawTables read, Store store, JoinSettings settings) {
         List<String> exporters = Ingestion.exporters(store.provenance().ingestions());
         RawTables added = read.withoutExporters(exporters);
         // The stored samples of idle nodes may bear the label of an exporter that only these files show to be one.
         boolean newExporter = !exporters.containsAll(Ingestion.exporters(added.ingestions()));
         return (newExporter ? Optional.<StoreUpdate>empty() : touchedOnly(added, store, settings)).orElseGet(() -> {
-            RawTables all = added.after(store, store.samples());
-            return new JoinedTables(
-                            newExporter ? all.withoutExporters(Ingestion.exporters(all.ingestions())) : all,
-                            given,
-                            writer::expectSamples)
+            RawTables both = UnnamedCluster.resolve(added.after(store, store.samples()));
+            RawTables all = newExporter ? both.withoutExporters(Ingestion.exporters(both.ingestions())) : both;
+            return new JoinedTables(all, settings, JoinedDays.plan(all).run(settings, null))
                     .asUpdate(version(settings), (newExporter ? all : added).sampleDates(), null);
         });
     }
@@ -114,7 +128,9 @@ public final class StoreJoin {
             return Optional.empty();
         }
         Set<String> keys = keys(added.attempts(), RawTables.BY_JOB);
-        if (keys.size() > MOST_KEYS || (!state.accounted() && JoinedTables.hasOtherThanPods(added.attempts()))) {
+        if (keys.size() > MOST_KEYS
+                || UnnamedCluster.movesRecords(added, keys, store)
+                || (!state.accounted() && JoinedTables.hasOtherThanPods(added.attempts()))) {
             return Optional.empty();
         }
         Set<String> dates = new HashSet<>(added.sampleDates());
@@ -131,13 +147,9 @@ public final class StoreJoin {
         }
         RawTables all = added.after(store, store.samples(dates));
         Records<JoinNote> stored = store.joinNotes().cache();
-        JoinedDays days = JoinedDays.of(
-                dates,
-                all.samples(),
-                dates.isEmpty() ? added.attempts() : records(store, present, added),
-                settings,
-                all.sampleDates().isEmpty() ? null : stored.filter(note -> !dates.contains(note.key())),
-                (pass, samples) -> {});
+        JoinedDays days = JoinedDays.plan(
+                        dates, all.samples(), dates.isEmpty() ? added.attempts() : records(store, present, added))
+                .run(settings, all.sampleDates().isEmpty() ? null : stored.filter(note -> !dates.contains(note.key())));
         if (!dates.isEmpty()) {
             keys.addAll(jobsWithChangedUse(stored.filter(note -> dates.contains(note.key())), days.fresh()));
         }
@@ -226,8 +238,8 @@ public final class StoreJoin {
                     state.usualStepMillis(),
                     Set.copyOf(requireNonNullElse(state.jobExporterHosts(), List.of())));
         } else {
-            JoinedDays days =
-                    JoinedDays.of(store.sampleDates(), store.samples(), records, settings, null, (pass, samples) -> {});
+            JoinedDays days = JoinedDays.plan(store.sampleDates(), store.samples(), records)
+                    .run(settings, null);
             notes = days.notes();
             measurer = days.measurer(JoinedTables.isAccounted(records, days), settings);
         }
@@ -247,6 +259,7 @@ public final class StoreJoin {
         return new JoinedTables(
                 new RawTables(
                         RawTables.reported(store.attempts()),
+                        Set.copyOf(store.clusters()),
                         store.samples(),
                         store.sampleDates(),
                         store.capacity(),

@@ -49,6 +49,7 @@ abstract class ScoringTest extends SparkTest {
                 scope.records(
                         Attempt.class,
                         Arrays.stream(attempts).map(AttemptBuilder::build).toList()),
+                Set.of(),
                 scope.records(Series.class, List.of()),
                 Set.of(),
                 List.of(),

@@ -128,7 +128,7 @@ class MeterTest {
     private static Timeline timeline(int minutes, Run... runs) {
         CoveredPeriod.Finder finder = new CoveredPeriod.Finder(meter(null).selection());
         finder.add(job(run(0, minutes, 1, null)));
-        CoveredPeriod period = finder.period();
+        CoveredPeriod period = finder.period(cluster -> List.of());
         Timeline whole = new Timeline(meter(null), Basis.MEAN, period);
         for (Run run : runs) {
             Timeline part = new Timeline(meter(null), Basis.MEAN, period);

@@ -52,6 +52,7 @@ class HeldGpusTest extends SparkTest {
         SparkScope scope = new SparkScope(spark());
         RawTables raw = new RawTables(
                 scope.records(Attempt.class, attempts),
+                Set.of(),
                 scope.records(Series.class, List.of()),
                 Set.of(),
                 List.of(),

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -164,6 +165,7 @@ abstract class JoinTest extends SparkTest {
                             scope.records(
                                     Attempt.class,
                                     attempts.stream().map(AttemptBuilder::build).toList()),
+                            Set.of(),
                             scope.records(Series.class, series),
                             series.stream().map(Series::date).collect(Collectors.toSet()),
                             capacity,

@@ -8,11 +8,13 @@ import dev.headroom.model.Attempt;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.IngestResult;
 import dev.headroom.result.WriteMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One job that several exports show in different ways counts once. */
 class RepeatedRecordsTest extends SparkTest {
@@ -71,6 +73,32 @@ class RepeatedRecordsTest extends SparkTest {
     void theTwoPartsOfAJobThatSacctCutAreOneRun(String firstState, int resumed) {
         AceResult ace = appended(SACCT + sacctRows("COMPLETED", resumed, 10), SACCT + sacctRows(firstState, 0, 4));
         assertOneJob(ace, 10, resumed == 4 ? 0.5 : 0.6);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aJobWithAndWithoutItsClustersNameIsOneJob(boolean namedFirst) {
+        String plain = SACCT + sacctRows("COMPLETED", 0, 2);
+        String named = "Cluster|" + SACCT + sacctRows("COMPLETED", 0, 2).replaceAll("(?m)^7", "north|7");
+
+        assertOneJob(namedFirst ? appended(named, plain) : appended(plain, named), 2, 0.5);
+        write("both/a.txt", plain);
+        write("both/b.txt", named);
+        assertOneJob(analyze(headroom().set("select.cluster", "north"), folder.resolve("both")), 2, 0.5);
+    }
+
+    @Test
+    void daysBetweenTwoExportsAreAGapInThePeriod() {
+        for (int firstDay : List.of(0, 8)) {
+            StringBuilder export = new StringBuilder(SACCT);
+            for (int hour = 24 * firstDay; hour < 24 * (firstDay + 5); hour++) {
+                export.append(sacctRows("COMPLETED", hour, hour + 1).replaceAll("(?m)^7", "1" + hour));
+            }
+            write("both/" + firstDay + ".txt", export.toString());
+        }
+        assertThat(analyze(headroom(), folder.resolve("both")).period().gaps())
+                .extracting(gap -> Duration.between(gap.from(), gap.to()).toDays())
+                .containsExactly(3L);
     }
 
     @Test

@@ -6,7 +6,6 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.ingest.files.InputSettings;
 import dev.headroom.ingest.files.ParseOutput;
-import dev.headroom.ingest.format.RunTime;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.model.Attempt;
@@ -17,6 +16,7 @@ import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import java.io.Serializable;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,11 @@ record JobReader(ValueStyle style, String defaultCluster) implements Serializabl
     /** Throws {@link BadRow} for a job that cannot be read, and has then put nothing out. */
     void read(JobCells job, ParseOutput<Attempt> out) {
         JobValues values = new JobValues(job, style);
-        Attempt attempt = attempt(job, values);
+        Attempt stated = attempt(job, values);
+        Attempt attempt = stated.corrected();
+        if (!Objects.equals(stated.runSeconds(), attempt.runSeconds())) {
+            values.notes().add(JobTableWarning.TABLE_DURATION_CONTRADICTED.of());
+        }
         out.row(attempt);
         values.notes().forEach(note -> out.note(note, attempt));
     }
@@ -51,11 +55,6 @@ record JobReader(ValueStyle style, String defaultCluster) implements Serializabl
         }
         if (minutes == null && state != JobState.PENDING && (state != JobState.CANCELLED || start != null)) {
             values.notes().add(JobTableWarning.TABLE_NO_DURATION.of());
-        }
-        Double span = RunTime.seconds(start, end);
-        // Times that are rounded to minutes or to days can make a run seem half as long, or of no length.
-        if (minutes != null && span != null && span > 0 && 60 * minutes > 2 * span) {
-            values.notes().add(JobTableWarning.TABLE_DURATION_TOO_LONG.of());
         }
         AttemptBuilder attempt = Attempt.of(requireNonNullElse(values.name(JobColumn.CLUSTER), defaultCluster), id, "")
                 .idReusable()

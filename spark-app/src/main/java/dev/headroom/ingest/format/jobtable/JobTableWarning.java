@@ -6,8 +6,10 @@ import dev.headroom.core.WarningCode;
 public enum JobTableWarning implements WarningCode {
     TABLE_END_BEFORE_START("Jobs that end before they start, kept with their start and duration: {n}."),
     TABLE_NO_DURATION("Jobs without a duration_minutes, which count as submitted and add no hours:" + " {n}."),
-    TABLE_DURATION_TOO_LONG("Jobs whose duration_minutes is more than twice the time from their start to"
-            + " their end: {n}. They count for that duration; check that it is not in seconds."),
+    TABLE_DURATION_CONTRADICTED(
+            "Jobs whose duration_minutes does not fit their start and end, as when it is in"
+                    + " seconds or includes the wait: {n}. They count from start to end or, if those are only dates, add no hours."),
+    TABLE_MERGED_ROWS("Jobs that stand in several rows with different values, each counted once: {n}."),
     TABLE_ROUNDED_IDS("Jobs whose job_id a spreadsheet has rounded, as in 1.04E+3: {n}. Each such row"
             + " counts as a job, so repeats cannot be found; save the column as text."),
     TABLE_NO_GPUS_REQUESTED("Jobs that used GPUs and requested none, kept as CPU jobs: {n}."),

@@ -6,6 +6,7 @@ import dev.headroom.ingest.text.TableHeader;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Label;
 import dev.headroom.model.Measurement;
+import dev.headroom.model.RepeatedRecords;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that share a job id: those with equal values count once, and the others are all kept. */
+/** Gives each row an id from its values, and warns of rows that share a job id. */
 final class RepeatedIds {
     private static final long FNV_PRIME = 0x100000001b3L;
 
@@ -78,7 +79,8 @@ final class RepeatedIds {
             }
         }
         if (digests.size() > 1 && !Cells.isRounded(rows.get(0).jobId())) {
-            note.accept(JobTableWarning.TABLE_REPEATED_IDS.of());
+            boolean oneJob = RepeatedRecords.merged(rows).size() == 1;
+            note.accept((oneJob ? JobTableWarning.TABLE_MERGED_ROWS : JobTableWarning.TABLE_REPEATED_IDS).of());
         }
     }
 }

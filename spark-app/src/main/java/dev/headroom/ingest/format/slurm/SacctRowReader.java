@@ -217,6 +217,7 @@ final class SacctRowReader {
         if (gpus.devices() == 0
                 && (tres.text().contains("gres/shard") || tres.text().contains("gres/mps"))) {
             notes.add(SacctWarning.SACCT_SHARDS.of());
+            attempt.gpuJob();
         }
         if (!started && !allocated && !fields.has(SacctColumn.REQ_TRES) && !fields.has(SacctColumn.REQ_GRES)) {
             notes.add(SacctWarning.SACCT_NO_REQ_TRES.of());

@@ -15,7 +15,7 @@ public enum SacctWarning implements WarningCode {
     SACCT_GPUS_REQUESTED("Jobs that ran and have no AllocTRES: {n}. They count with the GPUs that they"
             + " asked for, though Slurm may have given them more."),
     SACCT_SHARDS("Jobs that share a GPU by gres/shard or gres/mps: {n}. The export does not say"
-            + " what part of a GPU that is, so they count as jobs without GPUs."),
+            + " what part of a GPU that is, so they add no hours unless telemetry names them."),
     SACCT_NO_REQ_TRES("Jobs that never started: {n}. Without ReqTRES in the export, those that asked"
             + " for GPUs are missing from jobs_submitted."),
     SACCT_BAD_NODE_LIST("Jobs whose NodeList cannot be read: {n}. Telemetry cannot be joined to them by" + " node."),
@@ -23,9 +23,8 @@ public enum SacctWarning implements WarningCode {
     SACCT_PEAKS_MULTI_GPU("Some peaks are of jobs with several GPUs. Before Slurm 24.05.1 only a step's"
             + " last GPU was recorded, so for jobs that ran under an older version the figure may be too low and is"
             + " no bound."),
-    SACCT_PEAKS_AMD("Some peaks are of AMD GPUs. There Slurm's gres/gpuutil is the share of compute"
-            + " units that a process occupies, not the share of time in which the GPU is busy: it can lie far below"
-            + " that, is no bound on it, and cannot be compared with NVIDIA's."),
+    SACCT_PEAKS_AMD("Jobs on AMD GPUs are not scored from sacct. There Slurm's gres/gpuutil is the share of compute"
+            + " units that a process occupies, which can lie far below the share of time in which the GPU is busy."),
     SACCT_STEPS_WITHOUT_JOB("Steps whose job has no row in the same export are ignored."),
     SACCT_STEPS_CUT_OFF("Some jobs reach beyond their export, which shows only the steps that ran"
             + " between its -S and -E. Unless another export has the other steps, such a job is unmeasured, or its"

@@ -15,14 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** Gives each job row of one export its steps, whose peaks bound its use, and expands array ranges. */
 record StepJoiner(int maxArrayTasks, Map<SacctEntry.Part, ExportEdges> edges, ZoneId zone)
         implements ParseRunner.Joiner<SacctEntry> {
     private static final Warning MULTI_GPU = SacctWarning.SACCT_PEAKS_MULTI_GPU.of();
     private static final Warning AMD = SacctWarning.SACCT_PEAKS_AMD.of();
-    private static final Pattern AMD_TYPE = Pattern.compile("(?i)(?<![a-z])(mi[_-]?\\d{2,3}|amd|instinct|radeon)");
+
     private static final Warning ORPHANS = SacctWarning.SACCT_STEPS_WITHOUT_JOB.of();
     private static final Warning CUT = SacctWarning.SACCT_STEPS_CUT_OFF.of();
     /** A batch script takes a moment to end after its last step. */
@@ -65,9 +64,7 @@ record StepJoiner(int maxArrayTasks, Map<SacctEntry.Part, ExportEdges> edges, Zo
 
     private static void noteDoubts(Attempt attempt, Consumer<Warning> note) {
         StepPeaks peaks = requireNonNull(attempt.stepPeaks());
-        if (peaks.hasPeaks()
-                && attempt.gpuModel() != null
-                && AMD_TYPE.matcher(attempt.gpuModel()).find()) {
+        if (peaks.hasPeaks() && attempt.onAmdGpus()) {
             note.accept(AMD);
         } else if (peaks.hasPeaks() && peaks.devices() > 1) {
             note.accept(MULTI_GPU);

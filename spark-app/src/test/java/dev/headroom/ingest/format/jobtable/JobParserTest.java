@@ -223,7 +223,7 @@ class JobParserTest {
                 2,8,4,600,FAILED,2026-03-24,2026-03-24
                 3,8,4,2800,FAILED,2026-03-24,2026-03-25
                 """);
-        assertThat(parsed.notes()).singleElement().asString().contains("their end: 1.", "seconds");
+        assertThat(parsed.notes()).singleElement().asString().contains("the wait: 1.", "seconds");
     }
 
     @Test

@@ -96,12 +96,12 @@ class DamageTest extends SparkTest {
     void inAStoreOfFormatTwoAFooterThatCountsOtherRowsIsRefused() throws IOException {
         copyReleasedStore();
         Store whole = opened();
-        ParquetTable.Part jobs = whole.parts(Manifest.JOBS).get(0);
-        Path file = store().resolve(jobs.path());
+        ParquetTable.Part attempts = whole.parts(Manifest.ATTEMPTS).get(0);
+        Path file = store().resolve(attempts.path());
         byte[] bytes = Files.readAllBytes(file);
         // Thrift writes a row group's count as a field header and the doubled number. The last such pair is the count.
         int count = IntStream.range(1, bytes.length)
-                .filter(i -> bytes[i - 1] == 0x16 && bytes[i] == 2 * jobs.rows())
+                .filter(i -> bytes[i - 1] == 0x16 && bytes[i] == 2 * attempts.rows())
                 .max()
                 .orElseThrow();
         flip(file, 8 * count + 1);

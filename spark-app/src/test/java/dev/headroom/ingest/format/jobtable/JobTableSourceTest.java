@@ -110,7 +110,8 @@ class JobTableSourceTest extends SparkTest {
 
         assertThat(result.jobsAnalyzed()).isEqualTo(4);
         assertThat(result.gpuHoursAllocated()).isEqualTo(7);
-        assertThat(String.join("", result.warnings())).contains("counted once: 1", "different values: 2");
+        assertThat(String.join("", result.warnings()))
+                .contains("exactly, counted once: 1", "each counted once: 1", "different values: 1");
     }
 
     @Test

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times a store of 128 GPUs' telemetry: a day's append or idle on a long and a short one, or SQL on one host and day."""
+"""Times a store of 128 GPUs' telemetry: an append or idle on a long and a short one, or SQL on one host and day."""
 
 import argparse
 import json
@@ -129,7 +129,9 @@ def idle(work: Path, days: int, step: int, pairs: int) -> bool:
         export(work / "raw", jobs, until - length * DAY, until, step)
         ingest(work / "raw", store)
         shutil.rmtree(work / "raw")
-    true = {str(job.id): (until - job.start) / HOUR for job in jobs if job.percent == 0 and until - job.start >= 2 * HOUR}
+    true = {
+        str(job.id): (until - job.start) / HOUR for job in jobs if job.percent == 0 and until - job.start >= 2 * HOUR
+    }
     ratios = []
     for _ in range(pairs):
         timings = [headroom("idle", "--input", store, "--output", "-") for store in stores]

@@ -243,15 +243,15 @@ final class DeviceSeries {
         return new Span(midnight + sorted[from], midnight + sorted[end - 1] + (spansBins(binMillis) ? stepMillis : 1));
     }
 
-    /** Adds a metric's values in a span to time bins, each multiplied by {@code part}. Returns the values' plain sum. */
-    double addTo(TimeBins bins, Metric metric, Span span, double part) {
+    /** Adds a metric's values in a span to time bins, each multiplied by {@code part}. */
+    void addTo(TimeBins bins, Metric metric, Span span, double part) {
         int found = indexOf(metric);
         Series series = found < 0 ? leading : others.get(found);
         int[] sorted = found < 0 ? times : otherTimes.get(found);
         int from = indexAt(sorted, span.from());
         int end = indexAt(sorted, span.to());
         if (from >= end || series.key().metric() != metric) {
-            return 0;
+            return;
         }
         int binMillis = bins.binMillis();
         int firstBin = bins.binOf(midnight);
@@ -259,7 +259,6 @@ final class DeviceSeries {
         double weight = sampleGpuSeconds();
         double perUnit = part * weight * metric.fromUnits(1);
         bins.reserve(binnedTime(sorted, from, end, binMillis));
-        long total = 0;
         for (int i = from; i < end; ) {
             int start = sorted[i];
             int bin = start / binMillis;
@@ -278,9 +277,7 @@ final class DeviceSeries {
             } else {
                 bins.add(firstBin + bin, perUnit * (double) sum, weight * count);
             }
-            total += sum;
         }
-        return metric.fromUnits((double) total);
     }
 
     private Values values(Series series, int[] sorted, Span span) {

@@ -3,7 +3,6 @@ package dev.headroom.ingest.join;
 import dev.headroom.ingest.join.NodeTimeline.Gpu;
 import dev.headroom.ingest.join.NodeTimeline.Owner;
 import dev.headroom.ingest.join.UseSums.Share;
-import dev.headroom.model.SeriesKey;
 import dev.headroom.model.Span;
 import dev.headroom.result.InputPath;
 import java.util.ArrayList;
@@ -114,14 +113,12 @@ final class SampleAggregator {
 
     /** Adds a multiple of a series' work to time bins, and returns its GPU-hours. */
     private static double addWork(TimeBins bins, DeviceSeries track, Span span, double factor) {
-        return factor
-                * track.workHours(
-                        span,
-                        track.addTo(
-                                bins,
-                                track.key().metric(),
-                                span,
-                                track.key().share() == SeriesKey.UNKNOWN_SHARE ? 0 : factor));
+        double hours = factor * track.workHours(span, track.utilization(span).sum());
+        // Most time without an owner has no work, and the plain sum shows that more cheaply.
+        if (hours > 0) {
+            track.addTo(bins, track.key().metric(), span, factor);
+        }
+        return hours;
     }
 
     /** Leaves out a suspended job that keeps its label while another works on its GPU. */
@@ -252,9 +249,9 @@ final class SampleAggregator {
 
     /** Adds the share {@code counted} of the node's work to the day's. */
     void addTo(WorkBins day, double counted) {
-        sums.values().forEach(ofOwner -> day.attributed.addAsTotal(ofOwner.work(), counted * ofOwner.workHours()));
-        day.attributed.addAsTotal(repeatedWork, -counted * repeatedHours);
-        day.notAttributed.addAsTotal(unheldWork, counted * unheldHours);
+        sums.values().forEach(ofOwner -> day.addAttributed(ofOwner.work(), counted * ofOwner.workHours()));
+        day.addAttributed(repeatedWork, -counted * repeatedHours);
+        day.addNotAttributed(unheldWork, counted * unheldHours);
     }
 
     /** {@code counted} is the share of the node's work that no other source of telemetry has seen. */

@@ -3,6 +3,7 @@ package dev.headroom.ingest.join;
 import dev.headroom.model.DailyWork;
 import dev.headroom.model.Span;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * Weighted sums of values in equal bins of time. Bins are numbered from 1970, so in every time zone an hour starts
@@ -10,10 +11,9 @@ import java.nio.ByteBuffer;
  */
 final class TimeBins {
     static final int FINE_MILLIS = DailyWork.STEP_MILLIS;
-    private static final int COARSE_MILLIS = 3 * FINE_MILLIS;
-    private static final long LONGEST_FINE_RUN_MILLIS = 86_400_000;
-    private static final int HEADER_BYTES = 2 * Integer.BYTES;
-    private static final int BIN_BYTES = 2 * Character.BYTES;
+    static final int COARSE_MILLIS = 3 * FINE_MILLIS;
+    private static final long LONGEST_FINE_RUN_MILLIS = 4 * 3_600_000;
+    private static final int HEADER_BYTES = 3 * Integer.BYTES;
     private static final double UNITS_PER_WEIGHT = 4;
 
     private final int binMillis;
@@ -120,20 +120,26 @@ final class TimeBins {
         return bin < first || bin >= first + sums.length ? 0 : weights[bin - first];
     }
 
-    /** Packs each bin's mean and weight into two bytes each. */
+    /** Packs each bin's mean into two bytes. The weights follow as runs of (weight, length), since they seldom change. */
     byte[] pack(double unitsPerValue) {
         if (sums.length == 0) {
             return new byte[0];
         }
-        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + BIN_BYTES * sums.length)
+        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + 3 * Character.BYTES * sums.length)
                 .putInt(binMillis)
-                .putInt(first);
+                .putInt(first)
+                .putInt(sums.length);
         for (int i = 0; i < sums.length; i++) {
-            boolean sampled = weights[i] > 0;
-            out.putChar(sampled ? clamped(unitsPerValue * sums[i] / weights[i]) : 0);
-            out.putChar(sampled ? clamped(Math.max(1, UNITS_PER_WEIGHT * weights[i])) : 0);
+            out.putChar(weights[i] > 0 ? clamped(unitsPerValue * sums[i] / weights[i]) : 0);
         }
-        return out.array();
+        for (int from = 0, end = 0; from < sums.length; from = end) {
+            while (end < sums.length && weights[end] == weights[from]) {
+                end++;
+            }
+            out.putChar(weights[from] > 0 ? clamped(Math.max(1, UNITS_PER_WEIGHT * weights[from])) : 0);
+            out.putChar((char) (end - from));
+        }
+        return Arrays.copyOf(out.array(), out.position());
     }
 
     private static char clamped(double units) {
@@ -147,12 +153,16 @@ final class TimeBins {
         ByteBuffer in = ByteBuffer.wrap(packed);
         TimeBins bins = new TimeBins(in.getInt());
         bins.first = in.getInt();
-        bins.sums = new double[in.remaining() / BIN_BYTES];
+        bins.sums = new double[in.getInt()];
         bins.weights = new double[bins.sums.length];
-        for (int i = 0; i < bins.sums.length; i++) {
-            double mean = in.getChar() / unitsPerValue;
-            bins.weights[i] = in.getChar() / UNITS_PER_WEIGHT;
-            bins.sums[i] = mean * bins.weights[i];
+        in.position(HEADER_BYTES + Character.BYTES * bins.sums.length);
+        for (int i = 0; in.hasRemaining(); ) {
+            double weight = in.getChar() / UNITS_PER_WEIGHT;
+            double perUnit = weight / unitsPerValue;
+            for (int end = i + in.getChar(); i < end; i++) {
+                bins.weights[i] = weight;
+                bins.sums[i] = perUnit * in.getChar(HEADER_BYTES + Character.BYTES * i);
+            }
         }
         return bins;
     }

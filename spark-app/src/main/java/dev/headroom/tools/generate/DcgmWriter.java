@@ -56,7 +56,14 @@ final class DcgmWriter implements AutoCloseable {
         List<Truth.@Nullable Reading> readings = new ArrayList<>();
         for (int attempt = 0; attempt < job.attempts(); attempt++) {
             long count = counts[attempt];
-            readings.add(count == 0 ? null : new Truth.Reading(percentSums[attempt] / 100.0 / count, memoryShare));
+            double sampled = Math.min(
+                    1,
+                    (double) count
+                            * STEP_SECONDS
+                            / job.size()
+                            / job.runSeconds().get(attempt));
+            readings.add(
+                    count == 0 ? null : new Truth.Reading(percentSums[attempt] / 100.0 / count, memoryShare, sampled));
         }
         return readings;
     }

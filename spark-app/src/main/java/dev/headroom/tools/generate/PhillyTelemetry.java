@@ -54,7 +54,14 @@ final class PhillyTelemetry {
         private Truth.Attempt attempt(Tally tally) {
             return tally.samples == 0
                     ? Truth.Attempt.unmeasured(size, seconds)
-                    : Truth.Attempt.measured(size, seconds, (double) tally.sixtieths / FULL_SIXTIETHS / tally.samples);
+                    : new Truth.Attempt(
+                            size,
+                            seconds,
+                            new Truth.Reading(
+                                    (double) tally.sixtieths / FULL_SIXTIETHS / tally.samples,
+                                    null,
+                                    Math.min(1, 60.0 * (double) tally.samples / size / (double) seconds)),
+                            null);
         }
     }
 

@@ -16,6 +16,7 @@ final class TrueScores {
     private static final int SHORT_SECONDS = 300;
     private static final double TARGET_UTILIZATION = 0.8;
     private static final double MEMORY_LIMIT = 0.8;
+    private static final double LEAST_SAMPLED_SHARE = 0.25;
     private static final double ROUNDING = 1e-9;
 
     private final Function<Truth.Attempt, Truth.@Nullable Reading> basis;
@@ -54,6 +55,7 @@ final class TrueScores {
     void add(List<Truth.Attempt> attempts, long seconds, @Nullable String name) {
         double requested = 0;
         double used = 0;
+        double sampled = 0;
         long measuredSeconds = 0;
         boolean allMeasured = true;
         double memory = -1;
@@ -64,6 +66,7 @@ final class TrueScores {
                 requested += attempt.gpuHours();
                 measuredSeconds += attempt.seconds();
                 used += attempt.gpuHours() * reading.utilization();
+                sampled += attempt.gpuHours() * reading.sampledShare();
                 memory = reading.memoryShare() == null ? memory : Math.max(memory, reading.memoryShare());
             }
             allMeasured &= reading != null;
@@ -87,7 +90,8 @@ final class TrueScores {
         brief += seconds < SHORT_SECONDS ? 1 : 0;
         withMemory += memory < 0 ? 0 : 1;
         memorySum += Math.max(0, memory);
-        int oversized = isOversized(gpus, utilization, memory) ? 1 : 0;
+        int oversized =
+                isOversized(gpus, utilization, memory) && !under(sampled / requested, LEAST_SAMPLED_SHARE) ? 1 : 0;
         if (name == null) {
             unnamedOversized += oversized;
         } else {

@@ -53,7 +53,11 @@ final class Truth {
     }
 
     /** The memory is the mean of the GPUs' peak shares, where the files give both its use and its size. */
-    record Reading(double utilization, @Nullable Double memoryShare) {}
+    record Reading(double utilization, @Nullable Double memoryShare, double sampledShare) {
+        Reading(double utilization, @Nullable Double memoryShare) {
+            this(utilization, memoryShare, 1);
+        }
+    }
 
     private final TrueScores means = new TrueScores(Attempt::mean);
     private final TrueScores peaks = new TrueScores(Attempt::peak);

@@ -156,11 +156,14 @@ class AtlasTest extends SparkTest {
         assertThat(action.advice()).contains("--gpus=6");
         assertGain(action.firm(), before, assess(jobOnSixWorkingGpusOf(6, 60), SITE));
 
-        Assessment glimpsed = assess(jobOnSixWorkingGpusOf(8, 5), SITE);
+        Assessment glimpsed = assess(jobOnSixWorkingGpusOf(8, 20), SITE);
         assertThat(glimpsed.actions().get(0).firm()).isNull();
         assertThat(glimpsed.ace().waste().firmGpuHours()).isZero();
+        assertThat(assess(jobOnSixWorkingGpusOf(8, 5), SITE).actions())
+                .as("too few samples for any advice")
+                .noneMatch(other -> "grace".equals(other.subject()));
 
-        try (Trace trace = headroom().read(jobOnSixWorkingGpusOf(8, 5))) {
+        try (Trace trace = headroom().read(jobOnSixWorkingGpusOf(8, 20))) {
             Assessment lenient =
                     trace.set("ace.rightsizing.firm-sample-coverage", 0.05).assess();
             assertThat(lenient.ace().waste().firmGpuHours()).isCloseTo(2, within(1e-9));

@@ -4,7 +4,9 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 
@@ -30,11 +32,14 @@ final class BackfillQueue {
 
     /** Hands over each job as it starts. The runs on any one device come in the order of time. */
     static void play(Workload workload, ResourcePool resources, Consumer<SyntheticRun> consumer) {
-        BackfillQueue scheduler = new BackfillQueue(resources, consumer);
-        workload.forEach(scheduler::submit);
-        scheduler.finishUntil(Long.MAX_VALUE);
-        if (!scheduler.waiting.isEmpty()) {
-            throw new IllegalStateException("A generated job does not fit its cluster: " + scheduler.waiting.peek());
+        Map<ResourcePool, BackfillQueue> queues = new LinkedHashMap<>();
+        workload.forEach(job -> queues.computeIfAbsent(resources.partOf(job), part -> new BackfillQueue(part, consumer))
+                .submit(job));
+        for (BackfillQueue queue : queues.values()) {
+            queue.finishUntil(Long.MAX_VALUE);
+            if (!queue.waiting.isEmpty()) {
+                throw new IllegalStateException("A generated job does not fit its cluster: " + queue.waiting.peek());
+            }
         }
     }
 

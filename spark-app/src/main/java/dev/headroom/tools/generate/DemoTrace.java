@@ -10,7 +10,7 @@ import org.apache.hadoop.fs.Path;
  *
  * <p>Call {@link #write} with a folder of the trace's own, then read {@link #accounting} as the input with
  * {@link #telemetry} as its telemetry. The cluster has {@link #CAPACITY_GPUS} GPUs, which recorded starts never exceed:
- * 80 A100s (400 W) in partition {@code a100} and 48 H100s (700 W) in {@code h100}, eight to a node. Some job names end
+ * 80 A100s (400 W) in partition {@code a100} and 48 H100s (700 W) in {@code h100}, eight to a node, each with its own queue. Some job names end
  * in a release, such as {@code llm-finetune-v1.4}, which changes in the middle of the trace.
  */
 public record DemoTrace(Path accounting, Path telemetry) {

@@ -3,7 +3,9 @@ package dev.headroom.tools.generate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ final class Machines implements ResourcePool {
     private final int[] freeMasks;
     private final int widest;
     private final int kindCount;
+    private Function<SyntheticJob, ResourcePool> parts = job -> this;
 
     Machines(int count, IntUnaryOperator widthOf, IntUnaryOperator kindOf) {
         widths = IntStream.range(0, count).map(widthOf).toArray();
@@ -21,6 +24,21 @@ final class Machines implements ResourcePool {
         freeMasks = Arrays.stream(widths).map(width -> (1 << width) - 1).toArray();
         widest = Arrays.stream(widths).max().orElseThrow();
         kindCount = Arrays.stream(kinds).max().orElseThrow() + 1;
+    }
+
+    /** Makes each kind of machine a pool with a queue of its own. */
+    Machines inPools(ToIntFunction<SyntheticJob> kindOfJob) {
+        List<Machines> pools = IntStream.range(0, kindCount)
+                .mapToObj(kind ->
+                        new Machines(count(), machine -> kinds[machine] == kind ? widths[machine] : 0, this::kindOf))
+                .toList();
+        parts = job -> pools.get(kindOfJob.applyAsInt(job));
+        return this;
+    }
+
+    @Override
+    public ResourcePool partOf(SyntheticJob job) {
+        return parts.apply(job);
     }
 
     int count() {

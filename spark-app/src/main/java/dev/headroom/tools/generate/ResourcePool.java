@@ -13,6 +13,11 @@ interface ResourcePool {
 
     void release(SyntheticRun run);
 
+    /** Returns the part that the job queues for. */
+    default ResourcePool partOf(SyntheticJob job) {
+        return this;
+    }
+
     /** Slots that are all alike, for layouts that do not say where a job ran. */
     final class Pool implements ResourcePool {
         private final int slots;

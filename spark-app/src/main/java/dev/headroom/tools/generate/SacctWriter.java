@@ -34,7 +34,7 @@ final class SacctWriter {
     }
 
     static TrueAnswers write(GenerationPlan plan, TraceFolder folder) {
-        Machines cluster = GpuModel.cluster(plan.machines());
+        Machines cluster = GpuModel.partitionedCluster(plan.machines());
         Truth truth = new Truth();
         try (TextFile file = folder.create(FILE, '|').add(HEADER);
                 DcgmWriter dcgm =
@@ -72,7 +72,11 @@ final class SacctWriter {
     private void addUnstarted(SyntheticRun run) {
         SyntheticJob job = run.job();
         long submit = origin + job.submit();
-        beginRow(job, "").cells(job.userName(), job.account(), job.size() == 0 ? "cpu" : GpuModel.A100.gres());
+        beginRow(job, "")
+                .cells(
+                        job.userName(),
+                        job.account(),
+                        job.size() == 0 ? "cpu" : GpuModel.askedFor(job).gres());
         file.cells(stateOf(job), submit, submit, "None", origin + run.end(), 0, job.limitMinutes(), "None assigned");
         file.endRow(tres(job, null), "", "", 0, "", job.name());
     }

@@ -13,7 +13,6 @@ import dev.headroom.core.Storage;
 import dev.headroom.core.Text;
 import dev.headroom.core.Wording;
 import dev.headroom.distributed.Pass;
-import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.distributed.TableFile;
 import dev.headroom.fleet.Site;
@@ -62,7 +61,7 @@ record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings,
         EvidenceGatherer gatherer = new EvidenceGatherer(tables, asked, pseudonyms, site);
         Pass pass = new Pass(scope);
         Supplier<Evidence> evidence = gatherer.gather(pass);
-        Supplier<Records<Chargeback>> chargeback = root == null ? null : gatherer.chargeback(pass, asked, site);
+
         if (root != null) {
             String extension = "." + Text.label(rules.tableFormat());
             TableFile.write(pass, gatherer.jobScores(), outputs, new Path(root, "job-scores" + extension));
@@ -70,10 +69,12 @@ record AssessmentRunner(SparkScope scope, TraceTables tables, Settings settings,
         }
         pass.run("figures and tables");
 
-        Assessment assessment = new Assessor(evidence.get(), site, gatherer.scheduler(), rules, Wording.of(asked))
+        Evidence gathered = evidence.get();
+        Assessment assessment = new Assessor(gathered, site, gatherer.scheduler(), rules, Wording.of(asked))
                 .assess(flexibility, simulation);
-        if (chargeback != null) {
-            TableFile.write(chargeback.get(), outputs, new Path(root, "chargeback.csv"));
+        if (root != null) {
+            TableFile.write(
+                    scope.records(Chargeback.class, gathered.chargeback()), outputs, new Path(root, "chargeback.csv"));
             outputs.write(new Path(root, RESULT), assessment.toJson());
             outputs.write(new Path(root, REPORT), AssessmentPage.of(assessment));
         }

@@ -6,6 +6,8 @@ import dev.headroom.core.FlagGroup;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.fleet.CapacityFile;
+import dev.headroom.fleet.FleetSettings;
 import dev.headroom.fleet.SiteFile;
 import dev.headroom.report.AssessmentSummary;
 import dev.headroom.report.MetricsText;
@@ -20,7 +22,8 @@ import picocli.CommandLine.Option;
 @Command(name = "assess", description = "Grade the cluster, rank what to do next, and write a report to pass on.")
 final class AssessCommand extends Subcommand implements Runnable {
     @Mixin
-    private TraceOptions input = new TraceOptions(FlagGroup.SITE, FlagGroup.OWNERS, FlagGroup.ASSESS);
+    private TraceOptions input =
+            new TraceOptions(FlagGroup.SITE, FlagGroup.CAPACITY, FlagGroup.OWNERS, FlagGroup.ASSESS);
 
     @Mixin
     private MetricsOptions metrics = new MetricsOptions();
@@ -56,6 +59,7 @@ final class AssessCommand extends Subcommand implements Runnable {
         Outputs.checkWritable(storage, report.toString());
         metrics.check(settings);
         SiteFile.of(storage, settings);
+        CapacityFile.path(FleetSettings.of(settings), storage);
         if (study != null) {
             StudyFile.read(storage, StudyFile.find(storage, study));
         }

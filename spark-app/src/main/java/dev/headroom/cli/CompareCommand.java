@@ -6,6 +6,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.fleet.SiteFile;
 import dev.headroom.report.ComparisonSummary;
 import dev.headroom.result.Comparison;
 import dev.headroom.settings.SettingsCheck;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
 final class CompareCommand extends Subcommand implements Callable<Integer> {
 
     @Mixin
-    private TraceOptions input = new TraceOptions(FlagGroup.OWNERS, FlagGroup.COMPARE);
+    private TraceOptions input = new TraceOptions(FlagGroup.SITE, FlagGroup.OWNERS, FlagGroup.COMPARE);
 
     @Mixin
     private ResultOptions output = new ResultOptions();
@@ -41,6 +42,7 @@ final class CompareCommand extends Subcommand implements Callable<Integer> {
         Settings settings = SettingsCheck.COMPARE.check(input.settings());
         String resultFile = output.file();
         Outputs.checkWritable(Storage.standalone(), resultFile);
+        SiteFile.of(Storage.standalone(), settings);
         try (Trace trace = input.read(settings);
                 Trace earlier =
                         baseline == null ? null : Sessions.headroom(settings).read(baseline)) {

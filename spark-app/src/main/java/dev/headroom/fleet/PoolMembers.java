@@ -125,11 +125,10 @@ final class PoolMembers {
         for (GpuNode node : nodes) {
             Span seen = node.extent();
             Span known = seen.spanning(hosts.get(node.host()));
-            size = size.plus(StepCurve.during(
-                    new Span(
-                            seen.from() <= watched.from() + DAY_MILLIS ? Long.MIN_VALUE : known.from(),
-                            seen.to() >= watched.to() - DAY_MILLIS ? Long.MAX_VALUE : known.to()),
-                    node.gpus()));
+            Span installed = new Span(
+                    seen.from() <= watched.from() + DAY_MILLIS ? Long.MIN_VALUE : known.from(),
+                    seen.to() >= watched.to() - DAY_MILLIS ? Long.MAX_VALUE : known.to());
+            size = size.plus(StepCurve.constant(node.gpus()).during(List.of(installed)));
         }
         return size;
     }

@@ -7,8 +7,10 @@ import dev.headroom.result.Assessment;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,13 +107,31 @@ public record Site(
         return new Site(name, scheduler, year, cooling, hardware, carbon, prices, renamed);
     }
 
-    /** What GPU-hours, and the energy of the GPUs alone, come to at this site. */
-    public Assessment.Cost cost(double gpuHours, @Nullable Double gpuKwh) {
-        return costOfFacility(gpuHours, Numbers.product(gpuKwh, requireNonNullElse(cooling.pue, 1.0)));
+    /** Tells whether the GPU-hours of every pool have a price. */
+    public boolean pricesEveryPool() {
+        Set<String> priced = hardware.gpus.stream()
+                .filter(gpus -> gpus.perGpuHour != null)
+                .map(Gpus::pool)
+                .collect(Collectors.toSet());
+        return prices.perGpuHour != null
+                || (!priced.isEmpty() && hardware.gpus.stream().map(Gpus::pool).allMatch(priced::contains));
     }
 
-    public Assessment.Cost costOfFacility(double gpuHours, @Nullable Double kwh) {
-        Double gpuCost = gpuHours == 0 ? null : Numbers.product(gpuHours, prices.perGpuHour);
+    /**
+     * Returns what GPU-hours, and the energy of the GPUs alone, come to at this site.
+     *
+     * @param gpuCost of the hours, at the prices of their pools
+     */
+    public Assessment.Cost cost(double gpuHours, @Nullable Double gpuCost, @Nullable Double gpuKwh) {
+        return cost(gpuHours, gpuHours == 0 ? null : gpuCost, gpuKwh, requireNonNullElse(cooling.pue, 1.0));
+    }
+
+    public Assessment.Cost costOfFacility(@Nullable Double kwh) {
+        return cost(0, null, kwh, 1);
+    }
+
+    private Assessment.Cost cost(double gpuHours, @Nullable Double gpuCost, @Nullable Double energy, double pue) {
+        Double kwh = Numbers.product(energy, pue);
         Double money = sumOfKnown(Stream.of(gpuCost, Numbers.product(kwh, prices.perKwh)));
         return new Assessment.Cost(
                 gpuHours, kwh, Numbers.product(Numbers.product(kwh, carbon.gridKgPerMwh), 1e-3), money);

@@ -43,14 +43,15 @@ public final class StepCurve implements Serializable {
         return new StepCurve(sizes);
     }
 
-    /** Returns a curve that is zero outside the span. */
-    static StepCurve during(Span time, double value) {
-        TreeMap<Long, Double> values = new TreeMap<>(Map.of(Long.MIN_VALUE, 0.0));
-        values.put(time.from(), value);
-        if (time.to() != Long.MAX_VALUE) {
-            values.put(time.to(), 0.0);
+    /** Returns the curve within some spans, which are in order and do not overlap, and zero outside them. */
+    public StepCurve during(List<Span> times) {
+        TreeMap<Long, Double> inside = new TreeMap<>(Map.of(Long.MIN_VALUE, 0.0));
+        for (Span time : times) {
+            inside.put(time.from(), 1.0);
+            inside.put(time.to(), 0.0);
         }
-        return new StepCurve(values);
+        inside.remove(Long.MAX_VALUE);
+        return combine(new StepCurve(inside), (value, factor) -> value * factor);
     }
 
     public double at(long millis) {

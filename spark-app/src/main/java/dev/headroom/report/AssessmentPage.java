@@ -15,8 +15,11 @@ public final class AssessmentPage {
     private AssessmentPage() {}
 
     public static String of(Assessment assessment) {
-        Page page =
-                new Page(title(assessment.profile()), subtitle(assessment)).open(new OpeningSection(assessment).html());
+        FleetSections fleet = new FleetSections(assessment);
+        Page page = new Page(title(assessment.profile()), subtitle(assessment))
+                .open(fleet.opening())
+                .open(new OpeningSection(assessment).html());
+        fleet.pools(page);
         UsageSections usage = new UsageSections(page, assessment);
         usage.utilization();
         MonthSection.add(page, assessment.ace());
@@ -24,6 +27,7 @@ public final class AssessmentPage {
         actions(page, assessment);
         usage.rightsizing();
         usage.queue();
+        fleet.bill(page);
         PowerSections power = new PowerSections(page, assessment);
         power.energy();
         power.flexibility();

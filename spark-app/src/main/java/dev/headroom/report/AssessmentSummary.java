@@ -25,6 +25,7 @@ public final class AssessmentSummary {
         if (assessment.ace().period() != null) {
             text.line("  Period: %s\n", DataPeriod.describe(assessment.ace().period()));
         }
+        new FleetWords(assessment).findings().forEach(finding -> text.line("  %s\n", finding));
         for (ScorePart part : ScorePart.all(assessment)) {
             text.line(
                     "  %-5s %-16s %s  %s",

@@ -14,7 +14,7 @@ import java.util.TreeSet;
 public final class ComparisonSummary {
     private static final int APPLICATIONS_SHOWN = 10;
     private static final int MONTHS_SHOWN = 24;
-    private static final String ROW = "%-22s %8s %11s %11s %10s %7s %7s  %s";
+    private static final String ROW = "%-22s %8s %11s %11s %10s%s %7s %7s  %s";
 
     private final Comparison comparison;
     private final Terminal text = new Terminal();
@@ -32,7 +32,17 @@ public final class ComparisonSummary {
         text.line("Cost per job by %s%s", comparison.by(), Terminal.synthetic(comparison.synthetic()));
         text.field("Baseline", DataPeriod.describe(comparison.baselinePeriod()))
                 .field("Period", DataPeriod.describe(comparison.period()));
-        text.line("\n" + ROW, "", "jobs", "GPU-h/job", "CPU-h/job", "kWh/job", "ACE", "failed", "change");
+        text.line(
+                "\n" + ROW,
+                "",
+                "jobs",
+                "GPU-h/job",
+                "CPU-h/job",
+                "kWh/job",
+                cost(comparison.currency() + "/job"),
+                "ACE",
+                "failed",
+                "change");
         List<Comparison.Group> groups = comparison.groups();
         if (comparison.overall() != null) {
             change(
@@ -88,9 +98,15 @@ public final class ComparisonSummary {
                 ReportWords.orDash(group.gpuHoursPerJob(), Text::number),
                 ReportWords.orDash(group.cpuHoursPerJob(), Text::number),
                 modelled + ReportWords.orDash(group.kwhPerJob(), Text::number),
+                cost(ReportWords.orDash(group.costPerJob(), Text::number)),
                 peak + ReportWords.orDash(group.gpuEfficiencyScore(), ReportWords::score),
                 ReportWords.orDash(group.failureRate(), Text::percent),
                 change);
+    }
+
+    /** Only a comparison with a site's prices has this column. */
+    private String cost(String cell) {
+        return comparison.currency() == null ? "" : String.format(Locale.ROOT, " %10s", cell);
     }
 
     private String marked(boolean applies, String mark, String footnote) {

@@ -43,6 +43,11 @@ final class HtmlTable<T> {
         return column(heading, "text", item -> Html.of("<td>{}</td>", value.apply(item)));
     }
 
+    /** Markup of the caller's own, in a cell of a class that the stylesheet knows. */
+    HtmlTable<T> markup(String heading, String cssClass, Function<T, Html> content) {
+        return column(heading, cssClass, item -> Html.of("<td class='{}'>{}</td>", cssClass, content.apply(item)));
+    }
+
     HtmlTable<T> number(String heading, Function<T, @Nullable Number> value) {
         return number(heading, value, Text::number);
     }

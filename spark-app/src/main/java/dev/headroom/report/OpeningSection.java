@@ -13,10 +13,9 @@ import dev.headroom.result.Scorecard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A report's first screen: the share of GPU time used, what can be recovered, and the best actions. */
+/** What follows the pools on a report's first screen: the share of GPU time used, what can be recovered, and the best actions. */
 final class OpeningSection {
     static final int ACTIONS = 3;
     private static final int TILES = 2;
@@ -96,31 +95,8 @@ final class OpeningSection {
 
     /** The allocated hours as one bar. */
     private Html hours() {
-        record Share(String name, ChartColour tone, double hours) {}
-        boolean peak = ace.utilizationBasis() == Basis.PEAK;
-        double measured = ace.utilizationBasis() == Basis.ASSUMED ? 0 : ace.gpuHoursRequested();
-        double used = Math.min(measured, ace.gpuHoursUsed());
-        List<Share> shares = Stream.of(
-                        new Share(peak ? "Used, at most" : "Used", ChartColour.MAIN, used),
-                        new Share(peak ? "Unused, at least" : "Unused", ChartColour.WASTE, measured - used),
-                        new Share("Not measured", ChartColour.MUTED, ace.gpuHoursAllocated() - measured))
-                .filter(share -> Numbers.below(0, share.hours))
-                .toList();
-        return Html.of(
-                "<div class='split'>{}</div><div class='legend'>{}<span class='unit'>GPU-hours</span></div>",
-                Html.each(
-                        shares,
-                        share -> Html.of(
-                                "<i class='{}' style='flex:{}'></i>",
-                                share.tone.cssClass(),
-                                Math.round(1000 * share.hours / ace.gpuHoursAllocated()))),
-                Html.each(
-                        shares,
-                        share -> Html.of(
-                                "<span><i class='{}'></i>{} <b>{}</b></span>",
-                                share.tone.cssClass(),
-                                share.name,
-                                Text.amount(share.hours))));
+        HoursBar bar = HoursBar.ofAllocated(assessment.fleet().total(), ace.utilizationBasis());
+        return Html.of("{}{}", bar.html(), bar.legend());
     }
 
     private List<Html> tiles() {

@@ -76,15 +76,21 @@ record ReportWords(Assessment assessment) {
     }
 
     String money(double amount) {
+        return money(amount < 10 ? "%.2f" : "%,.0f", amount);
+    }
+
+    String cents(double amount) {
+        return money("%,.2f", amount);
+    }
+
+    private String money(String format, double amount) {
         String currency = requireNonNullElse(assessment.profile().currency(), "");
-        return currency
-                + (currency.length() > 1 ? " " : "")
-                + String.format(Locale.ROOT, amount < 10 ? "%.2f" : "%,.0f", amount);
+        return currency + (currency.length() > 1 ? " " : "") + String.format(Locale.ROOT, format, amount);
     }
 
     /** Whether money counts GPU-hours, and not electricity alone. */
     boolean pricesGpuHours() {
-        return assessment.site().get("prices") instanceof Map<?, ?> prices && prices.get("per_gpu_hour") != null;
+        return assessment.bill().total().gpuCost() != null;
     }
 
     String tier() {

@@ -3,8 +3,11 @@ package dev.headroom.report;
 import dev.headroom.core.Text;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.ClusterProfile;
+import dev.headroom.result.PoolUse;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -72,20 +75,64 @@ final class TimeChart {
         return (cap == null ? chart : chart.rule("Cap", ChartColour.INK, cap.capKw())).html();
     }
 
+    /** Draws a pool's GPUs, with those that waiting jobs asked for on top of those allocated. */
+    Html occupancy(PoolUse pool) {
+        List<PoolUse.Occupancy> means = new ArrayList<>();
+        for (PoolUse.Occupancy mean : pool.occupancy()) {
+            Instant reached =
+                    means.isEmpty() ? mean.start() : means.get(means.size() - 1).end();
+            if (reached.isBefore(mean.start())) {
+                means.add(new PoolUse.Occupancy(reached, mean.start(), null, Double.NaN, Double.NaN));
+            }
+            means.add(mean);
+        }
+        double[] times = means.stream()
+                .flatMapToDouble(mean -> edges(mean.start(), mean.end()))
+                .toArray();
+        double[] installed = Chart.level(Chart.values(means, PoolUse.Occupancy::gpusInstalled));
+        double[] held = Chart.level(Chart.values(means, PoolUse.Occupancy::gpusAllocated));
+        double[] asked = Chart.level(Chart.values(means, mean -> mean.gpusAllocated() + mean.gpusWaiting()));
+        Chart chart = chart(
+                        "GPUs held and waited for over time",
+                        "GPUs",
+                        means.get(0).start(),
+                        means.get(means.size() - 1).end(),
+                        asked,
+                        installed)
+                .area("Held", ChartColour.MAIN, times, held);
+        if (pool.occupancy().stream().anyMatch(mean -> mean.gpusWaiting() > 0)) {
+            chart.layer("Waited for", ChartColour.WASTE, times, held, asked);
+        }
+        if (pool.gpus() != null) {
+            chart.line(
+                    FleetWords.inferred(pool) ? "Installed, inferred" : "Installed", ChartColour.INK, times, installed);
+        }
+        return chart.html();
+    }
+
     private Chart chart(String description, String unit, double[] first, double[] second) {
-        Axis x = Axis.time(
+        return chart(
+                description,
+                unit,
                 intervals.get(0).start(),
                 intervals.get(intervals.size() - 1).end(),
-                ZoneId.of(profile.zone()),
-                profile.calendar());
+                first,
+                second);
+    }
+
+    private Chart chart(String description, String unit, Instant from, Instant to, double[] first, double[] second) {
+        Axis x = Axis.time(from, to, ZoneId.of(profile.zone()), profile.calendar());
         return new Chart(description, x, Axis.numbers(unit, Chart.largest(first, second)));
     }
 
     private double[] times() {
         return intervals.stream()
-                .flatMapToDouble(interval -> DoubleStream.of(
-                        interval.start().toEpochMilli() / 1e3, (interval.end().toEpochMilli() - 1) / 1e3))
+                .flatMapToDouble(interval -> edges(interval.start(), interval.end()))
                 .toArray();
+    }
+
+    private static DoubleStream edges(Instant start, Instant end) {
+        return DoubleStream.of(start.toEpochMilli() / 1e3, (end.toEpochMilli() - 1) / 1e3);
     }
 
     private double[] values(Function<Assessment.Interval, @Nullable Double> figure) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputSha256 of the selected jobs and their measurements, whatever files they came from
  * @param actions ATLAS, the best first
  * @param recoverable null where no action recovers unused time
+ * @param pools those that held the most first
  * @param site the facts that the operator gave
  */
 public record Assessment(
@@ -25,6 +26,9 @@ public record Assessment(
         Scorecard scores,
         List<Action> actions,
         @Nullable Recoverable recoverable,
+        FleetUse fleet,
+        List<PoolUse> pools,
+        Bill bill,
         AceResult ace,
         Usage usage,
         Energy energy,

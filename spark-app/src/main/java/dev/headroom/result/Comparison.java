@@ -29,7 +29,8 @@ public record Comparison(
         long applicationsCompared,
         Map<String, Object> settings,
         @Nullable DataPeriod period,
-        @Nullable DataPeriod baselinePeriod)
+        @Nullable DataPeriod baselinePeriod,
+        @Nullable String currency)
         implements Result {
 
     /** Finished jobs under one label. Each mean is over the jobs for which its figure is known. */
@@ -47,7 +48,8 @@ public record Comparison(
             @Nullable Double gpuEfficiencyScore,
             @Nullable Double gpuEfficiencyRate,
             @Nullable Double measurementCoverage,
-            @Nullable Basis utilizationBasis) {}
+            @Nullable Basis utilizationBasis,
+            @Nullable Double costPerJob) {}
 
     /** Two groups side by side; {@code change} is after / before - 1 in the comparison's metric. */
     public record Change(

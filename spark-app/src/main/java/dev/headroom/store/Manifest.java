@@ -45,6 +45,7 @@ record Manifest(
     static final String REJECTS = "rejects";
     static final String INPUTS = "inputs";
     static final String WORK = "work";
+    static final String NODES = "nodes";
     static final String JOIN_NOTES = "join_notes";
     static final List<String> PUBLIC_TABLES = List.of(JOBS, ATTEMPTS, SAMPLES, CAPACITY, REJECTS, INPUTS);
     private static final Pattern FILE_NAME = Pattern.compile("manifest-(\\d{6,9})\\.json");

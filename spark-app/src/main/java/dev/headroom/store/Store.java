@@ -13,6 +13,7 @@ import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.DailyWork;
+import dev.headroom.model.GpuNode;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobTag;
@@ -220,6 +221,13 @@ public final class Store implements TraceTables {
     @Override
     public Records<DailyWork> work() {
         return table(Manifest.WORK, DailyWork.class);
+    }
+
+    @Override
+    public List<GpuNode> nodes() {
+        return manifest.rows(Manifest.NODES) == 0
+                ? List.of()
+                : table(Manifest.NODES, GpuNode.class).collect();
     }
 
     /** Whether it has samples from a release that kept no use over time. They must be joined again when it is read. */

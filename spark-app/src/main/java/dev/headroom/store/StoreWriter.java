@@ -17,6 +17,7 @@ import dev.headroom.distributed.SparkScope;
 import dev.headroom.distributed.TaskFunction;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
+import dev.headroom.model.GpuNode;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Provenance;
@@ -143,6 +144,7 @@ public final class StoreWriter implements AutoCloseable {
         asked.put(Manifest.INPUTS, writeInputs(pass, read));
         if (!dates.isEmpty()) {
             asked.put(Manifest.WORK, write(pass, Manifest.WORK, tables.work()));
+            asked.put(Manifest.NODES, write(pass, Manifest.NODES, scope.records(GpuNode.class, tables.nodes())));
             asked.put(
                     Manifest.JOIN_NOTES,
                     replace(

@@ -5,6 +5,7 @@ import dev.headroom.distributed.Records;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.DailyWork;
+import dev.headroom.model.GpuNode;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
@@ -44,6 +45,9 @@ public interface TraceTables {
 
     /** The work in the samples, by day. */
     Records<DailyWork> work();
+
+    /** Returns the nodes that the samples show. */
+    List<GpuNode> nodes();
 
     /** Returns the provenance with the reconciliation of the settings' window. */
     default Provenance provenanceInWindow(Settings settings) {

@@ -242,13 +242,22 @@ class RoutineCommandsTest extends SparkTest {
         JsonNode totals =
                 Json.mapper().readTree(report.resolve("assessment.json").toFile());
         double electricity = totals.at("/energy/footprint/money").asDouble();
-        assertThat(electricity).isPositive();
+        double billed = totals.at("/bill/total/energy_cost").asDouble();
+        assertThat(billed)
+                .as("each of six rows is rounded to the cent")
+                .isPositive()
+                .isCloseTo(electricity, within(6 * 0.005));
         Map.of(
-                        "gpu_hours_held", totals.at("/ace/gpu_hours_allocated").asDouble(),
-                        "gpu_hours_used", totals.at("/ace/gpu_hours_used").asDouble(),
-                        "kwh", totals.at("/energy/total/kwh").asDouble(),
-                        "energy_cost", electricity,
-                        "cost", 2 * 86 + electricity)
+                        "gpu_hours_held",
+                        totals.at("/ace/gpu_hours_allocated").asDouble(),
+                        "gpu_hours_used",
+                        totals.at("/ace/gpu_hours_used").asDouble(),
+                        "kwh",
+                        totals.at("/energy/total/kwh").asDouble(),
+                        "energy_cost",
+                        billed,
+                        "cost",
+                        2 * 86 + billed)
                 .forEach((column, total) -> assertThat(rows.stream()
                                 .skip(1)
                                 .map(row -> row[List.of(rows.get(0)).indexOf(column)])

@@ -30,7 +30,7 @@ class AssessmentPageTest extends SparkTest {
                             browser.evaluate(
                                     "[...document.querySelectorAll('.chart > svg')].map(chart => Math.max(...[...chart.querySelectorAll('.area')].map(shape => {"
                                             + " const box = shape.getBoundingClientRect(); return Math.min(box.width, box.height); })))"))
-                    .hasSize(5)
+                    .hasSize(6)
                     .allMatch(pixels -> pixels.asDouble() > 10);
 
             assertThat(column(browser, 8)).containsExactly("1,400", "900", "30");

@@ -2,7 +2,6 @@ package dev.headroom.analysis.assessment;
 
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
-import dev.headroom.fleet.Site;
 import dev.headroom.result.Action;
 
 /** The least that an action must gain to be listed, as assess.conf describes it. */
@@ -21,9 +20,7 @@ record ActionFloorSettings(double gpuHours, double share, double ampleGpuHours, 
     }
 
     /** GPU-hours without a price are worth more than their electricity, so money does not judge them. */
-    boolean pays(Action.Gain gain, Site.Prices prices) {
-        return gain.money() == null
-                || (gain.gpuHours() > 0 && prices.perGpuHour() == null)
-                || !Numbers.below(gain.money(), money);
+    boolean pays(Action.Gain gain, boolean gpuHoursPriced) {
+        return gain.money() == null || (gain.gpuHours() > 0 && !gpuHoursPriced) || !Numbers.below(gain.money(), money);
     }
 }

@@ -18,6 +18,7 @@ public record AssessSettings(
         Flux flux,
         LimitTotals.Rule limitRule,
         ActionFloorSettings floor,
+        ImbalanceSettings imbalance,
         int rows,
         int subjects,
         double upperBoundWeight,
@@ -35,7 +36,7 @@ public record AssessSettings(
 
     public static AssessSettings of(Settings settings) {
         AceSettings ace = AceSettings.of(settings);
-        Map<String, Object> recorded = settings.describe("assess", "energy");
+        Map<String, Object> recorded = settings.describe("assess", "energy", "fleet.one-pool");
         recorded.remove("assess.table-format");
         return new AssessSettings(
                 ace,
@@ -48,6 +49,7 @@ public record AssessSettings(
                 new Flux(settings),
                 LimitTotals.Rule.of(settings, ace),
                 ActionFloorSettings.of(settings),
+                ImbalanceSettings.of(settings),
                 settings.integer("assess.rows", 1, MOST_ROWS),
                 settings.integer("assess.atlas.subjects", 0, 100),
                 settings.fraction("assess.atlas.upper-bound-weight"),

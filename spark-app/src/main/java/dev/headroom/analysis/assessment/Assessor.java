@@ -57,6 +57,9 @@ public record Assessor(
                 scores,
                 actions,
                 /* recoverable= */ Atlas.recoverable(actions),
+                /* fleet= */ evidence.fleet(),
+                /* pools= */ evidence.pools(),
+                /* bill= */ Chargeback.byAccount(evidence.chargeback()),
                 /* ace= */ evidence.ace(),
                 /* usage= */ evidence.usage(),
                 /* energy= */ energy(),
@@ -93,7 +96,7 @@ public record Assessor(
     private Assessment.Energy energy() {
         EnergyUse total = evidence.energy();
         AceResult ace = evidence.ace();
-        Assessment.Cost electricity = site.cost(0, total.kwh());
+        Assessment.Cost electricity = site.cost(0, null, total.kwh());
         Basis basis = ace.utilizationBasis();
         return new Assessment.Energy(
                 total,
@@ -108,6 +111,7 @@ public record Assessor(
                         ? null
                         : site.cost(
                                 Numbers.tidy(ace.gpuHoursRequested() - ace.gpuHoursUsed()),
+                                evidence.fleet().total().unusedCost(),
                                 basis == Basis.MEAN ? total.wastedKwh() : null),
                 evidence.cap(),
                 evidence.applications());
@@ -116,6 +120,7 @@ public record Assessor(
     private List<String> warnings(
             Scorecard scores, @Nullable Integer year, @Nullable ShownStudy<?> study, @Nullable ShownStudy<?> replay) {
         List<Warning> warnings = new ArrayList<>(settings.privacy().warnings());
+        warnings.addAll(evidence.fleetWarnings());
         if (study != null) {
             warnings.addAll(study.doubts());
         }

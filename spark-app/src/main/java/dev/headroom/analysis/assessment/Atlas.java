@@ -24,7 +24,7 @@ record Atlas(Grader grader) {
         return Stream.concat(onJobs, new SiteActions(grader).all())
                 .filter(action -> grader.settings()
                         .floor()
-                        .pays(most(action), grader.site().prices()))
+                        .pays(most(action), grader.site().pricesEveryPool()))
                 .sorted(Comparator.comparing((Action action) -> action.kind().stage())
                         .thenComparingDouble(action -> -worth(action, Action.Gain::gpuHours, doubt))
                         .thenComparingDouble(action -> -worth(action, Action.Gain::reservedGpuHours, doubt))
@@ -76,7 +76,7 @@ record Atlas(Grader grader) {
     }
 
     private Action.Gain gain(Finding.Saving saving) {
-        Assessment.Cost cost = grader.site().cost(saving.allocated(), saving.kwh());
+        Assessment.Cost cost = grader.site().cost(saving.allocated(), saving.gpuCost(), saving.kwh());
         return grader.gain(cost, saving.reservedGpuHours(), grader.after(saving));
     }
 }

@@ -1,11 +1,14 @@
 package dev.headroom.analysis.assessment;
 
+import dev.headroom.core.Warning;
 import dev.headroom.fleet.survey.HeldGpus;
 import dev.headroom.model.Span;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.ClusterProfile;
 import dev.headroom.result.EnergyUse;
+import dev.headroom.result.FleetUse;
+import dev.headroom.result.PoolUse;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,10 @@ public record Evidence(
         List<ClusterProfile.Telemetry> telemetry,
         @Nullable QueueTimes queue,
         List<HeldGpus> namespaces,
+        FleetUse fleet,
+        List<PoolUse> pools,
+        List<Warning> fleetWarnings,
+        List<Chargeback> chargeback,
         Assessment.Usage usage,
         EnergyUse energy,
         List<EnergyUse> applications,

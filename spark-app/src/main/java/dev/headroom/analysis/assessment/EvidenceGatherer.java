@@ -13,10 +13,11 @@ import dev.headroom.core.Numbers;
 import dev.headroom.core.Settings;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
+import dev.headroom.fleet.Fleet;
 import dev.headroom.fleet.Site;
+import dev.headroom.fleet.StepCurve;
+import dev.headroom.fleet.survey.FleetSurvey;
 import dev.headroom.fleet.survey.HeldGpus;
-import dev.headroom.ingest.join.RecordChecks;
-import dev.headroom.model.Capacity;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
@@ -29,8 +30,6 @@ import dev.headroom.result.EnergyUse;
 import dev.headroom.result.JobScore;
 import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.TraceTables;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,6 +45,11 @@ public final class EvidenceGatherer {
     private final SchedulerKind scheduler;
     private final Records<Job> jobs;
     private final Meter meter;
+    private final Settings asked;
+    private final Site site;
+
+    /** It knows each job's pool and price. Its inferred sizes come with the pass. */
+    private final Fleet fleet;
 
     public EvidenceGatherer(TraceTables tables, Settings settings, Optional<Pseudonyms> pseudonyms, Site site) {
         this.tables = tables;
@@ -53,13 +57,10 @@ public final class EvidenceGatherer {
         Records<Job> read = tables.jobs();
         all = pseudonyms.map(names -> read.map(Job.class, names::apply).cache()).orElse(read);
         Provenance provenance = Redaction.of(tables.provenanceInWindow(settings), pseudonyms.isPresent());
-        double installed =
-                site.hardware().gpus().stream().mapToDouble(Site.Gpus::count).sum();
-        if (installed > 0) {
-            JobSelection selection = JobSelection.of(settings, provenance);
-            provenance = provenance.withWarnings(RecordChecks.againstSite(all.filter(selection::touches), installed));
-        }
+        asked = settings;
+        this.site = site;
         ace = new Ace(all, provenance, settings);
+        fleet = FleetSurvey.pools(tables, settings, site);
         namespaces = Set.copyOf(site.quotas().keySet());
         scheduler = SchedulerKind.of(site, provenance.sources(), ace.inputPath());
         jobs = ace.jobs();
@@ -73,10 +74,6 @@ public final class EvidenceGatherer {
 
     public Records<JobScore> jobScores() {
         return ace.scores();
-    }
-
-    public Supplier<Records<Chargeback>> chargeback(Pass pass, Settings asked, Site site) {
-        return Chargeback.of(pass, all, tables.provenance(), ace.scorer().basis(), asked, site);
     }
 
     public SchedulerKind scheduler() {
@@ -107,8 +104,11 @@ public final class EvidenceGatherer {
                         jobs,
                         period.selection(),
                         job -> Optional.ofNullable(job.account()).filter(limited::contains));
+        Supplier<FleetFigures> pools = pools(pass);
+        Supplier<List<Chargeback>> chargeback =
+                Chargeback.of(pass, all, tables.provenance(), scorer.basis(), asked, site, fleet);
         FindingRanker ranker = new FindingRanker(
-                pass, ace.scored(), new Remedies(scorer, meter, scheduler == SchedulerKind.KUBERNETES, limited));
+                pass, ace.scored(), new Remedies(scorer, meter, fleet, scheduler == SchedulerKind.KUBERNETES, limited));
 
         return () -> {
             AceResult result = headline.get();
@@ -118,6 +118,7 @@ public final class EvidenceGatherer {
             JobStatistics totals = statistics.get();
             Optional<Timeline> timeline = load.map(Supplier::get);
             EnergyUse energy = totalEnergy.get();
+            FleetFigures figures = pools.get();
             double gapHours = period.gaps().stream().mapToDouble(Span::hours).sum();
             return new Evidence(
                     totals.digest.hex("input"),
@@ -133,13 +134,38 @@ public final class EvidenceGatherer {
                     totals.telemetry(result.gpuHoursAllocated()),
                     totals.waits.queue(),
                     byNamespace.get(),
-                    usage(totals, timeline),
+                    figures.whole(tables.nodes(), settings),
+                    figures.pools(),
+                    figures.warnings(jobs),
+                    chargeback.get(),
+                    usage(totals, timeline, figures.statedSize()),
                     energy,
                     applications.get(),
                     timeline.filter(any -> supportsCap(energy, totals))
                             .map(known -> known.cap(settings.capPercentile()))
                             .orElse(null),
                     ranker.findings(settings, result.gpuHoursAllocated()));
+        };
+    }
+
+    private Supplier<FleetFigures> pools(Pass pass) {
+        Fleet unsized = fleet;
+        JobSelection selection = ace.scorer().selection();
+        CoveredPeriod period = ace.period();
+        ImbalanceSettings rules = settings.imbalance();
+        Supplier<Fleet> sized = FleetSurvey.sized(fleet, pass, all);
+        Supplier<FleetTotals> totals =
+                pass.summarize(ace.scored(), () -> new FleetTotals(unsized, selection, period, rules));
+        Optional<Supplier<CoveredPeriod.Finder>> unwindowed = selection.windowed()
+                ? Optional.of(pass.summarize(
+                        all.filter(Job::gpuJob), () -> new CoveredPeriod.Finder(selection.between(null, null))))
+                : Optional.empty();
+        return () -> {
+            CoveredPeriod recorded = unwindowed
+                    .map(finder -> finder.get().period(tables.provenance()::exportGaps))
+                    .orElse(period);
+            return new FleetFigures(
+                    sized.get(), totals.get(), new InstalledTime(period, recorded, selection.window()), selection);
         };
     }
 
@@ -152,13 +178,12 @@ public final class EvidenceGatherer {
                         settings.capCoverage());
     }
 
-    private Assessment.Usage usage(JobStatistics totals, Optional<Timeline> timeline) {
-        List<Capacity> capacity = tables.capacity();
+    private Assessment.Usage usage(JobStatistics totals, Optional<Timeline> timeline, Optional<StepCurve> installed) {
         return new Assessment.Usage(
                 totals.utilization.bins(),
                 totals.waits.histogram.bins(),
                 totals.waits.bySize(),
-                timeline.map(load -> load.intervals(time -> installed(capacity, totals.clusters, time)))
+                timeline.map(load -> load.intervals(time -> installed.map(size -> size.at(time.toEpochMilli()))))
                         .orElse(List.of()),
                 totals.largestSavings.toList());
     }
@@ -178,21 +203,5 @@ public final class EvidenceGatherer {
                             rating.model() == null);
                 })
                 .toList();
-    }
-
-    /** Unknown for a partition, and unless every cluster states its size. */
-    private Optional<Double> installed(List<Capacity> capacity, Set<String> clusters, Instant time) {
-        List<Double> sizes = clusters.stream()
-                .flatMap(cluster -> capacity.stream()
-                        .filter(size -> size.unit() == Capacity.Unit.GPUS
-                                && size.cluster().equals(cluster)
-                                && (size.since() == null || !size.since().isAfter(time)))
-                        .max(Comparator.comparing(size -> requireNonNullElse(size.since(), Instant.MIN)))
-                        .stream())
-                .map(Capacity::amount)
-                .toList();
-        return meter.selection().partition() == null && !meter.selection().byOwner() && sizes.size() == clusters.size()
-                ? sizes.stream().reduce(Double::sum)
-                : Optional.empty();
     }
 }

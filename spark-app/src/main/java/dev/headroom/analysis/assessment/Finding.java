@@ -47,7 +47,12 @@ public record Finding(
         }
     }
 
-    /** Before minus after, in the figures of {@link AceResult}; {@code kwh} is the GPUs' own, where any of it is known. */
+    /**
+     * Before minus after, in the figures of {@link AceResult}.
+     *
+     * @param gpuCost of the allocated hours at their pools' prices, where any has one
+     * @param kwh the GPUs' own, where any of it is known
+     */
     public record Saving(
             double allocated,
             double allocatedUnderQuota,
@@ -55,11 +60,12 @@ public record Finding(
             double used,
             long analyzed,
             long flagged,
+            @Nullable Double gpuCost,
             @Nullable Double kwh,
             double reservedGpuHours)
             implements Serializable {
         public static Saving ofReserved(double gpuHours) {
-            return new Saving(0, 0, 0, 0, 0, 0, null, gpuHours);
+            return new Saving(0, 0, 0, 0, 0, 0, null, null, gpuHours);
         }
     }
 }

@@ -115,7 +115,7 @@ final class MissingEvidence {
                 "Money",
                 "",
                 key("prices.per-kwh", site.prices().perKwh()),
-                key("prices.per-gpu-hour", site.prices().perGpuHour()));
+                site.pricesEveryPool() ? "" : "prices.per-gpu-hour");
     }
 
     private static String key(String name, @Nullable Object value) {

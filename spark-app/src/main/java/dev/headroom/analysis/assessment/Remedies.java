@@ -10,6 +10,7 @@ import dev.headroom.analysis.efficiency.UsePattern;
 import dev.headroom.analysis.energy.Meter;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.Numbers;
+import dev.headroom.fleet.Fleet;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Measurement;
@@ -32,14 +33,19 @@ import org.jspecify.annotations.Nullable;
  * @param kubernetes whether a job can ask for part of a GPU
  * @param namespaces the accounts that have a quota
  */
-record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> namespaces) implements Serializable {
+record Remedies(Scorer scorer, Meter meter, Fleet fleet, boolean kubernetes, Set<String> namespaces)
+        implements Serializable {
     private static final List<Double> GPU_SHARES = List.of(0.25, 0.5);
     /** A job that stops for this share of its time does not work throughout. */
     private static final double PAUSE_SHARE = 0.1;
 
     /** A job's figures. One that no longer runs has none. */
-    record Scored(@Nullable JobScore score, @Nullable Double kwh, boolean underQuota) {
-        private static final Scored GONE = new Scored(null, null, false);
+    record Scored(
+            @Nullable JobScore score,
+            @Nullable Double kwh,
+            @Nullable Double perGpuHour,
+            boolean underQuota) {
+        private static final Scored GONE = new Scored(null, null, null, false);
     }
 
     /**
@@ -200,6 +206,10 @@ record Remedies(Scorer scorer, Meter meter, boolean kubernetes, Set<String> name
     }
 
     private Scored scored(Job job, JobScore score) {
-        return new Scored(score, meter.of(job).kwh(), job.account() != null && namespaces.contains(job.account()));
+        return new Scored(
+                score,
+                meter.of(job).kwh(),
+                fleet.perGpuHour(job),
+                job.account() != null && namespaces.contains(job.account()));
     }
 }

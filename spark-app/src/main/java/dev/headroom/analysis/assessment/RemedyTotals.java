@@ -31,7 +31,9 @@ final class RemedyTotals implements Serializable {
         ANALYZED,
         FLAGGED,
         KWH,
-        JOBS_WITH_KWH
+        JOBS_WITH_KWH,
+        GPU_COST,
+        JOBS_WITH_PRICE
     }
 
     private record Resize(double from, double to) implements Serializable {}
@@ -62,6 +64,8 @@ final class RemedyTotals implements Serializable {
             sums.add(Figure.UNDER_QUOTA, scored.underQuota() ? score.gpuHoursAllocated() : 0);
             sums.add(Figure.KWH, requireNonNullElse(scored.kwh(), 0.0));
             sums.add(Figure.JOBS_WITH_KWH, scored.kwh() == null ? 0 : 1);
+            sums.add(Figure.GPU_COST, score.gpuHoursAllocated() * requireNonNullElse(scored.perGpuHour(), 0.0));
+            sums.add(Figure.JOBS_WITH_PRICE, scored.perGpuHour() == null ? 0 : 1);
             if (score.utilization() != null && score.basis() != Basis.ASSUMED) {
                 sums.add(Figure.REQUESTED, score.gpuHoursRequested());
                 sums.add(Figure.USED, requireNonNull(score.gpuHoursUsed()));
@@ -120,6 +124,7 @@ final class RemedyTotals implements Serializable {
                 drop.applyAsDouble(Figure.USED),
                 Math.round(drop.applyAsDouble(Figure.ANALYZED)),
                 Math.round(drop.applyAsDouble(Figure.FLAGGED)),
+                before.count(Figure.JOBS_WITH_PRICE) == 0 ? null : drop.applyAsDouble(Figure.GPU_COST),
                 before.count(Figure.JOBS_WITH_KWH) == 0 ? null : drop.applyAsDouble(Figure.KWH),
                 0);
     }

@@ -43,7 +43,7 @@ final class SiteActions {
     }
 
     private Action.Gain gain(Grader changed, double reservedGpuHours, @Nullable Double facilityKwh) {
-        return grader.gain(site.costOfFacility(0, facilityKwh), reservedGpuHours, changed.score());
+        return grader.gain(site.costOfFacility(facilityKwh), reservedGpuHours, changed.score());
     }
 
     private Optional<Action> quota(HeldGpus namespace) {

@@ -18,6 +18,10 @@ import dev.headroom.core.Wording;
 import dev.headroom.distributed.KeyedSummaries;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
+import dev.headroom.fleet.Fleet;
+import dev.headroom.fleet.Site;
+import dev.headroom.fleet.SiteFile;
+import dev.headroom.fleet.survey.FleetSurvey;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.PrivacySettings;
@@ -63,6 +67,7 @@ public final class Comparer {
     private final Settings settings;
     private final CompareSettings rules;
     private final PrivacySettings privacy;
+    private final Site site;
     private final By by;
     private final Input input;
     private final @Nullable Input baseline;
@@ -76,6 +81,7 @@ public final class Comparer {
         settings = input.settings;
         rules = CompareSettings.of(settings);
         privacy = new PrivacySettings(settings);
+        site = SiteFile.of(input.tables.jobs().scope().storage(), settings);
         warnings.addAll(privacy.warnings());
         by = requireNonNullElse(rules.by(), baseline == null ? By.RELEASE : By.STORE);
         if ((by == By.STORE) != (baseline != null)) {
@@ -190,7 +196,8 @@ public final class Comparer {
                 /* applicationsCompared= */ changes.size(),
                 /* settings= */ used,
                 /* period= */ periodsByStore.get(ComparisonLabeller.AFTER),
-                /* baselinePeriod= */ periodsByStore.get(ComparisonLabeller.BEFORE));
+                /* baselinePeriod= */ periodsByStore.get(ComparisonLabeller.BEFORE),
+                /* currency= */ site.prices().currency());
     }
 
     private static boolean differ(Pair pair, Function<Comparison.Group, @Nullable Object> kind) {
@@ -224,17 +231,32 @@ public final class Comparer {
         LongSupplier unlabelled = by == By.PERIOD
                 ? () -> 0
                 : pass.count(finished.filter(job -> labeller.label(job).isEmpty()));
+        Fleet fleet = site.prices().currency() == null ? null : FleetSurvey.pools(trace.tables, trace.settings, site);
+        Double perGpuKwh = site.cost(0, null, 1.0).money();
+        LongSupplier unpriced = fleet == null || !fleet.priced()
+                ? () -> 0
+                : pass.count(finished.filter(job -> job.gpuHours() > 0 && fleet.perGpuHour(job) == null));
         Records<CostTotals.Entry> entries = finished.flatMap(
                 CostTotals.Entry.class,
                 job -> labeller.label(job).stream()
                         .map(label -> new CostTotals.Entry(
-                                labeller.application(job), label, job, period.isStray(job), basis, wholeJobs.of(job)))
+                                labeller.application(job),
+                                label,
+                                job,
+                                period.isStray(job),
+                                basis,
+                                wholeJobs.of(job),
+                                fleet == null ? null : fleet.perGpuHour(job),
+                                perGpuKwh))
                         .toList());
         return new Side(entries, () -> {
             warnings.addAll(TraceWarnings.chosen(provenance, JobSelection.of(trace.settings, provenance), List.of()));
             notePeriod(outside.get(), provenance, store);
             if (unfinished.getAsLong() > 0) {
                 warnings.add(CompareWarning.COMPARE_UNFINISHED.of().times(unfinished.getAsLong()));
+            }
+            if (unpriced.getAsLong() > 0) {
+                warnings.add(CompareWarning.COMPARE_UNPRICED.of().times(unpriced.getAsLong()));
             }
             if (unlabelled.getAsLong() > 0) {
                 warnings.add(

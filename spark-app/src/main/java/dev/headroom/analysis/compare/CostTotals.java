@@ -1,11 +1,13 @@
 package dev.headroom.analysis.compare;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.efficiency.UtilizationSum;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Sums;
 import dev.headroom.distributed.Summary;
+import dev.headroom.fleet.Site;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.JobState;
@@ -15,6 +17,7 @@ import dev.headroom.result.Comparison;
 import dev.headroom.result.EnergyUse;
 import java.time.Instant;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sums behind a {@link Comparison.Group}. A job counts whole, wherever its hours fell. */
@@ -28,7 +31,9 @@ final class CostTotals implements Summary<CostTotals.Entry, CostTotals> {
             Job job,
             boolean stray,
             @Nullable Basis basis,
-            EnergyUse energy) {}
+            EnergyUse energy,
+            @Nullable Double perGpuHour,
+            @Nullable Double perGpuKwh) {}
 
     private enum Figure {
         JOBS,
@@ -41,7 +46,11 @@ final class CostTotals implements Summary<CostTotals.Entry, CostTotals> {
         ENERGY_JOBS,
         KWH,
         MEASURED_HOURS,
-        MODELLED_HOURS
+        MODELLED_HOURS,
+        PRICED_JOBS,
+        GPU_COST,
+        PRICED_ENERGY_JOBS,
+        ENERGY_COST
     }
 
     private final Sums<Figure> sums = new Sums<>(Figure.class);
@@ -63,11 +72,17 @@ final class CostTotals implements Summary<CostTotals.Entry, CostTotals> {
             sums.add(Figure.CPU_JOBS, 1);
             job.runs().forEach(run -> sums.add(Figure.CPU_HOURS, requireNonNull(run.cpus()) * run.seconds() / 3600));
         }
+        if (entry.perGpuHour != null && job.gpuHours() > 0) {
+            sums.add(Figure.PRICED_JOBS, 1);
+            sums.add(Figure.GPU_COST, entry.perGpuHour * job.gpuHours());
+        }
         EnergyUse energy = entry.energy;
         if (energy.kwh() != null
                 && !Numbers.below(energy.gpuHoursMeasured() + energy.gpuHoursModelled(), energy.gpuHours())) {
             sums.add(Figure.ENERGY_JOBS, 1);
             sums.add(Figure.KWH, energy.kwh());
+            sums.add(Figure.PRICED_ENERGY_JOBS, entry.perGpuKwh == null ? 0 : 1);
+            sums.add(Figure.ENERGY_COST, energy.kwh() * requireNonNullElse(entry.perGpuKwh, 0.0));
             sums.add(Figure.MEASURED_HOURS, energy.gpuHoursMeasured());
             sums.add(Figure.MODELLED_HOURS, energy.gpuHoursModelled());
         }
@@ -111,6 +126,9 @@ final class CostTotals implements Summary<CostTotals.Entry, CostTotals> {
                 sum.gpuEfficiencyScore(),
                 sum.gpuEfficiencyRate(),
                 Numbers.ratio(sum.gpuHoursRequested(), sums.of(Figure.GPU_HOURS)),
-                bases.isEmpty() ? null : bases.first());
+                bases.isEmpty() ? null : bases.first(),
+                Site.sumOfKnown(Stream.of(
+                        sums.ratio(Figure.GPU_COST, Figure.PRICED_JOBS),
+                        sums.ratio(Figure.ENERGY_COST, Figure.PRICED_ENERGY_JOBS))));
     }
 }

@@ -2,10 +2,10 @@ package dev.headroom.analysis.energy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
-import dev.headroom.core.Sums;
 import dev.headroom.distributed.Summary;
+import dev.headroom.fleet.Load;
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Measurement;
@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,19 +26,13 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The cluster's load in steps of time. A run of even use costs the same whatever its length, since only its changes of level
- * are kept. The use and the draw of any other run are added step by step.
- */
+/** The cluster's GPUs and power in steps of time, for its charts and its power cap. */
 public final class Timeline implements Summary<Job, Timeline> {
     private static final long serialVersionUID = 1L;
     private static final long SHORTEST_STEP_MILLIS = 300_000;
     private static final int MOST_STEPS = 40_000;
     private static final int MOST_INTERVALS = 200;
     private static final List<Integer> STEPS_IN_ROUND_INTERVALS = List.of(1, 3, 12, 36, 72, 144, 288);
-
-    /** What is added step by step is kept in whole numbers of this unit, so that the order of the runs does not matter. */
-    private static final double UNIT = 1e-12;
 
     private enum Level {
         ALLOCATED,
@@ -56,8 +49,7 @@ public final class Timeline implements Summary<Job, Timeline> {
     private final transient List<Span> gaps;
     private final Span period;
     private final long stepMillis;
-    private final Map<Integer, Sums<Level>> changes = new HashMap<>();
-    private final Map<Level, long[]> bySteps = new EnumMap<>(Level.class);
+    private final Map<Level, Load> loads = new EnumMap<>(Level.class);
 
     /** {@code covered} must have a span; {@code basis} is that of the GPUs used. */
     public Timeline(Meter meter, @Nullable Basis basis, CoveredPeriod covered) {
@@ -67,6 +59,13 @@ public final class Timeline implements Summary<Job, Timeline> {
         gaps = covered.gaps();
         period = covered.span().orElseThrow();
         stepMillis = SHORTEST_STEP_MILLIS * (1 + (period.to() - period.from()) / (SHORTEST_STEP_MILLIS * MOST_STEPS));
+        for (Level level : Level.values()) {
+            loads.put(level, new Load(period, stepMillis));
+        }
+    }
+
+    private Load load(Level level) {
+        return requireNonNull(loads.get(level));
     }
 
     @Override
@@ -82,8 +81,7 @@ public final class Timeline implements Summary<Job, Timeline> {
                     addOverTime(job, run, mean, parts, density, levels);
                 }
                 for (Span part : parts) {
-                    change(part.from(), density, levels);
-                    change(part.to(), -density, levels);
+                    loads.forEach((level, load) -> load.add(part, density * levels[level.ordinal()]));
                 }
             });
         }
@@ -101,22 +99,12 @@ public final class Timeline implements Summary<Job, Timeline> {
                     .forEachStep(requireNonNull(JobSelection.spanOf(run)), part, (time, use, power) -> {
                         double kw =
                                 modelled ? run.gpus() * rating.wattsAt(mean.utilization() * use) / 1000 : drawn * power;
-                        addToSteps(Level.USED, time, density * used * use);
-                        addToSteps(Level.DRAWN_KW, time, density * kw);
+                        load(Level.USED).add(time, density * used * use);
+                        load(Level.DRAWN_KW).add(time, density * kw);
                     });
         }
         levels[Level.USED.ordinal()] -= used;
         levels[Level.DRAWN_KW.ordinal()] = 0;
-    }
-
-    private void addToSteps(Level level, Span time, double value) {
-        long[] sums = bySteps.computeIfAbsent(level, any -> new long[steps()]);
-        for (int step = (int) ((time.from() - period.from()) / stepMillis);
-                start(step) < time.to() && step < sums.length;
-                step++) {
-            long overlap = Math.min(time.to(), start(step + 1)) - Math.max(time.from(), start(step));
-            sums[step] += Math.round(value * (double) overlap / (double) (start(step + 1) - start(step)) / UNIT);
-        }
     }
 
     /** In the order of {@link Level}. */
@@ -134,28 +122,9 @@ public final class Timeline implements Summary<Job, Timeline> {
         };
     }
 
-    /** A change within a step counts there for the rest of that step, and in full from the next. */
-    private void change(long time, double factor, double[] levels) {
-        int step = (int) ((time - period.from()) / stepMillis);
-        if (time == period.to()) {
-            return;
-        }
-        double rest = (start(step + 1) - time) / (double) (start(step + 1) - start(step));
-        Sums<Level> here = changes.computeIfAbsent(step, any -> new Sums<>(Level.class));
-        Sums<Level> next = changes.computeIfAbsent(step + 1, any -> new Sums<>(Level.class));
-        for (Level level : Level.values()) {
-            here.add(level, factor * levels[level.ordinal()] * rest);
-            next.add(level, factor * levels[level.ordinal()] * (1 - rest));
-        }
-    }
-
     @Override
     public void merge(Timeline other) {
-        other.changes.forEach((step, sums) -> changes.merge(step, sums, Sums::merge));
-        other.bySteps.forEach((level, theirs) -> {
-            long[] sums = bySteps.computeIfAbsent(level, any -> new long[theirs.length]);
-            Arrays.setAll(sums, step -> sums[step] + theirs[step]);
-        });
+        other.loads.forEach((level, theirs) -> load(level).merge(theirs));
     }
 
     private long start(int step) {
@@ -167,16 +136,10 @@ public final class Timeline implements Summary<Job, Timeline> {
     }
 
     private double[] series(Level level) {
-        double[] values = new double[steps()];
-        ExactSum sum = new ExactSum();
-        long[] varying = bySteps.get(level);
-        for (int step = 0; step < values.length; step++) {
-            Sums<Level> change = changes.get(step);
-            sum.add(change == null ? 0 : change.of(level));
-            values[step] =
-                    Math.max(0, Numbers.tidy(sum.value() + (varying == null ? 0 : UNIT * (double) varying[step])));
-        }
-        return values;
+        StepCurve means = load(level).curve();
+        return IntStream.range(0, steps())
+                .mapToDouble(step -> means.at(start(step)))
+                .toArray();
     }
 
     private boolean inGap(int first, int next) {

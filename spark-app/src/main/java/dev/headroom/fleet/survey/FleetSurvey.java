@@ -58,7 +58,7 @@ public final class FleetSurvey {
 
     /** Returns the fleet with all its sizes. It reads the jobs once if a size must be inferred. */
     public static Fleet fleet(TraceTables tables, Settings settings, Site site) {
-        Records<Job> jobs = tables.uncachedJobs();
+        Records<Job> jobs = tables.jobs();
         Pass pass = new Pass(jobs.scope());
         Supplier<Fleet> fleet = sized(pools(tables, settings, site), pass, jobs);
         pass.run("sizes of the pools");
@@ -72,8 +72,8 @@ public final class FleetSurvey {
     public static Fleet pools(TraceTables tables, Settings settings, Site site) {
         FleetSettings rules = FleetSettings.of(settings);
         JobSelection selection = JobSelection.of(settings, tables.provenance());
-        CapacityFile given = CapacityFile.of(rules, tables.work().scope().storage(), selection.zone());
-        List<GpuNode> nodes = List.of();
+        CapacityFile given = CapacityFile.of(rules, tables.jobs().scope().storage(), selection.zone());
+        List<GpuNode> nodes = tables.nodes();
         Groups found = FleetFinder.listsPartitions(site)
                         && nodes.isEmpty()
                         && given.entries().isEmpty()

@@ -163,9 +163,42 @@ final class DayJoin {
         rows.add(new DayRow(
                 date,
                 null,
-                new HostReport(name, host.stepMillis(), List.copyOf(findings), held, unheld, List.copyOf(overbookedBy)),
+                new HostReport(
+                        name,
+                        host.stepMillis(),
+                        gpus(sources),
+                        model(series),
+                        List.copyOf(findings),
+                        held,
+                        unheld,
+                        List.copyOf(overbookedBy)),
                 null));
         return rows;
+    }
+
+    /** Returns the most GPUs that one source shows. Two sources may name the same GPUs differently. */
+    private static int gpus(List<SampleAggregator> sources) {
+        long most = 0;
+        for (SampleAggregator source : sources) {
+            if (!source.node().key().numberedByJob()) {
+                most = Math.max(
+                        most,
+                        source.node().devices().stream()
+                                .map(device -> device.key.gpu())
+                                .distinct()
+                                .count());
+            }
+        }
+        return (int) most;
+    }
+
+    private static @Nullable String model(List<Series> series) {
+        for (Series one : series) {
+            if (one.key().gpuModel() != null && one.key().slice() == null) {
+                return one.key().gpuModel();
+            }
+        }
+        return null;
     }
 
     /** Returns the share of a source's time that no earlier source covers. Two sources may watch one node at once. */

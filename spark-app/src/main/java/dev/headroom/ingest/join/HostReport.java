@@ -1,11 +1,13 @@
 package dev.headroom.ingest.join;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes one day of one host's telemetry. {@link JoinDiagnosis} adds these up to explain a poor join.
  *
  * @param stepMillis 0 if no series has two samples
+ * @param gpus how many it has, where MIG slices count as their GPU; 0 if the series do not tell
  * @param heldHours GPU-hours of work on devices that somebody held
  * @param unheldHours the rest of the work
  * @param overbookedBy some of the jobs that together held more GPUs than the host has
@@ -13,6 +15,8 @@ import java.util.List;
 record HostReport(
         String host,
         int stepMillis,
+        int gpus,
+        @Nullable String gpuModel,
         List<Finding> findings,
         double heldHours,
         double unheldHours,

@@ -11,12 +11,14 @@ import dev.headroom.distributed.Summary;
 import dev.headroom.ingest.format.dcgm.TelemetryCommands;
 import dev.headroom.ingest.join.HostReport.Finding;
 import dev.headroom.model.DailyWork;
+import dev.headroom.model.GpuNode;
 import dev.headroom.model.Metric;
 import dev.headroom.model.Span;
 import dev.headroom.result.Reconciliation;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -59,6 +61,10 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         final Set<Finding> findings = EnumSet.noneOf(Finding.class);
         final ExactSum unheldHours = new ExactSum();
         final Months months = new Months();
+        final BitSet seenDays = new BitSet();
+        final BitSet occupiedDays = new BitSet();
+        final TreeSet<String> models = new TreeSet<>();
+        int gpus;
     }
 
     @Override
@@ -83,8 +89,45 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
         host.findings.addAll(report.findings());
         host.unheldHours.add(report.unheldHours());
         host.months.add(day);
+        int index = (int) Math.max(0, day.from() / DAY_MILLIS);
+        host.seenDays.set(index);
+        if (mayBeOccupied(report)) {
+            host.occupiedDays.set(index);
+        }
+        host.gpus = Math.max(host.gpus, report.gpus());
+        if (report.gpuModel() != null) {
+            host.models.add(report.gpuModel());
+        }
         heldHours.add(report.heldHours());
         report.overbookedBy().forEach(overbookedBy::add);
+    }
+
+    private static boolean mayBeOccupied(HostReport report) {
+        return report.findings().contains(Finding.LABELLED)
+                || report.findings().contains(Finding.IN_RECORDS)
+                || !report.findings().contains(Finding.HAS_VALUES)
+                || report.unheldHours() >= NOTABLE_HOURS;
+    }
+
+    /** Returns the hosts in order. Unless some samples found a job, none is known to have stood empty. */
+    List<GpuNode> nodes() {
+        boolean joined = hasLabels() || findings.containsKey(Finding.IN_RECORDS);
+        List<GpuNode> nodes = new ArrayList<>();
+        hosts.forEach((name, host) -> nodes.add(new GpuNode(
+                name,
+                host.gpus,
+                host.models.isEmpty() ? null : host.models.last(),
+                spans(host.seenDays),
+                spans(joined ? host.occupiedDays : host.seenDays))));
+        return nodes;
+    }
+
+    private static List<Span> spans(BitSet days) {
+        List<Span> spans = new ArrayList<>();
+        for (int first = days.nextSetBit(0); first >= 0; first = days.nextSetBit(days.nextClearBit(first))) {
+            spans.add(new Span(first * DAY_MILLIS, days.nextClearBit(first) * DAY_MILLIS));
+        }
+        return spans;
     }
 
     private static Span days(LocalDate first, long count) {
@@ -106,6 +149,10 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
             host.findings.addAll(theirs.findings);
             host.unheldHours.add(theirs.unheldHours);
             host.months.merge(theirs.months);
+            host.seenDays.or(theirs.seenDays);
+            host.occupiedDays.or(theirs.occupiedDays);
+            host.models.addAll(theirs.models);
+            host.gpus = Math.max(host.gpus, theirs.gpus);
         });
         heldHours.add(other.heldHours);
         workByDate.putAll(other.workByDate);
@@ -156,8 +203,10 @@ final class JoinDiagnosis implements Summary<DayRow, JoinDiagnosis> {
                     hostsWhere(host -> true).names(Message::host), dates.first(), dates.last()));
         }
         if (hasLabels() || findings.containsKey(Finding.JOINED_BY_NODE)) {
-            Predicate<Host> unknown =
-                    host -> !host.findings.contains(Finding.LABELLED) && !host.findings.contains(Finding.IN_RECORDS);
+            // A host that did no work stood empty, which the assessment reports.
+            Predicate<Host> unknown = host -> !host.occupiedDays.isEmpty()
+                    && !host.findings.contains(Finding.LABELLED)
+                    && !host.findings.contains(Finding.IN_RECORDS);
             Months months = new Months();
             hosts.values().stream().filter(unknown).forEach(host -> months.merge(host.months));
             warnings.addAll(months.dating(

@@ -16,7 +16,7 @@ public enum JoinWarning implements WarningCode {
             + " its nodes (such as {}) at its times ({} to {} UTC). Check that the records have NodeList and cover"
             + " that period, and check {input.zone} and the settings input.host and input.cluster-label."),
     HOSTS_WITHOUT_JOBS("Passed over the telemetry of {}, on which neither a label nor a record shows a"
-            + " job. Unless they stood empty, the records lack their jobs or know them by other names."),
+            + " job. They are not seen to be idle, so the records may lack their jobs or know them by other names."),
     HOSTS_OVERBOOKED("More GPUs are allocated than the telemetry shows on {}, to jobs such as {}."
             + " Jobs share GPUs there, ends are recorded late, or some GPUs have no series."),
     TELEMETRY_GAP("The telemetry has no sample on {n day} between its first and its last:" + " {examples} (UTC)."),

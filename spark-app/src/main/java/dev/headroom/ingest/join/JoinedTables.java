@@ -16,6 +16,7 @@ import dev.headroom.model.Attempt;
 import dev.headroom.model.Attribution;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.DailyWork;
+import dev.headroom.model.GpuNode;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobTag;
@@ -203,6 +204,11 @@ public final class JoinedTables implements TraceTables {
                     .summarize(SampleProblems::new);
         }
         return problems;
+    }
+
+    @Override
+    public List<GpuNode> nodes() {
+        return diagnosis == null ? List.of() : diagnosis.nodes();
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.headroom.ingest.join;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
@@ -10,6 +10,8 @@ import dev.headroom.core.WarningTally;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
+import dev.headroom.fleet.Load;
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.model.Capacity;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
@@ -22,15 +24,13 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the jobs against their limits, their cluster's size and the calendar, in one pass. */
-public final class RecordChecks implements Summary<Job, RecordChecks> {
+final class RecordChecks implements Summary<Job, RecordChecks> {
     private static final long serialVersionUID = 1L;
     private static final int HOUR = 3600;
     private static final long HOUR_MILLIS = 1000L * HOUR;
@@ -44,20 +44,14 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
     /** With fewer pauses than this, their usual length cannot be told. */
     private static final int LEAST_ACTIVE_HOURS = 6;
 
-    /** Clusters state their size by the day. */
-    private static final double OVER_CAPACITY = 1.02;
-
-    /** This name is used when one size is given for all the jobs. No real cluster has a blank name. */
-    private static final String WHOLE_SITE = "";
-
     private final WarningTally overruns = new WarningTally();
     private final TreeMap<String, BitSet> activeHours = new TreeMap<>();
 
-    /** For each cluster of known size: by hour, the change in thousandths of GPU-seconds held. */
-    private final TreeMap<String, Map<Long, Long>> loadChanges = new TreeMap<>();
+    /** The GPUs held in each cluster of known size. */
+    private final TreeMap<String, Load> loads = new TreeMap<>();
 
     private RecordChecks(List<String> sizedClusters) {
-        sizedClusters.forEach(cluster -> loadChanges.put(cluster, new HashMap<>()));
+        sizedClusters.forEach(cluster -> loads.put(cluster, Load.hourly()));
     }
 
     static Supplier<List<Warning>> warnings(Pass pass, Records<Job> jobs, List<Capacity> capacity, Provenance read) {
@@ -78,7 +72,15 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
             List<Capacity> sizes,
             Provenance read) {
         List<Warning> warnings = new ArrayList<>();
-        checks.loadChanges.forEach((cluster, changes) -> aboutLoad(cluster, changes, sizes, jobs, warnings));
+        checks.loads.forEach((cluster, held) -> OverCapacity.warnings(
+                        held,
+                        StepCurve.of(sizes.stream()
+                                .filter(size -> size.cluster().equals(cluster))
+                                .toList()),
+                        "cluster has",
+                        Message.of(", on {}", Message.quoted(cluster)),
+                        jobs.filter(job -> job.cluster().equals(cluster)))
+                .forEach(warning -> warnings.add(warning.in(cluster))));
         if (!read.relativeTimes()) {
             CoveredPeriod period = activity.period(read::exportGaps);
             checks.activeHours.forEach((cluster, hours) -> aboutSilence(
@@ -91,28 +93,17 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         return warnings;
     }
 
-    /** Checks some jobs, of whichever clusters, against the GPUs that a site file lists. */
-    public static List<Warning> againstSite(Records<Job> jobs, double gpus) {
-        List<Warning> warnings = new ArrayList<>();
-        List<Capacity> size = List.of(new Capacity(WHOLE_SITE, Capacity.Unit.GPUS, null, gpus));
-        jobs.summarize(() -> new RecordChecks(List.of(WHOLE_SITE)))
-                .loadChanges
-                .forEach((site, changes) -> aboutLoad(site, changes, size, jobs, warnings));
-        return warnings;
-    }
-
     @Override
     public void add(Job job) {
         BitSet hours = activeHours.computeIfAbsent(job.cluster(), cluster -> new BitSet());
         mark(hours, job.submitTime());
-        Map<Long, Long> changes = loadChanges.get(loadChanges.containsKey(WHOLE_SITE) ? WHOLE_SITE : job.cluster());
+        Load held = loads.get(job.cluster());
         for (Run run : job.runs()) {
             mark(hours, run.startTime());
             mark(hours, run.endTime());
-            if (changes != null && run.startTime() != null) {
-                long start = run.startTime().getEpochSecond();
-                change(changes, start, Math.round(1000 * run.gpus()));
-                change(changes, start + (long) run.seconds(), -Math.round(1000 * run.gpus()));
+            if (held != null && run.startTime() != null) {
+                long start = run.startTime().toEpochMilli();
+                held.add(new Span(start, start + (long) (1000 * run.seconds())), run.gpus());
             }
         }
         Double limit = job.limitSeconds();
@@ -137,74 +128,12 @@ public final class RecordChecks implements Summary<Job, RecordChecks> {
         }
     }
 
-    private static void change(Map<Long, Long> changes, long second, long milliGpus) {
-        long past = Math.floorMod(second, HOUR);
-        changes.merge(Math.floorDiv(second, HOUR), milliGpus * (HOUR - past), Long::sum);
-        changes.merge(Math.floorDiv(second, HOUR) + 1, milliGpus * past, Long::sum);
-    }
-
     @Override
     public void merge(RecordChecks other) {
         overruns.merge(other.overruns);
         other.activeHours.forEach((cluster, hours) ->
                 activeHours.computeIfAbsent(cluster, absent -> new BitSet()).or(hours));
-        loadChanges.forEach((cluster, changes) -> other.loadChanges
-                .getOrDefault(cluster, Map.of())
-                .forEach((hour, change) -> changes.merge(hour, change, Long::sum)));
-    }
-
-    private static void aboutLoad(
-            String cluster, Map<Long, Long> changes, List<Capacity> sizes, Records<Job> jobs, List<Warning> warnings) {
-        TreeMap<Instant, Double> sizeSince = new TreeMap<>();
-        sizes.stream()
-                .filter(size -> size.cluster().equals(cluster))
-                .forEach(size -> sizeSince.put(requireNonNullElse(size.since(), Instant.MIN), size.amount()));
-        long load = 0;
-        double worstHeld = 0;
-        double worstSize = 0;
-        Instant worst = null;
-        Months months = new Months();
-        TreeMap<Long, Long> byHour = new TreeMap<>(changes);
-        for (Map.Entry<Long, Long> change : byHour.entrySet()) {
-            load += change.getValue();
-            Instant hour = Instant.ofEpochSecond(change.getKey() * HOUR);
-            Map.Entry<Instant, Double> size = sizeSince.floorEntry(hour);
-            double held = (double) load / (1000 * HOUR);
-            if (size == null || held <= OVER_CAPACITY * size.getValue()) {
-                continue;
-            }
-            long until = requireNonNullElse(byHour.higherKey(change.getKey()), change.getKey() + 1);
-            months.add(new Span(hour.toEpochMilli(), until * HOUR_MILLIS));
-            if (held - size.getValue() > worstHeld - worstSize) {
-                worst = hour;
-                worstHeld = held;
-                worstSize = size.getValue();
-            }
-        }
-        if (worst != null) {
-            boolean site = cluster.equals(WHOLE_SITE);
-            Warning warning = JoinWarning.OVER_CAPACITY.of(
-                    site ? "site file lists" : "cluster has",
-                    worstHeld,
-                    worstSize,
-                    worst,
-                    site ? "" : Message.of(", on {}", Message.quoted(cluster)),
-                    runningIn(jobs, cluster, worst).named("job", Message::job));
-            warnings.addAll(months.dating(warning.in(site ? null : cluster)));
-        }
-    }
-
-    private static Examples runningIn(Records<Job> jobs, String cluster, Instant hour) {
-        return jobs.filter(job -> (cluster.equals(WHOLE_SITE) || job.cluster().equals(cluster))
-                        && job.gpus() > 0
-                        && job.runs().stream()
-                                .anyMatch(run -> run.startTime() != null
-                                        && run.startTime().isBefore(hour.plusSeconds(HOUR))
-                                        && run.startTime()
-                                                .plusSeconds((long) run.seconds())
-                                                .isAfter(hour)))
-                .map(Examples.Example.class, job -> new Examples.Example(job.jobId(), job.gpuHours()))
-                .summarize(Examples::new);
+        loads.forEach((cluster, held) -> held.merge(requireNonNull(other.loads.get(cluster))));
     }
 
     /** A silence counts if it is most of a day, and well above the cluster's own longer pauses. */

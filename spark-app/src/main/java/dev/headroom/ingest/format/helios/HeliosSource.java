@@ -124,11 +124,26 @@ public final class HeliosSource implements Source {
 
     static SplitParser<Capacity> capacity(InputFile file, Settings settings, String cluster, ZoneId zone) {
         DelimitedTable table = DelimitedTable.require(file, settings, CAPACITY_COLUMNS);
+        // Each virtual cluster has a column of its own.
+        List<String> pools = table.header().names().stream()
+                .filter(name -> name.startsWith("vc"))
+                .distinct()
+                .toList();
         return TimeReader.parser(
                 file,
                 settings,
                 zone,
-                times -> table.parser((row, out) -> out.row(
-                        new Capacity(cluster, Capacity.Unit.GPUS, row.time("date", times), row.amount("total")))));
+                times -> table.parser((row, out) -> {
+                    List<Capacity.PoolSize> sizes = pools.stream()
+                            .filter(pool -> !Cells.isMissing(row.cell(pool)))
+                            .map(pool -> new Capacity.PoolSize(pool, row.amount(pool)))
+                            .toList();
+                    out.row(new Capacity(
+                            cluster,
+                            Capacity.Unit.GPUS,
+                            row.time("date", times),
+                            row.amount("total"),
+                            sizes.isEmpty() ? null : sizes));
+                }));
     }
 }

@@ -23,6 +23,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -67,8 +68,18 @@ class HeliosSourceTest extends SparkTest {
                         tuple("Venus", "1", true, 1.0, null));
         assertThat(tables.capacity())
                 .containsExactly(
-                        new Capacity("Venus", Capacity.Unit.GPUS, Instant.parse("2020-08-31T16:00:00Z"), 16),
-                        new Capacity("Venus", Capacity.Unit.GPUS, Instant.parse("2020-09-01T16:00:00Z"), 24));
+                        new Capacity(
+                                "Venus",
+                                Capacity.Unit.GPUS,
+                                Instant.parse("2020-08-31T16:00:00Z"),
+                                16,
+                                List.of(new Capacity.PoolSize("vcb", 8))),
+                        new Capacity(
+                                "Venus",
+                                Capacity.Unit.GPUS,
+                                Instant.parse("2020-09-01T16:00:00Z"),
+                                24,
+                                List.of(new Capacity.PoolSize("vcb", 8))));
         assertThat(tables.provenance().zone(Settings.defaults())).hasToString("Asia/Shanghai");
         assertThat(String.join(" ", Wording.COMMAND_LINE.of(tables.provenance().warnings())))
                 .contains("no start time: 1", "state unknown: 1");

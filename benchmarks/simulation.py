@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the replay engine on a million jobs and, given a trace, the offer against the flexibility study.
+"""Times the replay engine on a million jobs in ten pools and, given a trace, the offer against the flexibility study.
 
 The exit code is 1 if a million jobs take over 5 s, if ten times the jobs take over twelve times as long, or if the
 offer takes longer than the study. Options that this script does not know go to both commands.

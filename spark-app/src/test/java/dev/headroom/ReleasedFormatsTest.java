@@ -10,6 +10,7 @@ import dev.headroom.grid.study.SteadyJobs;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.InputPath;
+import dev.headroom.result.Simulation;
 import dev.headroom.result.WriteMode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -143,6 +144,22 @@ class ReleasedFormatsTest extends SparkTest {
             // Later releases may add fields, which the file has no say on.
             JsonNode stored = Json.mapper().readTree(study.toFile()).at("/studies/0");
             assertHolds(Json.mapper().readTree(shown.toJson()).at("/studies/0"), stored);
+        }
+    }
+
+    @Test
+    void aSimulationOfFormatOneCanBeShownInAnAssessment() throws IOException {
+        Path file = RELEASED.resolve("simulation-1.json");
+        ObjectNode stored = (ObjectNode) Json.mapper().readTree(file.toFile());
+        assertThat(Schemas.violations("simulation", stored.toString())).isEmpty();
+        try (Trace trace = headroom()
+                .read(write("jobs.csv", new SteadyJobs().every("north", 12, 36).toString()))) {
+            Simulation shown = trace.assess(folder.resolve("out").toString(), null, null, file.toString())
+                    .simulation();
+
+            assertHolds(Json.mapper().readTree(shown.toJson()), stored.retain("offer", "baseline", "what_ifs"));
+            assertThat(shown.offer().holds()).isTrue();
+            assertThat(folder.resolve("out/report.html")).content().contains("The cluster can offer");
         }
     }
 

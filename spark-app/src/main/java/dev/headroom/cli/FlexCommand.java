@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(name = "flex", description = "Find how much power could be given back to the grid by pausing jobs.")
 final class FlexCommand extends Subcommand implements Runnable {
     @Mixin
-    private TraceOptions input = new TraceOptions(FlagGroup.CAPACITY, FlagGroup.FLEX);
+    private TraceOptions input = new TraceOptions(FlagGroup.SITE, FlagGroup.CAPACITY, FlagGroup.FLEX);
 
     @Option(
             names = "--output",

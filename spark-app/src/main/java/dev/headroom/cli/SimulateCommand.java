@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(name = "simulate", description = "Replay the jobs without foresight: what can be promised, and what if.")
 final class SimulateCommand extends Subcommand implements Runnable {
     @Mixin
-    private TraceOptions input = new TraceOptions(FlagGroup.CAPACITY, FlagGroup.SIMULATE);
+    private TraceOptions input = new TraceOptions(FlagGroup.SITE, FlagGroup.CAPACITY, FlagGroup.SIMULATE);
 
     @Option(
             names = "--output",

@@ -106,7 +106,7 @@ public enum FlagGroup {
             TEXT.flag(
                     "--scheduler KIND",
                     "simulate.scheduler",
-                    "fifo or easy; easy by default where jobs have time limits."),
+                    "fifo, easy or first-fit; by default the one that fits each pool's recorded waits."),
             TEXT.flag("--jobs KIND", "flex.jobs", "Replay gpu jobs or cpu jobs."),
             NUMBER.flag(
                     "--commit SIZE", "simulate.commit", "Shed this much at each call, in place of seeking the offer."),
@@ -137,7 +137,7 @@ public enum FlagGroup {
             REPEATED.flag(
                     "--what-if CHANGES",
                     "simulate.what-if.scenarios",
-                    "A scenario, such as add-gpus=64; repeat it for more. The other changes are right-size,"
+                    "A scenario, such as add-gpus=64 or add-gpus=POOL:64; repeat it for more. The other changes are right-size,"
                             + " end-idle-minutes, cap-watts, price-above and carbon-above."),
             TEXT.flag("--scenarios FILE", "simulate.what-if.file", "A CSV file with a scenario in each row."),
             TEXT.flag(

@@ -15,8 +15,9 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A simulation as one offline page, which opens with the answer in a sentence. */
+/** A simulation as one offline page, which opens with its answers. */
 public final class SimulationPage {
     private final Simulation result;
     private final SimulationWords words;
@@ -34,15 +35,16 @@ public final class SimulationPage {
 
     public static String of(Simulation result) {
         SimulationPage view = new SimulationPage(result);
-        view.page.open(opening(result)).open(HtmlBlocks.warnings(result.warnings()));
+        view.page.open(lede(result)).open(HtmlBlocks.warnings(result.warnings()));
+        view.baseline();
+        new WhatIfSections(result).whatIfs(view.page);
         if (result.offer() != null) {
             view.offer(result.offer());
             view.cost(result.offer().cost());
         } else if (result.calls() != null) {
             view.cost(result.calls().cost());
         }
-        view.whatIfs();
-        view.baseline();
+
         view.page
                 .section("Method", "What is assumed")
                 .text("The records cover " + DataPeriod.describe(result.period()) + ". Power: "
@@ -51,26 +53,29 @@ public final class SimulationPage {
         return view.page.render();
     }
 
-    /** The sentence and its figures. */
+    /** Returns the answers and the table of what-ifs, for another page. */
     static Html opening(Simulation result) {
+        return Html.join(List.of(lede(result), new WhatIfSections(result).savings()));
+    }
+
+    /** The fit comes first, then the what-ifs, and then the offer with its figures. */
+    private static Html lede(Simulation result) {
         SimulationWords words = new SimulationWords(result);
         List<Html> tiles = new ArrayList<>();
         Offer offer = result.offer();
         Simulation.Calls calls = result.calls();
         if (offer != null) {
             tiles.add(HtmlBlocks.tile(
-                    offer.chosen() ? "Offer" : "Commitment",
+                    (offer.chosen() ? "Offer" : "Commitment") + (offer.holds() ? "" : " that fell short"),
                     words.load(offer.commitment()),
                     requireNonNullElse(offer.product(), "for up to " + Text.duration(60 * offer.callMinutes()))));
             tiles.add(HtmlBlocks.tile(
                     "Met in the test", SimulationWords.share(offer.tested().share()), "of " + words.test(offer)));
-            if (offer.ceiling() != null) {
-                tiles.add(HtmlBlocks.tile(
-                        "Ceiling", words.load(offer.ceiling()), "by pausing, with every call and run time known"));
-            }
             if (offer.money() != null) {
                 tiles.add(HtmlBlocks.tile(
-                        "Net a year", Text.amount(offer.money().net()), SimulationWords.money(offer.money())));
+                        SimulationWords.netLabel(offer.money()),
+                        Text.amount(offer.money().net()),
+                        words.money(offer.money())));
             }
             tiles.add(lateTile(offer.cost(), words.hours(offer.hoursLostPerYear()) + " lost a year"));
         } else if (calls != null) {
@@ -79,7 +84,16 @@ public final class SimulationPage {
                     "Calls met", Text.number((double) calls.met()), "of " + Text.number((double) calls.count())));
             tiles.add(lateTile(calls.cost(), words.hours(calls.cost().hoursLost()) + " lost"));
         }
-        return Html.of("<div class='lede'><p>{}</p>{}</div>", words.sentence(), HtmlBlocks.tiles(tiles));
+        WhatIfWords replay = new WhatIfWords(result);
+        List<String> answers = Stream.of(replay.fit(), replay.answer(), words.sentence())
+                .filter(text -> !text.isEmpty())
+                .toList();
+        String risk = offer == null ? "" : words.pauseRisk(offer);
+        return Html.of(
+                "<div class='lede'>{}{}</div>{}",
+                Html.each(answers, text -> Html.of("<p>{}</p>", text)),
+                HtmlBlocks.tiles(tiles),
+                risk.isEmpty() ? Html.EMPTY : Html.of("<p>{}</p>", risk));
     }
 
     /** The offer alone, for the first screen of another page. */
@@ -89,12 +103,12 @@ public final class SimulationPage {
                 .map(offer -> HtmlBlocks.tile(
                         offer.held() ? "Offer to the grid" : "Offer that fell short",
                         words.load(offer.commitment()),
-                        "met " + SimulationWords.share(offer.tested().share()) + " of calls in a test"
-                                + words.basis()));
+                        "met " + SimulationWords.share(offer.tested().share()) + " of calls in a test, with "
+                                + SimulationWords.late(offer.cost().lateShare()) + " of jobs late" + words.basis()));
     }
 
     private static Html lateTile(Simulation.UserCost cost, String note) {
-        return HtmlBlocks.tile("Jobs late", FlexWords.percent(cost.lateShare()), note);
+        return HtmlBlocks.tile("Jobs late", SimulationWords.late(cost.lateShare()), note);
     }
 
     private void offer(Offer offer) {
@@ -127,6 +141,14 @@ public final class SimulationPage {
                                 "The largest of the sizes tried that meets the target at that hour, with hindsight, on about "
                                         + Text.count(callsPerHour, "call")
                                         + " each."))))
+                .add(HtmlBlocks.figure(
+                        "Other sizes in the later weeks",
+                        new HtmlTable<>(ladder)
+                                .number("Commitment", Offer.Rung::commitment, words::load)
+                                .number("Calls met", Offer.Rung::laterShare, SimulationWords::share)
+                                .number("Jobs late", Offer.Rung::laterLateShare, SimulationWords::late)
+                                .html(),
+                        ""))
                 .add(HtmlBlocks.figure(
                         "By month",
                         new HtmlTable<>(offer.byMonth())
@@ -170,43 +192,6 @@ public final class SimulationPage {
                 .html();
     }
 
-    private void whatIfs() {
-        if (result.whatIfs().isEmpty()) {
-            return;
-        }
-        HtmlTable<Simulation.WhatIf> ratios =
-                new HtmlTable<>(result.whatIfs()).text("Scenario", Simulation.WhatIf::name);
-        ratios.number("Mean wait", row -> row.toBaseline().meanWait(), SimulationWords::times)
-                .number("Median", row -> row.toBaseline().medianWait(), SimulationWords::times)
-                .number("95th", row -> row.toBaseline().p95Wait(), SimulationWords::times)
-                .number("Slowdown", row -> row.toBaseline().boundedSlowdown(), SimulationWords::times)
-                .number("Occupancy", row -> row.toBaseline().occupancy(), SimulationWords::times)
-                .number("Energy", row -> row.toBaseline().energy(), SimulationWords::times)
-                .number("Cost", row -> row.toBaseline().cost(), SimulationWords::times)
-                .number("Carbon", row -> row.toBaseline().carbon(), SimulationWords::times)
-                .number("Jobs changed", Simulation.WhatIf::changedJobs);
-        List<Named<Simulation.Outcome>> all = new ArrayList<>(List.of(new Named<>("Baseline", result.baseline())));
-        result.whatIfs().forEach(whatIf -> all.add(new Named<>(whatIf.name(), whatIf.outcome())));
-        HtmlTable<Named<Simulation.Outcome>> bySize = new HtmlTable<>(all).text("Scenario", Named::name);
-        for (Simulation.Waits size : result.baseline().waitsBySize()) {
-            bySize.number(
-                    size.group(),
-                    row -> row.figures().waitsBySize().stream()
-                            .filter(waits -> waits.group().equals(size.group()))
-                            .map(Simulation.Waits::meanSeconds)
-                            .findFirst()
-                            .orElse(null),
-                    Text::duration);
-        }
-        page.section("What if", "What would change")
-                .text(words.bestWhatIf())
-                .add(HtmlBlocks.figure(
-                        "As ratios to the baseline",
-                        ratios.html(),
-                        "A dash stands where the baseline's figure is zero or unknown."))
-                .add(HtmlBlocks.figure("Mean wait by " + result.sizeUnit().symbol() + " asked for", bySize.html(), ""));
-    }
-
     private void baseline() {
         Simulation.Outcome baseline = result.baseline();
         List<Named<Simulation.Waits>> rows = new ArrayList<>();
@@ -221,12 +206,21 @@ public final class SimulationPage {
                     "Energy", ReportWords.energy(baseline.energyKwh()), "of the devices, idle ones included"));
         }
         if (baseline.cost() != null) {
-            tiles.add(HtmlBlocks.tile("Cost", Text.amount(baseline.cost()), "of that energy"));
+            tiles.add(HtmlBlocks.tile(
+                    "Electricity cost",
+                    new WhatIfWords(result).money(baseline.cost()),
+                    "of that energy, without hardware"));
         }
         if (baseline.carbonKg() != null) {
             tiles.add(HtmlBlocks.tile("Carbon", ReportWords.carbon(baseline.carbonKg()), "of that energy"));
         }
-        Section section = page.section("Baseline", "The replay when nobody calls")
+        Section section = page.section("Replay", "How near the replay comes to the records")
+                .text(
+                        result.pools().isEmpty()
+                                ? ""
+                                : "The cluster has " + new WhatIfWords(result).pools()
+                                        + ", and nobody calls in this replay.")
+                .add(result.pools().isEmpty() ? Html.EMPTY : new WhatIfSections(result).fit())
                 .add(HtmlBlocks.tiles(tiles))
                 .add(HtmlBlocks.figure(
                         "Waits, beside the records",

@@ -12,8 +12,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.Comparator;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The phrases about a simulation that the terminal and the pages share. */
 record SimulationWords(Simulation result) {
@@ -35,15 +35,44 @@ record SimulationWords(Simulation result) {
     private String offered(Offer offer) {
         String tested = share(offer.tested().share()) + " of calls (" + interval(offer.tested()) + ")";
         String size = qualified(offer.commitment());
-        String target = ReportWords.plainPercent(offer.reliability());
-        if (!offer.chosen()) {
-            return "a commitment of " + size + " met " + tested + " in the later weeks.";
+        String outcome = "it met " + tested + ", with " + late(offer.cost().lateShare()) + " of jobs late";
+        if (offer.holds()) {
+            return offer.chosen()
+                    ? "the cluster can offer " + size + " for " + Text.duration(60 * offer.callMinutes())
+                            + ": it was chosen on the earlier weeks, and in the later ones " + outcome + "."
+                    : "a commitment of " + size + " holds: in the later weeks " + outcome + ".";
         }
-        return offer.held()
-                ? "the cluster can offer " + size + " for " + Text.duration(60 * offer.callMinutes())
-                        + ": chosen on the earlier weeks, it met " + tested + " in the later ones."
-                : "an offer of " + size + " met " + target + " of calls in the earlier weeks but only " + tested
-                        + " in the later ones, so it cannot be promised at " + target + ".";
+        return (offer.chosen() ? "an offer of " : "a commitment of ") + size + " cannot be promised at "
+                + ReportWords.plainPercent(offer.reliability()) + " of calls and at most "
+                + ReportWords.plainPercent(offer.maxLateShare())
+                + " of jobs late: in the later weeks " + outcome + ", and "
+                + (offer.largestHeld() == null
+                        ? "no smaller size is known to keep both limits."
+                        : "the largest size that kept both limits, with hindsight, was " + load(offer.largestHeld())
+                                + ".");
+    }
+
+    /** Says what is unknown about pausing, and what can be offered without the jobs most at risk. */
+    String pauseRisk(Offer offer) {
+        if (result.sizeUnit() != FlexStudy.Unit.GPUS) {
+            return "";
+        }
+        String risk = "A pause has not been tried on real GPUs, and may break jobs that span nodes.";
+        Offer.SingleNode rest = offer.singleNode();
+        if (rest == null) {
+            return risk;
+        }
+        String without = risk + " Without those jobs (" + Text.percent(rest.spanningShare()) + " of the GPU-hours), ";
+        return rest.commitment() == null
+                ? without + "no size can be offered."
+                : without + load(rest.commitment()) + (rest.holds() ? " holds" : " does not hold") + ": it met "
+                        + share(requireNonNull(rest.metShare())) + " of calls, with " + late(rest.lateShare())
+                        + " of jobs late.";
+    }
+
+    /** Rounded up, so that a share above the limit never shows as the limit. */
+    static String late(@Nullable Double fraction) {
+        return FlexWords.percent(fraction == null ? null : Math.max(0, Math.ceil(1000 * fraction - 1e-9)) / 1000);
     }
 
     /** Rounded down, so that a miss never shows as the target or as all. */
@@ -58,13 +87,16 @@ record SimulationWords(Simulation result) {
 
     /** Small sizes keep their digits, so that none is rounded up to more than was tested. */
     String load(double amount) {
-        String digits = amount >= 100
+        return digits(amount) + " " + result.unit().symbol();
+    }
+
+    private static String digits(double amount) {
+        return amount >= 100
                 ? Text.number(amount)
                 : BigDecimal.valueOf(amount)
                         .round(new MathContext(3))
                         .stripTrailingZeros()
                         .toPlainString();
-        return digits + " " + result.unit().symbol();
     }
 
     String qualified(double amount) {
@@ -89,7 +121,7 @@ record SimulationWords(Simulation result) {
         return Text.count(result.jobs(), "job") + " on "
                 + Text.amount(result.baseline().meanCapacity()) + " "
                 + result.sizeUnit().symbol() + " under "
-                + (result.scheduler() == Simulation.Scheduler.EASY ? "EASY backfill" : "FIFO") + ", "
+                + new WhatIfWords(result).schedulers() + ", "
                 + dates(result.from(), result.to());
     }
 
@@ -106,9 +138,19 @@ record SimulationWords(Simulation result) {
                 + Text.amount(offer.callsPerYear()) + " a year, " + dates(offer.testedFrom(), offer.to());
     }
 
-    static String money(Offer.Money money) {
-        return Text.amount(money.revenue()) + " at " + Text.number(money.pricePerKilowattYear()) + " a kW, less "
-                + Text.amount(money.penalties()) + " in penalties";
+    static String netLabel(Offer.Money money) {
+        return money.lostHoursCost() == null ? "A year, before lost hours" : "Net a year";
+    }
+
+    String money(Offer.Money money) {
+        String earned = Text.amount(money.revenue()) + " at " + Text.number(money.pricePerKilowattYear())
+                + " a kW, less " + Text.amount(money.penalties()) + " in penalties";
+        if (money.lostHoursCost() != null) {
+            return earned + " and " + new WhatIfWords(result).money(money.lostHoursCost()) + " for the lost hours";
+        }
+        Double even = money.breakEvenHourPrice();
+        return earned + "; the lost hours have no price"
+                + (even == null || even <= 0 ? "" : ", and it breaks even at " + digits(even) + " for each");
     }
 
     static String waits(Simulation.Waits waits) {
@@ -118,17 +160,5 @@ record SimulationWords(Simulation result) {
 
     static String times(double ratio) {
         return String.format(Locale.ROOT, "x%.2f", ratio);
-    }
-
-    /** Empty where there is nothing to compare. */
-    String bestWhatIf() {
-        return result.whatIfs().stream()
-                .filter(whatIf -> whatIf.toBaseline().meanWait() != null
-                        && whatIf.outcome().setAside() <= result.baseline().setAside())
-                .min(Comparator.comparing(
-                        whatIf -> requireNonNull(whatIf.toBaseline().meanWait())))
-                .map(whatIf -> "Of the scenarios, " + Text.quote(whatIf.name()) + " gives the shortest mean wait: "
-                        + Text.percent(requireNonNull(whatIf.toBaseline().meanWait())) + " of the baseline's.")
-                .orElse("");
     }
 }

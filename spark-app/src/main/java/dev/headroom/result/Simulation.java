@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sizeUnit of jobs and capacity
  * @param unit of loads and commitments: kilowatts above idle, or else the size unit
+ * @param scheduler that of the pool with the most jobs
+ * @param poolOrigin null, and {@code pools} empty, in results of earlier releases
+ * @param currency that of the site file
  * @param from with {@code to}, the time in which jobs were submitted, within {@code period}
  * @param period that the records cover
  * @param jobs the attempts that were replayed
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param calls how the given commitment fared
  * @param noOffer why there is no offer, where one was sought
  * @param baseline the replay without calls
+ * @param alternatives right-sizing and ending idle jobs, replayed unasked to stand beside a purchase
  * @param timeline the baseline's mean load over equal periods
  */
 public record Simulation(
@@ -31,6 +35,9 @@ public record Simulation(
         FlexStudy.Unit sizeUnit,
         FlexStudy.Unit unit,
         Scheduler scheduler,
+        @Nullable FleetOrigin poolOrigin,
+        List<PoolFit> pools,
+        @Nullable String currency,
         String zone,
         Instant from,
         Instant to,
@@ -45,6 +52,7 @@ public record Simulation(
         Outcome baseline,
         @Nullable Waits recordedWaits,
         List<WhatIf> whatIfs,
+        List<WhatIf> alternatives,
         List<Load> timeline,
         boolean synthetic,
         boolean relativeTimes,
@@ -64,8 +72,32 @@ public record Simulation(
         /** Only the head of the queue. */
         FIFO,
         /** Also later jobs that do not delay the head. */
-        EASY
+        EASY,
+        /** Every job that fits, in the order of the queue. */
+        FIRST_FIT
     }
+
+    /**
+     * A pool, its scheduler, and how near its replay comes to the records. The waits are null where under half of its
+     * jobs have a recorded one.
+     *
+     * @param fitted whether the scheduler was chosen by its fit, and not given or assumed
+     * @param fits whether the two means lie within a factor of two
+     * @param tried the mean wait under each scheduler
+     */
+    public record PoolFit(
+            String name,
+            double meanCapacity,
+            FleetOrigin sizeOrigin,
+            Scheduler scheduler,
+            boolean fitted,
+            @Nullable Double recordedMeanSeconds,
+            @Nullable Double replayedMeanSeconds,
+            @Nullable Boolean fits,
+            List<SchedulerWait> tried) {}
+
+    /** A pool's mean wait under one scheduler. */
+    public record SchedulerWait(Scheduler scheduler, double meanSeconds) {}
 
     /** The calls in the tables. */
     public record Calls(double commitment, long count, long met, UserCost cost) {}
@@ -98,7 +130,8 @@ public record Simulation(
      * One replay's figures.
      *
      * @param occupancy held over installed devices, in the period
-     * @param setAside the jobs that are larger than the cluster
+     * @param setAside the jobs that are larger than their pool
+     * @param cost of the electricity alone
      */
     public record Outcome(
             double meanCapacity,
@@ -106,6 +139,7 @@ public record Simulation(
             long setAside,
             @Nullable Waits waits,
             List<Waits> waitsBySize,
+            List<Waits> waitsByPool,
             @Nullable Double energyKwh,
             @Nullable Double cost,
             @Nullable Double carbonKg) {}
@@ -114,8 +148,24 @@ public record Simulation(
      * A scenario beside the baseline.
      *
      * @param changedJobs those that it resizes, ends or caps for their whole run
+     * @param pool that gets its added devices
+     * @param waitHoursSaved by all jobs together in the period; null where it runs other jobs than the baseline
+     * @param purchaseCost of the added devices, where the site file has their price
+     * @param hoursFreed that resized or ended jobs no longer hold, and {@code hoursFreedValue} at their pools' prices
+     * @param unfitPools the pools that it changes whose replay is not within a factor of two of their recorded waits
      */
-    public record WhatIf(String name, long changedJobs, Outcome outcome, Ratios toBaseline) {}
+    public record WhatIf(
+            String name,
+            long changedJobs,
+            Outcome outcome,
+            Ratios toBaseline,
+            @Nullable String pool,
+            @Nullable Double waitHoursSaved,
+            @Nullable Double purchaseCost,
+            @Nullable Double costPerWaitHourSaved,
+            @Nullable Double hoursFreed,
+            @Nullable Double hoursFreedValue,
+            List<String> unfitPools) {}
 
     /** A scenario's figures over the baseline's; null where the baseline's is zero or unknown. */
     public record Ratios(

@@ -12,6 +12,7 @@ import dev.headroom.core.Wording;
 import dev.headroom.fleet.FleetWarning;
 import dev.headroom.grid.offer.SimulationWarning;
 import dev.headroom.grid.study.FlexWarning;
+import dev.headroom.grid.workload.WorkloadWarning;
 import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.claw.CollectorWarning;
 import dev.headroom.ingest.format.dcgm.TelemetryWarning;
@@ -33,6 +34,7 @@ final class WarningCodes {
                     JoinWarning.values(),
                     ValidationWarning.values(),
                     SimulationWarning.values(),
+                    WorkloadWarning.values(),
                     FlexWarning.values(),
                     AssessWarning.values(),
                     CompareWarning.values(),

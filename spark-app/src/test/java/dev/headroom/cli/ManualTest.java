@@ -81,7 +81,7 @@ class ManualTest extends SparkTest {
             words.addAll(SMALL_STUDY);
         }
         if (words.get(0).equals("simulate")) {
-            words.addAll(List.of("--set", "simulate.offer.draws=3", "--set", "simulate.offer.ceiling=false"));
+            words.addAll(List.of("--set", "simulate.offer.draws=3"));
         }
         CliRun run = CliRun.of(words.toArray());
         assertThat(run.exitCode()).as(run.err()).isIn(line.contains("--limit") ? List.of(0, 3) : List.of(0));

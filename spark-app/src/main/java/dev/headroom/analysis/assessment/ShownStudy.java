@@ -65,7 +65,7 @@ record ShownStudy<R extends Result>(R result, List<Warning> doubts) {
         return new ShownStudy<>(shown, STUDY.doubts(own.get(0).cluster(), whole.settings(), evidence));
     }
 
-    /** The same for a simulation, of which only the offer is shown. */
+    /** The same for a simulation, whose timeline is not shown. */
     static ShownStudy<Simulation> of(Simulation whole, Evidence evidence, Wording wording) {
         SIMULATION.checkOrigin(whole, evidence);
         if (!evidence.clusters().contains(whole.cluster())) {
@@ -78,6 +78,9 @@ record ShownStudy<R extends Result>(R result, List<Warning> doubts) {
                 /* sizeUnit= */ whole.sizeUnit(),
                 /* unit= */ whole.unit(),
                 /* scheduler= */ whole.scheduler(),
+                /* poolOrigin= */ whole.poolOrigin(),
+                /* pools= */ whole.pools(),
+                /* currency= */ whole.currency(),
                 /* zone= */ whole.zone(),
                 /* from= */ whole.from(),
                 /* to= */ whole.to(),
@@ -91,7 +94,8 @@ record ShownStudy<R extends Result>(R result, List<Warning> doubts) {
                 /* noOffer= */ whole.noOffer(),
                 /* baseline= */ whole.baseline(),
                 /* recordedWaits= */ whole.recordedWaits(),
-                /* whatIfs= */ List.of(),
+                /* whatIfs= */ whole.whatIfs(),
+                /* alternatives= */ whole.alternatives(),
                 /* timeline= */ List.of(),
                 /* synthetic= */ whole.synthetic(),
                 /* relativeTimes= */ whole.relativeTimes(),

@@ -60,6 +60,9 @@ public final class StudyFile {
         // The first release wrote no period, and the second only the text of its warnings.
         ((ObjectNode) tree).putIfAbsent("warning_data", NullNode.getInstance());
         ((ObjectNode) tree).putIfAbsent("period", NullNode.getInstance());
+        if (type == Simulation.class) {
+            EarlierSimulation.complete((ObjectNode) tree);
+        }
         try {
             return Json.mapper()
                     .readerFor(type)

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Whether each call of many draws was met, at one commitment. */
 record Answers(double commitment, List<List<Span>> draws, List<CallExperiment.Outcome> outcomes) {
@@ -45,6 +46,12 @@ record Answers(double commitment, List<List<Span>> draws, List<CallExperiment.Ou
 
     static boolean inside(Span call, Span period) {
         return call.from() >= period.from() && call.to() <= period.to();
+    }
+
+    /** Returns null where no job was counted. */
+    @Nullable
+    Double lateShare() {
+        return CallExperiment.cost(outcomes).lateShare();
     }
 
     Count in(Span period) {

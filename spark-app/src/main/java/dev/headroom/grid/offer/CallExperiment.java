@@ -15,14 +15,16 @@ import java.util.function.ToLongFunction;
  * One draw of calls, answered at one commitment.
  *
  * @param counted the cost is that of the jobs submitted in it, and of the losses that begin in it
+ * @param singleNode whether jobs that span nodes are left alone
  */
-record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Span counted, long untilMillis)
+record CallExperiment(
+        ReplayTerms terms, List<Span> calls, double commitment, Span counted, long untilMillis, boolean singleNode)
         implements RunQueue.Experiment<CallExperiment.Outcome> {
     private static final long LATE_MILLIS = Duration.ofMinutes(15).toMillis();
     private static final double LATE_SHARE = 0.05;
 
     /** @param met 1 or 0 for each call, of which tasks return up to millions */
-    record Outcome(byte[] met, double meanWaitSeconds, double hoursLost, List<Cell> cells) {}
+    record Outcome(byte[] met, double meanWaitSeconds, PricedHours lost, List<Cell> cells) {}
 
     /** The jobs of one size class and one length class. */
     record Cell(int size, int length, long jobs, long late) {}
@@ -30,14 +32,26 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
     @Override
     public RunQueue.Feed<Outcome> start() {
         Tally tally = new Tally();
-        return new RunQueue.Feed<>(terms.replay(calls, commitment, tally), terms::job, tally::outcome);
+        return new RunQueue.Feed<>(terms.replay(calls, commitment, tally), this::job, tally::outcome);
+    }
+
+    private SimulatedJob job(QueuedRun.Placed placed) {
+        return singleNode && placed.run().spansNodes() ? terms.job(placed).leftAlone() : terms.job(placed);
+    }
+
+    /** Returns the mean over the draws. */
+    static PricedHours lost(List<Outcome> draws) {
+        return draws.stream()
+                .map(Outcome::lost)
+                .reduce(PricedHours.NONE, PricedHours::plus)
+                .times(1.0 / draws.size());
     }
 
     /** As a mean over the draws. */
     static Simulation.UserCost cost(List<Outcome> draws) {
         List<Cell> cells = draws.stream().flatMap(draw -> draw.cells.stream()).toList();
         return new Simulation.UserCost(
-                draws.stream().mapToDouble(Outcome::hoursLost).average().orElseThrow(),
+                lost(draws).hours(),
                 Numbers.ratio((double) sum(cells, Cell::late), (double) sum(cells, Cell::jobs)),
                 late(cells, draws.size(), JobClasses.SIZES, Cell::size),
                 late(cells, draws.size(), JobClasses.LENGTHS, Cell::length));
@@ -69,7 +83,7 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
         private int answered;
         private double waitMillis;
         private long waits;
-        private double lostMillis;
+        private PricedHours lost = PricedHours.NONE;
 
         @Override
         public void ended(SimulatedJob job, long start, long end) {
@@ -79,7 +93,8 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
             }
             waitMillis += start - job.submitMillis();
             waits++;
-            if (quietStart != null && job.submitMillis() <= counted.to()) {
+            // A later start without calls depends on submissions that this replay does not see.
+            if (quietStart != null && job.submitMillis() <= counted.to() && quietStart <= untilMillis) {
                 long quietEnd = quietStart + job.workMillis();
                 int size = JobClasses.SIZES.of(job.size());
                 int length = JobClasses.LENGTHS.of((double) job.workMillis());
@@ -92,7 +107,11 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
 
         @Override
         public void heldBack(SimulatedJob job, Throttle throttle, Span span) {
-            lostMillis += span.from() < counted.from() ? 0 : job.size() * terms.lostMillis(throttle, span);
+            if (span.from() >= counted.from()) {
+                lost = lost.plus(
+                        job.size() * terms.lostMillis(throttle, span) / 3.6e6,
+                        job.run().perGpuHour());
+            }
         }
 
         @Override
@@ -107,7 +126,7 @@ record CallExperiment(ReplayTerms terms, List<Span> calls, double commitment, Sp
                     cells.add(new Cell(size, length, jobs[size][length], late[size][length]));
                 }
             }
-            return new Outcome(met, waitMillis / 1000 / Math.max(1, waits), lostMillis / 3.6e6, cells);
+            return new Outcome(met, waitMillis / 1000 / Math.max(1, waits), lost, cells);
         }
     }
 }

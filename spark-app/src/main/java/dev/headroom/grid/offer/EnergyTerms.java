@@ -1,5 +1,6 @@
 package dev.headroom.grid.offer;
 
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.grid.workload.CallSource;
 import dev.headroom.grid.workload.Signal;
 import dev.headroom.model.Span;
@@ -13,14 +14,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param period in which every installed device draws at least idle power
  * @param idleKilowatts of one device; null where power is unknown
+ * @param idleKilowattsByPool of one device of each pool
+ * @param spare the devices in no pool
  * @param price per megawatt-hour, on the trace's dates
  * @param carbon in grams per kilowatt-hour, on the trace's dates
  */
 record EnergyTerms(
         Span period,
         @Nullable Double idleKilowatts,
+        List<Double> idleKilowattsByPool,
+        StepCurve spare,
         @Nullable Signal price,
-        @Nullable Signal carbon) implements Serializable {
+        @Nullable Signal carbon)
+        implements Serializable {
 
     /** When the scenario saves. */
     List<Span> dearTimes(Scenario scenario) {
@@ -49,6 +55,11 @@ record EnergyTerms(
                 money += price == null ? 0 : kilowatts * price.integral(from, to, meanPrice) / 3.6e9;
                 kilograms += carbon == null ? 0 : kilowatts * carbon.integral(from, to, meanCarbon) / 3.6e9;
             }
+        }
+
+        /** Adds the idle draw of these devices throughout the period. */
+        void addIdle(StepCurve devices, double kilowattsEach) {
+            devices.forEachPiece(period, (piece, count) -> add(piece.from(), piece.to(), count * kilowattsEach));
         }
 
         @Nullable

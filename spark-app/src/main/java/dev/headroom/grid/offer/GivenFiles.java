@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
-import dev.headroom.grid.study.FileCalls;
-import dev.headroom.grid.study.ReplayedCluster;
 import dev.headroom.grid.workload.CallSource;
+import dev.headroom.grid.workload.FileCalls;
 import dev.headroom.grid.workload.Signal;
 import dev.headroom.ingest.text.Cells;
 import dev.headroom.ingest.text.DateOrder;
@@ -36,8 +35,8 @@ record GivenFiles(
     private static final List<String> ANY = List.of("freq", "hz", "price", "lmp", "carbon", "gco2", "value");
 
     static GivenFiles read(SimulationSettings rules, Storage storage, ZoneId zone) {
-        Reader reader = new Reader(storage, zone, rules.flex().dateOrder(), new ArrayList<>(), new ArrayList<>());
-        ReplayedCluster.checkCapacity(rules.flex(), storage, zone).ifPresent(reader.files::add);
+        Reader reader =
+                new Reader(storage, zone, rules.workload().fleet().dateOrder(), new ArrayList<>(), new ArrayList<>());
         SimulationSettings.WhatIfs whatIfs = rules.whatIfs();
         List<Scenario> scenarios = new ArrayList<>(whatIfs.scenarios());
         if (whatIfs.file() != null) {
@@ -54,7 +53,7 @@ record GivenFiles(
                     scenario, scenario.carbonAbove(), whatIfs.carbon(), Message.setting("simulate.what-if.carbon"));
         }
         return new GivenFiles(
-                reader.calls(rules.calls(), rules.flex().seed()),
+                reader.calls(rules.calls(), rules.workload().seed()),
                 scenarios,
                 reader.numberOrSeries(Message.setting("simulate.what-if.energy-price"), whatIfs.energyPrice(), PRICE),
                 reader.numberOrSeries(Message.setting("simulate.what-if.carbon"), whatIfs.carbon(), CARBON),

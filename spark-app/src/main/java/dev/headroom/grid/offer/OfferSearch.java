@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.DoubleFunction;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +37,9 @@ record OfferSearch(
 
     /** The search ends when it knows the size to this share. */
     private static final double PRECISION = 0.015;
+
+    /** A size that is found with hindsight needs less. */
+    private static final double HINDSIGHT_PRECISION = 0.05;
 
     private static final int LEAST_DRAWS = 10;
     private static final int MOST_DRAWS = 40;
@@ -73,46 +75,87 @@ record OfferSearch(
 
     /**
      * @param timeline the baseline's load, which no commitment can pass
-     * @param ceiling the study's figure at so many calls a year
+     * @param spanningShare of the hours, in jobs that span nodes; null where a pause is no risk to those
      */
-    Offer find(List<Simulation.Load> timeline, ZoneId zone, DoubleFunction<@Nullable Double> ceiling) throws Refusal {
+    Offer find(List<Simulation.Load> timeline, ZoneId zone, @Nullable Double spanningShare) throws Refusal {
         checkLength();
         List<List<Span>> draws = CallSource.outside(gaps, source.freshDraws(period, drawCount()));
         checkCalls(draws, later(), "later");
         Double given = rules.commit();
-        double commitment = given != null ? given : choose(timeline);
+        double commitment = given != null ? given : choose(timeline, false);
+        if (commitment == 0) {
+            throw new Refusal(
+                    "no size meets " + Text.percent(rules.workload().reliability())
+                            + " of the calls in the earlier part of the history with at most "
+                            + Text.percent(rules.offer().maxLateShare())
+                            + " of the jobs late: too often nothing runs that has earned a pause or a cap, or queues pass the delays on");
+        }
         List<Double> rungs = LADDER.stream()
                 .map(factor -> factor == 1 ? commitment : rounded(factor * commitment))
                 .filter(size -> size > 0)
                 .distinct()
                 .sorted()
                 .toList();
-        List<Answers> ladder = answers(rungs, draws, Long.MAX_VALUE);
+        List<Answers> ladder = answers(rungs, draws, later(), false);
         Answers own = ladder.get(rungs.indexOf(commitment));
         Offer.Share tested = own.tested(later());
         Simulation.UserCost cost = CallExperiment.cost(own.outcomes());
         double years = (double) covered(later()) / CallSource.YEAR_MILLIS;
         double callsPerYear =
                 source instanceof CallSource.Rate rate ? rate.perYear() : tested.calls() / years / draws.size();
+        PricedHours lostPerYear = CallExperiment.lost(own.outcomes()).times(1 / years);
+        boolean holds = keepsBoth(own, later());
         return new Offer(
-                commitment,
-                given == null,
-                rules.flex().firm().reliability(),
-                rules.product().name(),
-                terms.longestCallMillis() / 60_000.0,
-                callsPerYear,
-                draws.size(),
-                Instant.ofEpochMilli(period.from()),
-                Instant.ofEpochMilli(later().from()),
-                Instant.ofEpochMilli(period.to()),
-                tested,
-                cost,
-                cost.hoursLost() / years,
-                ceiling.apply(callsPerYear),
-                money(commitment, callsPerYear, tested.share()),
-                ladder.stream().map(this::rung).toList(),
-                slices(ladder, own, "uuuu-MM", zone),
-                slices(ladder, own, "HH':00'", zone));
+                /* commitment= */ commitment,
+                /* chosen= */ given == null,
+                /* reliability= */ rules.workload().reliability(),
+                /* maxLateShare= */ rules.offer().maxLateShare(),
+                /* holds= */ holds,
+                /* largestHeld= */ holds ? null : largestHeld(ladder, commitment, draws),
+                /* product= */ rules.product().name(),
+                /* callMinutes= */ terms.longestCallMillis() / 60_000.0,
+                /* callsPerYear= */ callsPerYear,
+                /* draws= */ draws.size(),
+                /* from= */ Instant.ofEpochMilli(period.from()),
+                /* testedFrom= */ Instant.ofEpochMilli(later().from()),
+                /* to= */ Instant.ofEpochMilli(period.to()),
+                /* tested= */ tested,
+                /* cost= */ cost,
+                /* hoursLostPerYear= */ lostPerYear.hours(),
+                /* ceiling= */ null,
+                /* money= */ money(commitment, callsPerYear, tested.share(), lostPerYear),
+                /* singleNode= */ spanningShare == null ? null : singleNode(spanningShare, timeline, draws),
+                /* ladder= */ ladder.stream().map(this::rung).toList(),
+                /* byMonth= */ slices(ladder, own, "uuuu-MM", zone),
+                /* byHour= */ slices(ladder, own, "HH':00'", zone));
+    }
+
+    /** Chooses and tests once more, with the jobs that span nodes left alone. */
+    private Offer.SingleNode singleNode(double spanningShare, List<Simulation.Load> timeline, List<List<Span>> draws)
+            throws Refusal {
+        double size = rules.commit() != null ? rules.commit() : choose(timeline, true);
+        if (size == 0) {
+            return new Offer.SingleNode(spanningShare, null, null, null, false);
+        }
+        Answers own = answers(List.of(size), draws, later(), true).get(0);
+        return new Offer.SingleNode(
+                spanningShare, size, own.in(later()).share(), own.lateShare(), keepsBoth(own, later()));
+    }
+
+    /** Searches below a commitment that failed its test, on the calls of that test. */
+    private @Nullable Double largestHeld(List<Answers> ladder, double failed, List<List<Span>> draws) {
+        double kept = ladder.stream()
+                .filter(rung -> rung.commitment() < failed && keepsBoth(rung, later()))
+                .mapToDouble(Answers::commitment)
+                .max()
+                .orElse(0);
+        double next = ladder.stream()
+                .mapToDouble(Answers::commitment)
+                .filter(size -> size > kept)
+                .min()
+                .orElseThrow();
+        double size = largest(kept, next, HINDSIGHT_PRECISION, draws, later(), false);
+        return size > 0 ? size : null;
     }
 
     /** When the load first reaches half of its median in the first half of the timeline. */
@@ -154,7 +197,7 @@ record OfferSearch(
                     "the history is too short: it leaves %.1f days after a warm-up of %s or more, and %s are needed to choose a"
                             + " size on some weeks and test it on others",
                     Math.floor(10.0 * covered(period) / DAY_MILLIS) / 10,
-                    Text.count(rules.flex().horizons().warmUpDays(), "day"),
+                    Text.count(rules.workload().warmUpDays(), "day"),
                     Text.number(Numbers.ceil(LEAST_DAYS / Math.min(share, 1 - share)))));
         }
     }
@@ -178,7 +221,8 @@ record OfferSearch(
         }
     }
 
-    private double choose(List<Simulation.Load> timeline) throws Refusal {
+    /** Returns 0 where no size keeps both limits in the earlier part. */
+    private double choose(List<Simulation.Load> timeline, boolean singleNode) throws Refusal {
         List<List<Span>> all = CallSource.outside(gaps, source.draws(period, drawCount()));
         checkCalls(all, earlier(), "earlier");
         List<List<Span>> draws = all.stream()
@@ -186,7 +230,7 @@ record OfferSearch(
                         .filter(call -> Answers.inside(call, earlier()))
                         .toList())
                 .toList();
-        double met = 0;
+
         // A period's mean is known once the next has begun.
         double peak = IntStream.range(1, timeline.size())
                 .filter(index ->
@@ -195,23 +239,25 @@ record OfferSearch(
                 .max()
                 .orElse(0);
         double missed = terms.kilowatts() ? (1 + PRECISION) * peak : Math.floor(peak) + 1;
-        for (int round = 0; round < MOST_HALVINGS && missed - met > PRECISION * met; round++) {
-            double middle = rounded((met + missed) / 2);
-            if (middle <= met || middle >= missed) {
+        return largest(0, missed, PRECISION, draws, earlier(), singleNode);
+    }
+
+    /** Halves the range between a size that keeps both limits in a part of the history, or 0, and one that does not. */
+    private double largest(
+            double low, double high, double precision, List<List<Span>> draws, Span part, boolean singleNode) {
+        double kept = low;
+        double missed = high;
+        for (int round = 0; round < MOST_HALVINGS && missed - kept > precision * kept; round++) {
+            double middle = rounded((kept + missed) / 2);
+            if (middle <= kept || middle >= missed) {
                 break;
             }
             boolean enough =
-                    holds(answers(List.of(middle), draws, earlier().to()).get(0).in(earlier()));
-            met = enough ? middle : met;
+                    keepsBoth(answers(List.of(middle), draws, part, singleNode).get(0), part);
+            kept = enough ? middle : kept;
             missed = enough ? missed : middle;
         }
-        if (met == 0) {
-            throw new Refusal(
-                    "no size meets " + Text.percent(rules.flex().firm().reliability())
-                            + " of the calls in the earlier part of the history: too often nothing runs that has earned a pause"
-                            + " or a cap");
-        }
-        return met;
+        return kept;
     }
 
     /** Down, to whole devices or three digits of kilowatts. */
@@ -223,14 +269,21 @@ record OfferSearch(
                 : Math.floor(size);
     }
 
-    private boolean holds(Answers.Count count) {
-        return count.share() >= rules.flex().firm().reliability();
+    private boolean keepsBoth(Answers answers, Span part) {
+        return reliable(answers.in(part))
+                && requireNonNullElse(answers.lateShare(), 0.0) <= rules.offer().maxLateShare();
     }
 
-    private List<Answers> answers(List<Double> sizes, List<List<Span>> draws, long untilMillis) {
+    private boolean reliable(Answers.Count count) {
+        return count.share() >= rules.workload().reliability();
+    }
+
+    /** Counts the cost to users in one part. A replay of the earlier part sees no later submission. */
+    private List<Answers> answers(List<Double> sizes, List<List<Span>> draws, Span part, boolean singleNode) {
+        long untilMillis = part.equals(earlier()) ? part.to() : Long.MAX_VALUE;
         List<CallExperiment> experiments = sizes.stream()
-                .flatMap(
-                        size -> draws.stream().map(draw -> new CallExperiment(terms, draw, size, later(), untilMillis)))
+                .flatMap(size -> draws.stream()
+                        .map(draw -> new CallExperiment(terms, draw, size, part, untilMillis, singleNode)))
                 .toList();
         List<CallExperiment.Outcome> outcomes = queue.run(CallExperiment.Outcome.class, experiments);
         return IntStream.range(0, sizes.size())
@@ -244,7 +297,8 @@ record OfferSearch(
         return new Offer.Rung(
                 answers.commitment(),
                 before.calls() == 0 ? null : before.share(),
-                answers.in(later()).share());
+                answers.in(later()).share(),
+                answers.lateShare());
     }
 
     private List<Offer.Slice> slices(List<Answers> ladder, Answers own, String pattern, ZoneId zone) {
@@ -257,7 +311,7 @@ record OfferSearch(
         Map<String, Double> largest = new HashMap<>();
         for (Answers rung : ladder) {
             rung.by(period, nameOf).forEach((slice, count) -> {
-                if (holds(count)) {
+                if (reliable(count)) {
                     largest.put(slice, rung.commitment());
                 }
             });
@@ -271,8 +325,8 @@ record OfferSearch(
                 .toList();
     }
 
-    private Offer.@Nullable Money money(double kilowatts, double callsPerYear, double share) {
-        Double price = rules.flex().firm().price();
+    private Offer.@Nullable Money money(double kilowatts, double callsPerYear, double share, PricedHours lost) {
+        Double price = rules.workload().price();
         if (price == null) {
             return null;
         }
@@ -281,6 +335,12 @@ record OfferSearch(
                 * callsPerYear
                 * (1 - share)
                 * requireNonNullElse(rules.offer().penalty(), price / callsPerYear);
-        return new Offer.Money(price, revenue, penalties, revenue - penalties);
+        return new Offer.Money(
+                price,
+                revenue,
+                penalties,
+                lost.cost(),
+                revenue - penalties - requireNonNullElse(lost.cost(), 0.0),
+                Numbers.ratio(revenue - penalties, lost.hours()));
     }
 }

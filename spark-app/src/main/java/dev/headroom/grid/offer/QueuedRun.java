@@ -1,13 +1,14 @@
 package dev.headroom.grid.offer;
 
-import dev.headroom.grid.study.SheddablePower;
 import dev.headroom.grid.workload.RunTiming;
+import dev.headroom.grid.workload.SheddablePower;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An attempt as its records have it, ready for any replay.
  *
  * @param attempt counted from 1
+ * @param pool its place among the pools, or {@link WorkloadPools#NO_POOL}
  * @param submitMillis from when it could have started
  * @param limitMillis null where none is recorded
  * @param recordedWaitMillis null where its submission or its start is not recorded
@@ -15,14 +16,17 @@ import org.jspecify.annotations.Nullable;
 record QueuedRun(
         String jobId,
         int attempt,
+        int pool,
+        @Nullable Double perGpuHour,
         long submitMillis,
         long workMillis,
         @Nullable Long limitMillis,
         @Nullable Long recordedWaitMillis,
         double size,
         boolean pausable,
+        boolean spansNodes,
         Power power,
-        Slack slack) {
+        RunSlack slack) {
 
     /**
      * In kilowatts, for all its devices; 0 where the cluster's power is unknown.
@@ -37,16 +41,7 @@ record QueuedRun(
             @Nullable String curve,
             SheddablePower.Origin origin) {}
 
-    /**
-     * What it could have done without.
-     *
-     * @param firmSize on firm advice, and {@code advisedSize} on any
-     * @param idleMillis its longest stretch without work; null where that was not measured
-     */
-    record Slack(
-            double firmSize, double advisedSize, @Nullable Long idleMillis) {}
-
-    /** With its start in the replay without calls; null if it is larger than the cluster. */
+    /** With its start in the replay without calls; null if it is larger than its pool. */
     record Placed(QueuedRun run, @Nullable Long quietStartMillis) {}
 
     String queueOrder() {

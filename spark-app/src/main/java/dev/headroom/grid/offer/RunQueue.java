@@ -42,9 +42,19 @@ final class RunQueue {
     /** A replay under way. */
     record Feed<R>(Replay<SimulatedJob> replay, Function<QueuedRun.Placed, SimulatedJob> job, Supplier<R> outcome) {}
 
-    RunQueue(Records<QueuedRun> runs, ReplayTerms terms) {
-        placed = runs.sorted(QueuedRun::queueOrder, QueuedRun.Placed.class, queue -> withQuietStarts(queue, terms))
-                .cache();
+    private RunQueue(Records<QueuedRun.Placed> placed) {
+        this.placed = placed.cache();
+    }
+
+    /** Sorts the runs. Their starts without calls are unknown until {@link #withQuietStarts(ReplayTerms)}. */
+    static RunQueue of(Records<QueuedRun> runs) {
+        return new RunQueue(runs.sorted(QueuedRun::queueOrder, QueuedRun.class, queue -> queue)
+                .map(QueuedRun.Placed.class, run -> new QueuedRun.Placed(run, null)));
+    }
+
+    RunQueue withQuietStarts(ReplayTerms terms) {
+        return new RunQueue(new Records<>(
+                scope(), QueuedRun.Placed.class, whole().mapPartitions(runs -> withQuietStarts(runs, terms))));
     }
 
     SparkScope scope() {
@@ -52,11 +62,11 @@ final class RunQueue {
     }
 
     /** Runs start out of their order, and are put back into it. */
-    static Iterator<QueuedRun.Placed> withQuietStarts(Iterator<QueuedRun> runs, ReplayTerms terms) {
+    static Iterator<QueuedRun.Placed> withQuietStarts(Iterator<QueuedRun.Placed> runs, ReplayTerms terms) {
         Queue<SimulatedJob> unsettled = new ArrayDeque<>();
         IdentityHashMap<SimulatedJob, QueuedRun.Placed> settled = new IdentityHashMap<>();
         Queue<QueuedRun.Placed> ready = new ArrayDeque<>();
-        Replay<SimulatedJob> replay = new Replay<>(terms.capacity(), terms.queue(), new ReplayListener<>() {
+        Replay<SimulatedJob> replay = new Replay<>(terms.pools(), new ReplayListener<>() {
             @Override
             public void started(SimulatedJob job, long millis) {
                 settle(job, millis);
@@ -75,7 +85,7 @@ final class RunQueue {
             }
         });
         return pumped(runs, ready, replay, run -> {
-            SimulatedJob job = terms.job(new QueuedRun.Placed(run, null));
+            SimulatedJob job = terms.job(run);
             unsettled.add(job);
             return job;
         });

@@ -27,18 +27,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Changes to the cluster or its jobs, to be replayed beside the baseline. Null is no change.
  *
+ * @param pool that gets the added devices; null where each is to be tried
  * @param capWatts a standing cap; with a level of price or carbon, the cap while that is passed, in place of holding
  */
 record Scenario(
         String name,
         double addedDevices,
+        @Nullable String pool,
         @Nullable Rightsize rightsize,
         @Nullable Double endIdleMinutes,
         @Nullable Double capWatts,
         @Nullable Double priceAbove,
         @Nullable Double carbonAbove)
         implements Serializable {
-    static final Scenario BASELINE = new Scenario("baseline", 0, null, null, null, null, null);
+    static final Scenario BASELINE = new Scenario("baseline", 0, null, null, null, null, null, null);
     private static final int MOST = 200;
 
     private static final String NAME = "name";
@@ -138,14 +140,33 @@ record Scenario(
         if (!List.of("", "firm", "all").contains(advice)) {
             throw BadRow.value("right-size", advice, "firm or all");
         }
+        String added = text.apply("add-gpus");
+        int colon = added.lastIndexOf(':');
+        double devices = colon < 0
+                ? requireNonNullElse(atLeast.apply("add-gpus", -1e9), 0.0)
+                : Cells.number(added.substring(colon + 1));
+        if (colon == 0 || Double.isNaN(devices) || Math.abs(devices) > 1e9) {
+            throw BadRow.value("add-gpus", added, "a number, or a pool and a number as in h100:64");
+        }
         return new Scenario(
                 Text.shorten(name, 120),
-                requireNonNullElse(atLeast.apply("add-gpus", -1e9), 0.0),
+                devices,
+                colon < 0 ? null : added.substring(0, colon).strip(),
                 advice.isEmpty() ? null : Rightsize.valueOf(advice.toUpperCase(Locale.ROOT)),
                 atLeast.apply("end-idle-minutes", 1.0),
                 atLeast.apply("cap-watts", 1.0),
                 atLeast.apply("price-above", -1e9),
                 atLeast.apply("carbon-above", 0.0));
+    }
+
+    /** Returns the scenario with its devices added to this pool. */
+    Scenario in(String poolName, String newName) {
+        return new Scenario(
+                newName, addedDevices, poolName, rightsize, endIdleMinutes, capWatts, priceAbove, carbonAbove);
+    }
+
+    boolean changesJobs() {
+        return rightsize != null || endIdleMinutes != null || capWatts != null;
     }
 
     boolean followsSignal() {

@@ -3,28 +3,31 @@ package dev.headroom.grid.offer;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
+import dev.headroom.fleet.Load;
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.grid.replay.Promise;
 import dev.headroom.grid.replay.Replay;
 import dev.headroom.grid.replay.ReplayListener;
 import dev.headroom.grid.replay.policy.Responder;
 import dev.headroom.grid.replay.policy.SignalFollower;
-import dev.headroom.grid.study.CapacityCurve;
 import dev.headroom.model.Span;
 import dev.headroom.result.Simulation;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The replay of one scenario, or of the baseline, without calls. */
-record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenario)
+record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> poolNames, Scenario scenario)
         implements RunQueue.Experiment<ScenarioExperiment.Outcome> {
     private static final int MOST_PERIODS = 400;
     private static final long SHORTEST_PERIOD_MILLIS = 60_000;
 
     /**
      * @param ran the runs in and before the window
+     * @param freed what the changed jobs no longer hold
      * @param active from the first submission to the last end
      * @param timeline in the unit of the commitment
      */
@@ -32,6 +35,7 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
             Simulation.Outcome figures,
             long ran,
             long changed,
+            PricedHours freed,
             Span active,
             Simulation.@Nullable Waits recorded,
             List<Simulation.Load> timeline) {}
@@ -41,13 +45,13 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
         Tally tally = new Tally();
         Responder follower = new SignalFollower(scenario.capWatts());
         Replay<SimulatedJob> replay =
-                new Replay<>(tally.capacity, terms.queue(), energy.dearTimes(scenario), follower, Promise.NONE, tally);
+                new Replay<>(terms.pools(tally.sizes), energy.dearTimes(scenario), follower, Promise.NONE, tally);
         return new RunQueue.Feed<>(replay, this::job, tally::outcome);
     }
 
     private SimulatedJob job(QueuedRun.Placed placed) {
         SimulatedJob job = terms.job(placed, placed.run().power(), true);
-        QueuedRun.Slack slack = placed.run().slack();
+        RunSlack slack = placed.run().slack();
         if (scenario.rightsize() != null) {
             job = job.resized(scenario.rightsize() == Scenario.Rightsize.FIRM ? slack.firmSize() : slack.advisedSize());
         }
@@ -58,14 +62,21 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
     }
 
     private final class Tally implements ReplayListener<SimulatedJob> {
-        private final CapacityCurve capacity = terms.capacity().plus(scenario.addedDevices());
+        private final List<StepCurve> sizes = IntStream.range(0, poolNames.size())
+                .mapToObj(pool -> terms.sizes()
+                        .get(pool)
+                        .plus(poolNames.get(pool).equals(scenario.pool()) ? scenario.addedDevices() : 0))
+                .toList();
         private final Span period = energy.period();
         private final double idleKilowatts = requireNonNullElse(energy.idleKilowatts(), 0.0);
         private final EnergyTerms.Bill bill = energy.new Bill();
-        private final WaitFigures waits = new WaitFigures();
-        private final WaitFigures recorded = new WaitFigures();
+        private final WaitFigures waits = new WaitFigures(JobClasses.SIZES.names());
+        private final WaitFigures waitsByPool = new WaitFigures(poolNames);
+        private final WaitFigures recorded = new WaitFigures(poolNames);
         private final long width = Math.max(SHORTEST_PERIOD_MILLIS, 1000 * (1 + period.millis() / 1000 / MOST_PERIODS));
-        private final double[] loadMillis = new double[(int) ((period.millis() - 1) / width) + 1];
+        private final Load timeline = new Load(period, width);
+        private final boolean baseline = scenario.equals(Scenario.BASELINE);
+        private PricedHours freed = PricedHours.NONE;
         private double heldMillis;
         private long ran;
         private long changed;
@@ -83,15 +94,15 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
                 return;
             }
             changed += job.size() != run.size() || job.workMillis() != run.workMillis() ? 1 : 0;
+            freed = freed.plus(
+                    (run.size() * run.workMillis() - job.size() * job.workMillis()) / 3.6e6, run.perGpuHour());
+            long work = Math.min(run.workMillis(), job.workMillis());
             // Jobs stay in their recorded size class, so that each class compares like with like.
-            waits.add(
-                    run.size(),
-                    start - run.submitMillis(),
-                    end - run.submitMillis(),
-                    Math.min(run.workMillis(), job.workMillis()));
+            waits.add(JobClasses.SIZES.of(run.size()), start - run.submitMillis(), end - run.submitMillis(), work);
+            waitsByPool.add(run.pool(), start - run.submitMillis(), end - run.submitMillis(), work);
             Long wait = run.recordedWaitMillis();
-            if (wait != null && scenario.equals(Scenario.BASELINE)) {
-                recorded.add(run.size(), wait, wait + run.workMillis(), run.workMillis());
+            if (wait != null && baseline) {
+                recorded.add(run.pool(), wait, wait + run.workMillis(), run.workMillis());
             }
         }
 
@@ -106,45 +117,40 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, Scenario scenar
             long start = Math.max(from, period.from());
             bill.add(start, to, load);
             bill.add(Math.max(from, period.to()), to, held * idleKilowatts);
-            long end = Math.min(to, period.to());
-            while (start < end) {
-                int index = (int) ((start - period.from()) / width);
-                long next = Math.min(end, period.from() + (index + 1) * width);
-                loadMillis[index] += (terms.kilowatts() ? load : held) * (next - start);
-                heldMillis += held * (next - start);
-                start = next;
+            heldMillis += held * Math.max(0, Math.min(to, period.to()) - start);
+            if (baseline) {
+                timeline.add(new Span(from, to), terms.kilowatts() ? load : held);
             }
         }
 
         Outcome outcome() {
-            double installedMillis = 0;
-            for (long from = period.from(); from < period.to(); from = capacity.nextChange(from)) {
-                long to = Math.min(period.to(), capacity.nextChange(from));
-                installedMillis += capacity.at(from) * (to - from);
-                bill.add(from, to, capacity.at(from) * idleKilowatts);
+            bill.addIdle(energy.spare(), idleKilowatts);
+            for (int pool = 0; pool < sizes.size(); pool++) {
+                bill.addIdle(sizes.get(pool), energy.idleKilowattsByPool().get(pool));
             }
+            double installed =
+                    sizes.stream().reduce(energy.spare(), StepCurve::plus).mean(period);
+            StepCurve load = timeline.curve();
             List<Simulation.Waits> groups = waits.finish();
             return new Outcome(
                     new Simulation.Outcome(
-                            Numbers.tidy(installedMillis / period.millis()),
-                            Numbers.ratio(heldMillis, installedMillis),
+                            Numbers.tidy(installed),
+                            Numbers.ratio(heldMillis, installed * period.millis()),
                             setAside,
                             groups.stream().findFirst().orElse(null),
                             groups.stream().skip(1).toList(),
+                            waitsByPool.finish().stream().skip(1).toList(),
                             bill.kwh(),
                             bill.money(),
                             bill.kilograms()),
                     ran,
                     changed,
+                    freed,
                     new Span(firstSubmit, lastEnd),
                     recorded.finish().stream().findFirst().orElse(null),
-                    IntStream.range(0, loadMillis.length).mapToObj(this::load).toList());
-        }
-
-        private Simulation.Load load(int index) {
-            long start = period.from() + index * width;
-            return new Simulation.Load(
-                    Instant.ofEpochMilli(start), loadMillis[index] / Math.min(width, period.to() - start));
+                    LongStream.iterate(period.from(), start -> baseline && start < period.to(), start -> start + width)
+                            .mapToObj(start -> new Simulation.Load(Instant.ofEpochMilli(start), load.at(start)))
+                            .toList());
         }
     }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 record SimulatedJob(
         QueuedRun.Placed placed,
         double size,
+        boolean pausable,
         long workMillis,
         long limitMillis,
         QueuedRun.Power power,
@@ -32,8 +33,8 @@ record SimulatedJob(
     }
 
     @Override
-    public boolean pausable() {
-        return run().pausable();
+    public int pool() {
+        return run().pool();
     }
 
     @Override
@@ -55,6 +56,11 @@ record SimulatedJob(
     @Override
     public Throttle capAt(double watts) {
         return curve == null ? Throttle.NONE : curve.at(watts);
+    }
+
+    /** Returns the job as one that no call pauses or caps. */
+    SimulatedJob leftAlone() {
+        return new SimulatedJob(placed, size, false, workMillis, limitMillis, power, curve);
     }
 
     /** The same work on fewer devices, which take their idle draw with them. */
@@ -87,6 +93,6 @@ record SimulatedJob(
     private SimulatedJob changed(double newSize, long work, long limit, double aboveIdle, double idle) {
         double least = Math.min(aboveIdle, power.leastAboveIdle() * newSize / size);
         QueuedRun.Power newPower = new QueuedRun.Power(aboveIdle, idle, least, power.curve(), power.origin());
-        return new SimulatedJob(placed, newSize, work, limit, newPower, curve);
+        return new SimulatedJob(placed, newSize, pausable, work, limit, newPower, curve);
     }
 }

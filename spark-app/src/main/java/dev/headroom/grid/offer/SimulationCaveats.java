@@ -9,9 +9,9 @@ import dev.headroom.core.Warning;
 import dev.headroom.core.Wording;
 import dev.headroom.grid.offer.QueueTotals.Figure;
 import dev.headroom.grid.replay.Promise;
-import dev.headroom.grid.study.FlexWarning;
-import dev.headroom.grid.study.ReplayedCluster;
 import dev.headroom.grid.workload.CallSource;
+import dev.headroom.grid.workload.ClusterWorkload;
+import dev.headroom.grid.workload.WorkloadWarning;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Span;
@@ -34,7 +34,7 @@ final class SimulationCaveats {
     private static final double NEARLY_ALL = 0.99;
 
     private final SimulationSettings rules;
-    private final ReplayedCluster cluster;
+    private final ClusterWorkload cluster;
     private final ReplayTerms terms;
     private final QueueTotals totals;
     private final Set<String> assumptions = new LinkedHashSet<>();
@@ -42,7 +42,7 @@ final class SimulationCaveats {
     private final Wording wording;
 
     SimulationCaveats(
-            SimulationSettings rules, ReplayedCluster cluster, ReplayTerms terms, QueueTotals totals, Wording wording) {
+            SimulationSettings rules, ClusterWorkload cluster, ReplayTerms terms, QueueTotals totals, Wording wording) {
         this.wording = wording;
         this.rules = rules;
         this.cluster = cluster;
@@ -57,34 +57,53 @@ final class SimulationCaveats {
                 .toList();
     }
 
-    List<Warning> warnings(Provenance provenance, JobSelection selection, OutsideTotals outside) {
+    List<Warning> warnings(
+            Provenance provenance, JobSelection selection, OutsideTotals outside, List<Warning> aboutPools) {
         List<Warning> all = new ArrayList<>();
         if (provenance.relativeTimes()) {
             all.add(TraceWarning.RELATIVE_TIMES.of());
         }
         if (!selection.states().isEmpty()) {
-            all.add(FlexWarning.STATES_COUNT_AS_FREE.of("shortens waits"));
+            all.add(WorkloadWarning.STATES_COUNT_AS_FREE.of("shortens waits"));
         }
         all.addAll(outside.warnings(provenance, "That work is replayed, but no offer rests on it."));
-        all.addAll(cluster.warnings());
+        all.addAll(aboutPools);
         all.addAll(warnings);
         return TraceWarnings.chosen(provenance, selection, all);
     }
 
+    /** Warns of each pool whose replay is far from its records, and says what was assumed where it has none. */
+    void fits(List<Simulation.PoolFit> fits) {
+        for (Simulation.PoolFit fit : fits) {
+            if (Boolean.FALSE.equals(fit.fits()) && fits.size() > 1) {
+                warnings.add(SimulationWarning.SIMULATE_POOL_UNFIT.of(
+                        Message.quoted(fit.name()),
+                        Text.duration(requireNonNull(fit.replayedMeanSeconds())),
+                        Text.duration(requireNonNull(fit.recordedMeanSeconds()))));
+            }
+            if (fit.fitted()) {
+                assumptions.add(
+                        "Each pool has the scheduler that fits its recorded waits best. It is chosen on those same waits, so the fit is a best case.");
+            }
+        }
+    }
+
     void baseline(ScenarioExperiment.Outcome baseline) {
+        totals.unpooled().ifPresent(warnings::add);
         long runs = totals.count(Figure.RUNS);
         long unlimited = runs - totals.count(Figure.LIMITED);
-        if (terms.scheduler() == Simulation.Scheduler.EASY && unlimited > 0) {
+        if (terms.schedulers().contains(Simulation.Scheduler.EASY) && unlimited > 0) {
             warnings.add(SimulationWarning.SIMULATE_ASSUMED_LIMIT
                     .of(Text.duration(terms.assumedLimitMillis() / 1e3))
                     .times(unlimited));
         }
-        if (terms.scheduler() == Simulation.Scheduler.EASY && totals.count(Figure.OUTRAN_LIMIT) > 0) {
+        if (terms.schedulers().contains(Simulation.Scheduler.EASY) && totals.count(Figure.OUTRAN_LIMIT) > 0) {
             assumptions.add("Backfill knows the run time of " + Text.count(totals.count(Figure.OUTRAN_LIMIT), "job")
                     + " that outran the limit.");
         }
-        if (terms.window().to() == Long.MAX_VALUE && cluster.runs() > runs) {
-            warnings.add(SimulationWarning.SIMULATE_INCOMPLETE_JOBS.of().times(cluster.runs() - runs));
+        long incomplete = cluster.runs() - runs - totals.count(Figure.UNPOOLED_RUNS);
+        if (terms.window().to() == Long.MAX_VALUE && incomplete > 0) {
+            warnings.add(SimulationWarning.SIMULATE_INCOMPLETE_JOBS.of().times(incomplete));
         }
         if (baseline.figures().setAside() > 0) {
             warnings.add(SimulationWarning.SIMULATE_OVERSIZE_JOBS
@@ -122,6 +141,11 @@ final class SimulationCaveats {
         if (rules.product().note() != null) {
             assumptions.add(requireNonNullElse(rules.product().name(), "The product") + ": "
                     + rules.product().note());
+        }
+        if (terms.mayPause() && cluster.unit() == FlexStudy.Unit.GPUS) {
+            assumptions.add(
+                    "A pause has not been tried on real GPUs, and may break a job that spans nodes. A job that does not record its nodes is taken to span them if it has more than "
+                            + Text.number(rules.offer().nodeGpus()) + " GPUs (simulate.offer.node-gpus).");
         }
         if (terms.mayCap() && cluster.unit() == FlexStudy.Unit.GPUS) {
             caps();
@@ -179,8 +203,10 @@ final class SimulationCaveats {
         if (least != null && terms.kilowatts() && offer.commitment() < least) {
             warnings.add(SimulationWarning.OFFER_BELOW_MINIMUM.of(least));
         }
-        if (offer.ceiling() != null && offer.ceiling() < offer.commitment()) {
-            warnings.add(SimulationWarning.OFFER_ABOVE_CEILING.of(rules.flex().stepMinutes()));
+        if (source instanceof CallSource.Rate rate
+                && rules.product().name() != null
+                && !rules.product().rateKnown()) {
+            warnings.add(SimulationWarning.OFFER_RATE_ASSUMED.of(rate.perYear()));
         }
         if (offer.money() != null && rules.offer().penalty() == null) {
             assumptions.add(
@@ -188,10 +214,6 @@ final class SimulationCaveats {
                             Message.of(
                                     "A missed call forfeits its share of the year's price; {simulate.offer.penalty} gives the real one.")));
         }
-    }
-
-    void noCeiling(Message reason) {
-        warnings.add(SimulationWarning.OFFER_NO_CEILING.of(reason));
     }
 
     void series(Message flag, long shiftMillis, double coverage) {

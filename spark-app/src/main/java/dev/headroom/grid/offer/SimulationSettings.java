@@ -9,7 +9,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Text;
 import dev.headroom.fleet.GpuNames;
 import dev.headroom.grid.replay.policy.Throttle;
-import dev.headroom.grid.study.FlexSettings;
+import dev.headroom.grid.workload.WorkloadSettings;
 import dev.headroom.result.Simulation;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param commit null where an offer is sought
  */
 public record SimulationSettings(
-        FlexSettings flex,
+        WorkloadSettings workload,
         Simulation.@Nullable Scheduler scheduler,
         long assumedLimitMillis,
         boolean kilowatts,
@@ -59,7 +59,8 @@ public record SimulationSettings(
             @Nullable Integer draws,
             double earlierShare,
             @Nullable Double penalty,
-            boolean ceiling) {}
+            double maxLateShare,
+            double nodeGpus) {}
 
     /** Those that are switched on, and fast enough for the product. */
     record Levers(boolean pause, boolean cap) {}
@@ -67,6 +68,7 @@ public record SimulationSettings(
     record Product(
             @Nullable String name,
             @Nullable Double leastKilowatts,
+            boolean rateKnown,
             @Nullable String note) {}
 
     record WhatIfs(
@@ -76,22 +78,25 @@ public record SimulationSettings(
             @Nullable String carbon) {}
 
     public static SimulationSettings of(Settings settings) {
-        FlexSettings flex = FlexSettings.of(settings);
+        WorkloadSettings workload = WorkloadSettings.of(settings);
         boolean kilowatts = settings.choice("simulate.unit", LoadUnit.class) == LoadUnit.KW;
         Double commit = settings.optionalNumber("simulate.commit", 0, MOST);
         if (commit != null && commit == 0) {
             throw settings.invalid("simulate.commit", "a size above 0");
         }
+        // This released setting has no effect now, but a bad value is refused like any other.
+        settings.flag("simulate.offer.ceiling");
         OfferTerms offer = new OfferTerms(
                 settings.isSet("simulate.offer.draws") ? settings.integer("simulate.offer.draws", 1, 1000) : null,
                 settings.number("simulate.offer.earlier-share", 0.1, 0.9),
                 settings.optionalNumber("simulate.offer.penalty", 0, MOST),
-                settings.flag("simulate.offer.ceiling"));
+                settings.fraction("simulate.offer.max-late"),
+                settings.number("simulate.offer.node-gpus", 1, MOST));
         settings.requireTogether(
-                offer.penalty() == null || flex.firm().price() != null,
+                offer.penalty() == null || workload.price() != null,
                 () -> new InputException(Message.of("{simulate.offer.penalty} needs {flex.firm.price}")));
         return new SimulationSettings(
-                flex,
+                workload,
                 settings.isSet("simulate.scheduler")
                         ? settings.choice("simulate.scheduler", Simulation.Scheduler.class)
                         : null,
@@ -105,6 +110,7 @@ public record SimulationSettings(
                 new Product(
                         text(settings, "simulate.product.name"),
                         settings.optionalNumber("simulate.product.least-kw", 0, MOST),
+                        settings.isChosen("simulate.calls.per-year"),
                         text(settings, "simulate.product.note")),
                 curves(settings),
                 new WhatIfs(

@@ -7,7 +7,13 @@ public enum SimulationWarning implements WarningCode {
     SIMULATE_ASSUMED_LIMIT(
             "Backfill assumes a time limit of {} for {n job} without one" + " (simulate.assumed-limit-hours)."),
     SIMULATE_INCOMPLETE_JOBS("Left out {n job} without a size or a time."),
-    SIMULATE_OVERSIZE_JOBS("Left out {n job} larger than the cluster (see {flex.capacity})."),
+    SIMULATE_OVERSIZE_JOBS("Left out {n job} larger than the cluster or their pool (see {flex.capacity})."),
+    SIMULATE_JOBS_IN_NO_POOL(
+            "Left out {n job} with {} GPU-hours that no pool has ({examples}). List their partition or GPU model under hardware.gpus in the site file."),
+    SIMULATE_POOL_UNFIT(
+            "The replay of pool {} waits {} on average where {} was recorded, so its what-ifs and late jobs are rough."),
+    OFFER_RATE_ASSUMED(
+            "The product has no rate of calls, so {} a year are assumed; give its own with {simulate.calls.per-year}."),
     SIMULATE_NO_WAITS("The records hold no waits, so nothing shows how near the replay is to the real" + " queue."),
     SIMULATE_WAITS_DIFFER(
             "The replay's mean wait is {} where {} was recorded; go by ratios, not by the" + " replay's hours."),
@@ -25,9 +31,7 @@ public enum SimulationWarning implements WarningCode {
             + " or of their cost in a year."),
     OFFER_BELOW_MINIMUM(
             "The product takes {} kW at least, so this size would have to be pooled by an" + " aggregator."),
-    OFFER_ABOVE_CEILING("The size is above the study's ceiling. The study has no caps, works in steps"
-            + " of {} minutes, lets no queue pass a delay on, and counts a draw only if all its calls are met."),
-    OFFER_NO_CEILING("There is no ceiling from the flexibility study: {}."),
+
     SIMULATE_SHORT_SERIES("The series of {} covers {} of the period; its mean stands in for the rest."),
     WHAT_IF_OTHER_JOBS("{} runs {n job}{} than the baseline, by whether they fit the cluster, so its"
             + " ratios are not of the same jobs."),

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.efficiency.Ace;
 import dev.headroom.analysis.efficiency.Scorer;
-import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
+import dev.headroom.core.Numbers;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -17,39 +17,40 @@ import dev.headroom.core.Times;
 import dev.headroom.core.Warning;
 import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
+import dev.headroom.fleet.Site;
 import dev.headroom.grid.offer.QueueTotals.Figure;
 import dev.headroom.grid.replay.Promise;
-import dev.headroom.grid.study.Flex;
-import dev.headroom.grid.study.FlexSettings;
-import dev.headroom.grid.study.Progress;
-import dev.headroom.grid.study.ReplayedCluster;
 import dev.headroom.grid.workload.CallSource;
+import dev.headroom.grid.workload.ClusterWorkload;
 import dev.headroom.grid.workload.Signal;
-import dev.headroom.model.Job;
+import dev.headroom.grid.workload.WorkloadPools;
+import dev.headroom.grid.workload.WorkloadSettings;
+import dev.headroom.grid.workload.Workloads;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.Provenance;
 import dev.headroom.model.Span;
-import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexStudy;
 import dev.headroom.result.Offer;
 import dev.headroom.result.Simulation;
-import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.OutsideTotals;
-import dev.headroom.store.SelectionCheck;
 import dev.headroom.store.TraceTables;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One simulation of one cluster: its baseline and what-ifs, and the answers to calls. */
 public final class Simulator {
     public static final String PAGE_FILE = "simulation.html";
+    private static final double KWH_PER_MWH = 1000;
     private static final double LIMITS_NEEDED = 0.9;
     private static final double SERIES_COVERAGE_NEEDED = 0.9;
 
@@ -58,7 +59,12 @@ public final class Simulator {
     private final SimulationSettings rules;
     private final JobSelection selection;
     private final GivenFiles given;
-    private final ReplayedCluster cluster;
+    private final Site site;
+    private final ClusterWorkload cluster;
+    private final WorkloadPools pools;
+    private final List<Warning> poolWarnings = new ArrayList<>();
+    private final WhatIfRunner whatIfs;
+    private final List<Simulation.PoolFit> fits;
     private final OutsideTotals outside;
     private final Span period;
     private final QueueTotals totals;
@@ -71,8 +77,9 @@ public final class Simulator {
     public static void check(Settings settings, Storage storage, Outputs outputs, @Nullable Path folder) {
         SimulationSettings rules = SimulationSettings.of(settings);
         // The trace may bring another zone, but what makes a row unreadable is the same in each.
-        outputs.protecting(GivenFiles.read(rules, storage, settings.zone().orElse(ZoneOffset.UTC))
-                .files());
+        ZoneId zone = settings.zone().orElse(ZoneOffset.UTC);
+        outputs.protecting(Workloads.check(rules.workload(), settings, storage, zone))
+                .protecting(GivenFiles.read(rules, storage, zone).files());
         if (folder != null) {
             outputs.check(new Path(folder, StudyFormat.SIMULATION_FILE));
             outputs.check(new Path(folder, PAGE_FILE));
@@ -86,14 +93,16 @@ public final class Simulator {
         this.tables = tables;
         this.settings = settings;
         rules = SimulationSettings.of(settings);
-        selection = JobSelection.of(settings, tables.provenance());
+        Workloads workloads = new Workloads(tables, settings, rules.workload());
+        selection = workloads.selection();
+        site = workloads.site();
         given = GivenFiles.read(rules, tables.jobs().scope().storage(), selection.zone());
-        SelectionCheck.check(tables.jobs(), selection);
-        Records<Job> jobs = tables.jobs().filter(selection::matches);
-        CoveredPeriod covered = CoveredPeriod.find(jobs, selection, tables.provenance());
-        cluster =
-                ReplayedCluster.of(rules.flex(), new PowerModel(settings), selection, covered, jobs, tables.capacity());
-        outside = jobs.summarize(covered.only(cluster::is)::outside);
+        cluster = onlyWorkload(workloads);
+        pools = workloads.pools().separate(cluster);
+        poolWarnings.addAll(workloads.skipped().warnings());
+        poolWarnings.addAll(workloads.checkCapacityUse(List.of(cluster)));
+        poolWarnings.addAll(pools.warnings());
+        outside = workloads.jobs().summarize(workloads.period().only(cluster::is)::outside);
         Span window = new Span(
                 selection.from() == null ? Long.MIN_VALUE : selection.from().toEpochMilli(),
                 selection.to() == null ? Long.MAX_VALUE : selection.to().toEpochMilli());
@@ -102,39 +111,70 @@ public final class Simulator {
         if (period.millis() <= 0) {
             throw new InputException(Message.of("no job was submitted between {select.from} and {select.to}"));
         }
-        boolean advised = given.scenarios().stream().anyMatch(scenario -> scenario.rightsize() != null);
-        Scorer scorer = advised ? new Ace(tables.jobs(), tables.provenance(), settings).scorer() : null;
-        Records<QueuedRun> runs =
-                jobs.flatMap(QueuedRun.class, new RunReader(cluster, rules.curves(), scorer, window.to())::runsOf);
+        whatIfs = new WhatIfRunner(given.scenarios(), pools.pools(), cluster.measured());
+        Scorer scorer = whatIfs.needsAdvice() ? new Ace(tables.jobs(), tables.provenance(), settings).scorer() : null;
+        RunReader reader = new RunReader(
+                cluster,
+                pools,
+                rules.workload().pausable(),
+                rules.offer().nodeGpus(),
+                rules.curves(),
+                scorer,
+                window.to());
+        Records<QueuedRun> runs = workloads.jobs().flatMap(QueuedRun.class, reader::runsOf);
         totals = runs.summarize(QueueTotals::new);
-        terms = terms(window);
-        queue = new RunQueue(runs, terms);
+        if (totals.count(Figure.RUNS) == 0 && totals.count(Figure.UNPOOLED_RUNS) > 0) {
+            throw new InputException(
+                    Message.of(
+                            "no job belongs to a pool of {fleet.site}; list the jobs' partitions or GPU models under hardware.gpus"));
+        }
+        RunQueue sorted = RunQueue.of(runs.filter(run -> run.pool() != WorkloadPools.NO_POOL));
+        boolean limited = totals.count(Figure.LIMITED) >= LIMITS_NEEDED * totals.count(Figure.RUNS);
+        Simulation.Scheduler usual = limited ? Simulation.Scheduler.EASY : Simulation.Scheduler.FIRST_FIT;
+        ReplayTerms unfitted = terms(usual, window);
+        fits = new SchedulerFit(sorted, unfitted, totals.count(Figure.WAIT_RECORDED) > 0, rules.scheduler(), usual)
+                .of(pools.pools(), period);
+        terms = unfitted.under(fits.stream().map(Simulation.PoolFit::scheduler).toList());
+        queue = sorted.withQuietStarts(terms);
         caveats = new SimulationCaveats(rules, cluster, terms, totals, Wording.of(settings));
     }
 
-    private ReplayTerms terms(Span window) {
-        FlexSettings flex = rules.flex();
+    private static ClusterWorkload onlyWorkload(Workloads workloads) {
+        List<ClusterWorkload> sized = workloads.prepare(workload -> {
+            workloads.pools().separate(workload);
+            return workload;
+        });
+        if (sized.size() > 1) {
+            throw new InputException(Message.of(
+                    "a simulation replays one cluster's GPU jobs or its CPU jobs, and there are {}; choose with {select.cluster} and {flex.jobs}",
+                    sized.stream()
+                            .limit(3)
+                            .map(workload -> workload.key().describe())
+                            .collect(Collectors.joining(" and "))));
+        }
+        return sized.get(0);
+    }
+
+    private ReplayTerms terms(Simulation.Scheduler scheduler, Span window) {
+        WorkloadSettings shared = rules.workload();
         boolean kilowatts = rules.kilowatts() && cluster.watts() != null;
-        if (!kilowatts && (flex.firm().price() != null || (rules.kilowatts() && rules.commit() != null))) {
+        if (!kilowatts && (shared.price() != null || (rules.kilowatts() && rules.commit() != null))) {
             throw new InputException(Message.of(
                     "{} needs kilowatts: simulate.unit = kw, flex.power.watts = true and, for CPU"
                             + " jobs, flex.power.cpu-busy-watts and flex.power.cpu-idle-watts",
                     Message.of(
-                            flex.firm().price() != null
+                            shared.price() != null
                                     ? "{flex.firm.price}"
                                     : "{simulate.commit} without {simulate.unit} gpus")));
         }
-        boolean limited = totals.count(Figure.LIMITED) >= LIMITS_NEEDED * totals.count(Figure.RUNS);
-        double pauseMinutes =
-                cluster.unit() == FlexStudy.Unit.GPUS ? flex.gpuPreemptionMinutes() : flex.cpuPreemptionMinutes();
         return new ReplayTerms(
-                requireNonNullElse(rules.scheduler(), limited ? Simulation.Scheduler.EASY : Simulation.Scheduler.FIFO),
+                Collections.nCopies(pools.pools().size(), scheduler),
+                pools.sizes(),
                 rules.assumedLimitMillis(),
-                cluster.capacity(),
                 new Promise(
-                        flex.maxDelay(),
-                        Math.round(60_000 * pauseMinutes),
-                        Math.round(1000 * cluster.pausable().minRunSeconds())),
+                        shared.maxDelay(),
+                        Math.round(60_000 * shared.preemptionMinutes(cluster.key())),
+                        Math.round(1000 * shared.pausable().minRunSeconds())),
                 rules.calls().longestMillis(),
                 kilowatts,
                 rules.levers().pause(),
@@ -144,8 +184,9 @@ public final class Simulator {
     }
 
     public Simulation run() {
-        List<ScenarioExperiment.Outcome> outcomes = scenarios();
-        ScenarioExperiment.Outcome baseline = outcomes.get(0);
+        caveats.fits(fits);
+        WhatIfRunner.Results outcomes = whatIfs.run(queue, terms, energy(), fits, caveats);
+        ScenarioExperiment.Outcome baseline = outcomes.baseline();
         Simulation.Waits waits = baseline.figures().waits();
         if (waits == null) {
             throw new InputException(
@@ -173,13 +214,15 @@ public final class Simulator {
     }
 
     private Simulation result(
-            List<ScenarioExperiment.Outcome> outcomes,
+            WhatIfRunner.Results outcomes,
             double meanWaitSeconds,
             Simulation.@Nullable Calls calls,
             @Nullable Offer offer,
             @Nullable String noOffer) {
-        ScenarioExperiment.Outcome baseline = outcomes.get(0);
-        List<Simulation.WhatIf> whatIfs = whatIfs(outcomes);
+        ScenarioExperiment.Outcome baseline = outcomes.baseline();
+        String busiest = Collections.max(
+                        baseline.figures().waitsByPool(), Comparator.comparingLong(Simulation.Waits::jobs))
+                .group();
         Provenance provenance = tables.provenance();
         FlexStudy.Watts watts = cluster.watts() == null
                 ? null
@@ -188,13 +231,20 @@ public final class Simulator {
                         totals.perHour(Figure.MODELLED_HOURS),
                         totals.perHour(Figure.ASSUMED_HOURS),
                         cluster.watts().pue());
-        List<Warning> warnings = caveats.warnings(provenance, selection, outside);
+        List<Warning> warnings = caveats.warnings(provenance, selection, outside, poolWarnings);
         return new Simulation(
                 /* formatVersion= */ StudyFormat.SIMULATION_VERSION,
-                /* cluster= */ cluster.name(),
+                /* cluster= */ cluster.key().cluster(),
                 /* sizeUnit= */ cluster.unit(),
                 /* unit= */ terms.kilowatts() ? FlexStudy.Unit.KILOWATTS : cluster.unit(),
-                /* scheduler= */ terms.scheduler(),
+                /* scheduler= */ fits.stream()
+                        .filter(fit -> fit.name().equals(busiest))
+                        .findFirst()
+                        .orElseThrow()
+                        .scheduler(),
+                /* poolOrigin= */ pools.origin(),
+                /* pools= */ fits,
+                /* currency= */ site.prices().currency(),
                 /* zone= */ Times.zoneName(selection.zone()),
                 /* from= */ Instant.ofEpochMilli(period.from()),
                 /* to= */ Instant.ofEpochMilli(period.to()),
@@ -208,32 +258,39 @@ public final class Simulator {
                 noOffer,
                 /* baseline= */ baseline.figures(),
                 /* recordedWaits= */ baseline.recorded(),
-                whatIfs,
+                /* whatIfs= */ outcomes.whatIfs(),
+                /* alternatives= */ outcomes.alternatives(),
                 /* timeline= */ baseline.timeline(),
                 /* synthetic= */ provenance.synthetic(),
                 /* relativeTimes= */ provenance.relativeTimes(),
                 /* assumptions= */ caveats.assumptions(given),
                 /* warnings= */ Wording.of(settings).of(warnings),
                 /* warningData= */ warnings,
-                /* settings= */ settings.describe("simulate", "flex", "select", "energy"));
+                /* settings= */ settings.describe("simulate", "flex", "fleet", "select", "energy"));
     }
 
-    private List<ScenarioExperiment.Outcome> scenarios() {
-        EnergyTerms energy = new EnergyTerms(
+    private EnergyTerms energy() {
+        return new EnergyTerms(
                 period,
                 cluster.watts() == null ? null : totals.perHour(Figure.IDLE_KILOWATT_HOURS),
-                placed(Message.setting("simulate.what-if.energy-price"), given.price()),
-                placed(Message.setting("simulate.what-if.carbon"), given.carbon()));
-        return queue.run(
-                ScenarioExperiment.Outcome.class,
-                Stream.concat(Stream.of(Scenario.BASELINE), given.scenarios().stream())
-                        .map(scenario -> new ScenarioExperiment(terms, energy, scenario))
-                        .toList());
+                IntStream.range(0, fits.size()).mapToObj(totals::idleKilowatts).toList(),
+                pools.spare(),
+                placed(
+                        Message.setting("simulate.what-if.energy-price"),
+                        given.price(),
+                        Numbers.product(site.prices().perKwh(), KWH_PER_MWH)),
+                placed(
+                        Message.setting("simulate.what-if.carbon"),
+                        given.carbon(),
+                        site.carbon().gridKgPerMwh()));
     }
 
-    /** On the trace's dates. */
-    private @Nullable Signal placed(Message flag, @Nullable Signal signal) {
-        if (signal == null || signal.isConstant()) {
+    /** Returns a series on the trace's dates, or without one the site file's figure. */
+    private @Nullable Signal placed(Message flag, @Nullable Signal signal, @Nullable Double ofSite) {
+        if (signal == null) {
+            return ofSite == null ? null : Signal.constant(ofSite);
+        }
+        if (signal.isConstant()) {
             return signal;
         }
         long shift =
@@ -251,22 +308,6 @@ public final class Simulator {
         }
         caveats.series(flag, shift, coverage);
         return moved;
-    }
-
-    private List<Simulation.WhatIf> whatIfs(List<ScenarioExperiment.Outcome> outcomes) {
-        List<Simulation.WhatIf> whatIfs = new ArrayList<>();
-        Simulation.Outcome baseline = outcomes.get(0).figures();
-        for (int index = 1; index < outcomes.size(); index++) {
-            Scenario scenario = given.scenarios().get(index - 1);
-            ScenarioExperiment.Outcome outcome = outcomes.get(index);
-            caveats.whatIf(scenario, outcome, baseline);
-            whatIfs.add(new Simulation.WhatIf(
-                    scenario.name(),
-                    outcome.changed(),
-                    outcome.figures(),
-                    ScenarioExperiment.ratios(outcome.figures(), baseline)));
-        }
-        return whatIfs;
     }
 
     /** Recorded calls count where they lie, for as long as any job runs. */
@@ -300,7 +341,7 @@ public final class Simulator {
         Span counted = new Span(terms.window().from(), Long.MAX_VALUE);
         return queue.run(
                         CallExperiment.Outcome.class,
-                        List.of(new CallExperiment(terms, tableCalls, commitment, counted, Long.MAX_VALUE)))
+                        List.of(new CallExperiment(terms, tableCalls, commitment, counted, Long.MAX_VALUE, false)))
                 .get(0);
     }
 
@@ -316,7 +357,7 @@ public final class Simulator {
     /** A replay starts empty, and records may start with only the few jobs that ran on into an export's window. */
     private Span afterWarmUp(ScenarioExperiment.Outcome baseline) {
         long warm = cluster.submissions().from()
-                + Duration.ofDays(rules.flex().horizons().warmUpDays()).toMillis();
+                + Duration.ofDays(rules.workload().warmUpDays()).toMillis();
         long filled = OfferSearch.filledAt(baseline.timeline());
         return new Span(Math.max(filled, warm), period.to());
     }
@@ -325,41 +366,13 @@ public final class Simulator {
         if (!terms.mayPause() && (!terms.mayCap() || totals.perHour(Figure.CAPPABLE_HOURS) == 0)) {
             throw new OfferSearch.Refusal("pausing is switched off or too slow, and no GPU can be capped");
         }
+        double spanning = totals.perHour(Figure.SPANNING_HOURS);
+        boolean atRisk = terms.mayPause() && cluster.key().gpu() && spanning > 0;
         Offer offer = new OfferSearch(rules, terms, queue, given.calls(), afterWarmUp(baseline), cluster.gaps())
-                .find(baseline.timeline(), selection.zone(), this::ceiling);
+                .find(baseline.timeline(), selection.zone(), atRisk ? spanning : null);
         caveats.calls();
         caveats.offer(offer, given.calls(), afterWarmUp(baseline));
         return offer;
-    }
-
-    /** The study's firm size for as many calls of the same length, without the study's other parts. */
-    private @Nullable Double ceiling(double callsPerYear) {
-        if (!rules.offer().ceiling()) {
-            return null;
-        }
-        double minutes = terms.longestCallMillis() / 60_000.0;
-        if (minutes % rules.flex().stepMinutes() != 0) {
-            caveats.noCeiling(Message.of(
-                    "its calls last whole steps of {} minutes", rules.flex().stepMinutes()));
-            return null;
-        }
-        long calls = Math.round(callsPerYear * rules.flex().horizons().days() / 365);
-        Settings firmOnly = settings.with("flex.calls.minutes", (int) minutes)
-                .with("flex.firm.calls", Math.max(1, calls))
-                .with("flex.power.watts", terms.kilowatts())
-                .with("flex.calls.single", 1)
-                .with("flex.calls.example-day", 1)
-                .with("flex.calls.counts", List.of())
-                .with("flex.sweep.over", List.of())
-                .with("flex.queue-effect", false);
-        try {
-            FlexResult study = new Flex(queue.scope(), tables, firmOnly).run(Progress.IGNORED);
-            FlexStudy.Firm firm = study.studies().get(0).firm();
-            return firm == null ? null : firm.size();
-        } catch (InputException e) {
-            caveats.noCeiling(e.parts());
-            return null;
-        }
     }
 
     private Message moveHint() {

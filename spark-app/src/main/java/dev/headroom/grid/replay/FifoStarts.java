@@ -1,6 +1,8 @@
 package dev.headroom.grid.replay;
 
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.grid.replay.policy.FifoQueue;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** Tells each job's start under FIFO as soon as it is offered, and so holds only the jobs that are running. */
@@ -16,8 +18,8 @@ public final class FifoStarts {
         }
     }
 
-    public FifoStarts(InstalledDevices capacity) {
-        replay = new Replay<>(capacity, new FifoQueue<>(), new ReplayListener<>() {
+    public FifoStarts(StepCurve capacity) {
+        replay = new Replay<>(List.of(new ReplayPool<Offered>(capacity, new FifoQueue<>())), new ReplayListener<>() {
             @Override
             public void started(Offered job, long millis) {
                 lastStart = OptionalLong.of(millis);

@@ -1,6 +1,7 @@
 package dev.headroom.grid.replay;
 
 import dev.headroom.grid.replay.policy.ClusterView;
+import dev.headroom.grid.replay.policy.Congestion;
 import dev.headroom.grid.replay.policy.JobQueue;
 import dev.headroom.grid.replay.policy.Request;
 import dev.headroom.grid.replay.policy.Responder;
@@ -15,15 +16,16 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster from event to event. Jobs are handed in one by one, in the order of the queue. At one instant, ends come
- * first, then a call's start or end, then starts, then pauses and caps.
+ * A cluster from event to event. Each pool has its own queue, and all answer a call together. Jobs are handed in one by
+ * one, in the order of submission. At one instant, ends come first, then a call's start or end, then starts, then pauses
+ * and caps.
  */
 public final class Replay<J extends ReplayJob> {
     private static final long NEVER = Long.MAX_VALUE;
     private static final long SECOND = 1000;
 
-    private final InstalledDevices installed;
-    private final JobQueue<J> queue;
+    private final List<Starter> pools = new ArrayList<>();
+    private final List<Starter> changedPools = new ArrayList<>();
     private final Responder responder;
     private final Promise promise;
     private final ReplayListener<J> listener;
@@ -32,14 +34,13 @@ public final class Replay<J extends ReplayJob> {
     private final List<Execution> running = new ArrayList<>();
     private final PriorityQueue<Event> events = new PriorityQueue<>();
     private final Cluster cluster = new Cluster();
-    private final Starter starter = new Starter();
 
     private long now = Long.MIN_VALUE;
     private long nextArrival = NEVER;
     private long nextCapacityChange = Long.MIN_VALUE;
     private long nextAdjustment = NEVER;
     private long eventsMade;
-    private double capacity;
+    private int queued;
     private double held;
     private double load;
 
@@ -51,20 +52,18 @@ public final class Replay<J extends ReplayJob> {
     private double highestLoadInCall;
 
     /** A replay without calls. */
-    public Replay(InstalledDevices capacity, JobQueue<J> queue, ReplayListener<J> listener) {
-        this(capacity, queue, List.of(), Responder.DEAF, Promise.NONE, listener);
+    public Replay(List<ReplayPool<J>> pools, ReplayListener<J> listener) {
+        this(pools, List.of(), Responder.DEAF, Promise.NONE, listener);
     }
 
     /** The calls are in order, and do not touch. */
     public Replay(
-            InstalledDevices capacity,
-            JobQueue<J> queue,
+            List<ReplayPool<J>> pools,
             List<Span> calls,
             Responder responder,
             Promise promise,
             ReplayListener<J> listener) {
-        this.installed = capacity;
-        this.queue = queue;
+        pools.forEach(pool -> this.pools.add(new Starter(pool)));
         this.responder = responder;
         this.promise = promise;
         this.listener = listener;
@@ -75,13 +74,16 @@ public final class Replay<J extends ReplayJob> {
     /** Runs up to the job's submission, and queues it. */
     public void submit(J job) {
         runBefore(job.submitMillis());
-        queue.add(job);
+        Starter starter = pools.get(job.pool());
+        starter.pool.queue.add(job);
+        starter.markChanged();
+        queued++;
         nextArrival = Math.max(now, job.submitMillis());
     }
 
     /** Runs until no job waits. Later jobs may follow only if they could not have passed these. */
     public void emptyQueue() {
-        while (queue.size() > 0) {
+        while (queued > 0) {
             step(nextInstant());
         }
     }
@@ -107,7 +109,7 @@ public final class Replay<J extends ReplayJob> {
         if (call != null) {
             next = Math.min(next, called ? call.to() : call.from());
         }
-        return queue.size() > 0 && nextCapacityChange > now ? Math.min(next, nextCapacityChange) : next;
+        return queued > 0 && nextCapacityChange > now ? Math.min(next, nextCapacityChange) : next;
     }
 
     /** An event that was overtaken must wake nobody: its time would give a run time away. */
@@ -125,12 +127,20 @@ public final class Replay<J extends ReplayJob> {
         now = instant;
         nextArrival = NEVER;
         if (now >= nextCapacityChange) {
-            capacity = installed.at(now);
-            nextCapacityChange = installed.nextChange(now);
+            nextCapacityChange = NEVER;
+            for (Starter starter : pools) {
+                starter.pool.capacity = starter.pool.size.at(now);
+                nextCapacityChange = Math.min(nextCapacityChange, starter.pool.size.nextChange(now));
+                starter.markChanged();
+            }
         }
         double loadBefore = load;
         while (nextEvent() <= now) {
             events.remove().job.reachEvent();
+        }
+        if (called && queued > 0) {
+            // A call may have held starts in any pool.
+            pools.forEach(Starter::markChanged);
         }
         if (call != null && called && now >= call.to()) {
             endCall(call);
@@ -140,7 +150,11 @@ public final class Replay<J extends ReplayJob> {
             highestLoadInCall = 0;
             responder.begin(cluster, loadBefore);
         }
-        queue.dispatch(cluster, starter);
+        for (Starter starter : changedPools) {
+            starter.pool.changed = false;
+            starter.pool.queue.dispatch(starter);
+        }
+        changedPools.clear();
         if (called) {
             nextAdjustment = responder.adjust(cluster);
             highestLoadInCall = Math.max(highestLoadInCall, load);
@@ -156,6 +170,29 @@ public final class Replay<J extends ReplayJob> {
     }
 
     private final class Starter implements JobQueue.Launcher<J> {
+        final ReplayPool<J> pool;
+
+        Starter(ReplayPool<J> pool) {
+            this.pool = pool;
+        }
+
+        void markChanged() {
+            if (!pool.changed && pool.queue.size() > 0) {
+                pool.changed = true;
+                changedPools.add(this);
+            }
+        }
+
+        @Override
+        public long nowMillis() {
+            return now;
+        }
+
+        @Override
+        public double free() {
+            return pool.free();
+        }
+
         @Override
         public boolean start(J job) {
             if (called && !responder.admits(cluster, job)) {
@@ -163,9 +200,11 @@ public final class Replay<J extends ReplayJob> {
             }
             Execution execution = new Execution(job);
             running.add(execution);
+            queued--;
+            pool.take(job, now);
             held += job.size();
             load += job.load(Throttle.NONE);
-            queue.expect(execution.plannedEnd(), job.size());
+            pool.queue.expect(execution.plannedEnd(), job.size());
             execution.scheduleEvent();
             listener.started(job, now);
             if (called) {
@@ -176,8 +215,9 @@ public final class Replay<J extends ReplayJob> {
 
         @Override
         public boolean setAside(J job) {
-            boolean oversize = job.size() > capacity && installed.tooSmallFor(job.size(), now);
+            boolean oversize = job.size() > pool.capacity && ReplayPool.tooSmallFor(pool.size, job.size(), now);
             if (oversize) {
+                queued--;
                 listener.setAside(job);
             }
             return oversize;
@@ -191,18 +231,13 @@ public final class Replay<J extends ReplayJob> {
         }
 
         @Override
-        public double free() {
-            return capacity - held;
-        }
-
-        @Override
         public double load() {
             return load;
         }
 
         @Override
-        public int queued() {
-            return queue.size();
+        public List<Congestion> congestion() {
+            return pools.stream().map(starter -> starter.pool.congestion()).toList();
         }
 
         @Override
@@ -321,6 +356,7 @@ public final class Replay<J extends ReplayJob> {
         private void settle() {
             if (throttle.holdsBack() && now > since) {
                 listener.heldBack(job, throttle, new Span(since, now));
+                JobQueue<J> queue = pools.get(job.pool()).pool.queue;
                 queue.expect(plannedEnd(), -job.size());
                 lost = lostByNow();
                 queue.expect(plannedEnd(), job.size());
@@ -334,7 +370,10 @@ public final class Replay<J extends ReplayJob> {
                 return;
             }
             settle();
-            queue.expect(plannedEnd(), -job.size());
+            Starter starter = pools.get(job.pool());
+            starter.pool.queue.expect(plannedEnd(), -job.size());
+            starter.pool.release(job);
+            starter.markChanged();
             Execution last = running.remove(running.size() - 1);
             if (last.place != place) {
                 running.set(place, last);

@@ -9,7 +9,7 @@ public interface ReplayListener<J> {
 
     default void ended(J job, long startMillis, long endMillis) {}
 
-    /** The job is larger than the cluster. */
+    /** The job is larger than its pool. */
     default void setAside(J job) {}
 
     /** A pause or a cap is over. */

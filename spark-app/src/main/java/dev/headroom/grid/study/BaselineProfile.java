@@ -4,30 +4,35 @@ import dev.headroom.core.ExactSum;
 import dev.headroom.core.Sums;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.Summary;
+import dev.headroom.fleet.Load;
+import dev.headroom.grid.workload.SheddablePower;
+import dev.headroom.model.Span;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** One subject's baseline step by step, and the counts of its jobs. It grows with the period, not with the jobs. */
 final class BaselineProfile implements Serializable {
     private static final long serialVersionUID = 1L;
-    /** Changes are summed as whole numbers of this part of a unit, so that their order cannot matter. */
-    private static final double SCALE = 1e9;
 
     long placed;
     long studied;
     long tooShort;
     long oversize;
     private long waitSteps;
-    private final long[] loadChanges;
-    private final long[] powerChanges;
+    private final int steps;
+    private final Load load;
+    private final Load power;
     private final ExactSum pausableWork = new ExactSum();
     private final Sums<SheddablePower.Origin> workByOrigin = new Sums<>(SheddablePower.Origin.class);
 
     private BaselineProfile(int steps) {
-        loadChanges = new long[steps + 1];
-        powerChanges = new long[steps + 1];
+        this.steps = steps;
+        // Time is counted in steps here.
+        load = new Load(new Span(0, steps), 1);
+        power = new Load(new Span(0, steps), 1);
     }
 
     /** One for each subject, in one Spark job. */
@@ -54,7 +59,7 @@ final class BaselineProfile implements Serializable {
 
     private void add(PlacedRun job) {
         placed++;
-        int steps = loadChanges.length - 1;
+
         if (job.end() < 0 || job.submit() > steps + 1) {
             return;
         }
@@ -67,17 +72,12 @@ final class BaselineProfile implements Serializable {
             waitSteps += job.start() - job.submit();
             int from = (int) Math.max(0, Math.min(steps, job.start()));
             int to = (int) Math.min(steps, job.end());
-            add(loadChanges, from, to, job.size());
-            add(powerChanges, from, to, job.power());
+            load.add(new Span(from, to), job.size());
+            power.add(new Span(from, to), job.power());
             double work = job.size() * (to - from);
             workByOrigin.add(job.origin(), work);
             pausableWork.add(job.pausable() ? work : 0);
         }
-    }
-
-    private static void add(long[] changes, int from, int to, double amount) {
-        changes[from] += Math.round(SCALE * amount);
-        changes[to] -= Math.round(SCALE * amount);
     }
 
     private void merge(BaselineProfile other) {
@@ -86,28 +86,22 @@ final class BaselineProfile implements Serializable {
         tooShort += other.tooShort;
         oversize += other.oversize;
         waitSteps += other.waitSteps;
-        Arrays.setAll(loadChanges, step -> loadChanges[step] + other.loadChanges[step]);
-        Arrays.setAll(powerChanges, step -> powerChanges[step] + other.powerChanges[step]);
+        load.merge(other.load);
+        power.merge(other.power);
         pausableWork.add(other.pausableWork);
         workByOrigin.merge(other.workByOrigin);
     }
 
     double[] load() {
-        return levels(loadChanges);
+        return levels(load);
     }
 
     double[] power() {
-        return levels(powerChanges);
+        return levels(power);
     }
 
-    private static double[] levels(long[] changes) {
-        double[] levels = new double[changes.length - 1];
-        long level = 0;
-        for (int step = 0; step < levels.length; step++) {
-            level += changes[step];
-            levels[step] = level / SCALE;
-        }
-        return levels;
+    private double[] levels(Load sum) {
+        return LongStream.range(0, steps).mapToDouble(sum.curve()::at).toArray();
     }
 
     /** Size times steps, over the period. */

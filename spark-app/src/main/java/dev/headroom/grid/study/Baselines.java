@@ -2,8 +2,11 @@ package dev.headroom.grid.study;
 
 import dev.headroom.distributed.Records;
 import dev.headroom.grid.replay.FifoStarts;
+import dev.headroom.grid.replay.ReplayPool;
+import dev.headroom.grid.workload.ClusterWorkload;
 import dev.headroom.grid.workload.Pausable;
 import dev.headroom.grid.workload.RunTiming;
+import dev.headroom.grid.workload.SheddablePower;
 import dev.headroom.model.Job;
 import dev.headroom.model.Run;
 import dev.headroom.result.FlexStudy.Baseline;
@@ -20,7 +23,7 @@ final class Baselines implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final List<StudySubject> subjects;
-    private final Map<RunStatistics.Key, StudySubject> subjectByKey = new HashMap<>();
+    private final Map<ClusterWorkload.Key, StudySubject> subjectByKey = new HashMap<>();
     private final Pausable pausable;
 
     /** A run that is yet to be placed. */
@@ -52,7 +55,7 @@ final class Baselines implements Serializable {
     }
 
     private List<Demand> demands(Job job, Baseline baseline) {
-        StudySubject subject = subjectByKey.get(RunStatistics.Key.of(job));
+        StudySubject subject = subjectByKey.get(ClusterWorkload.Key.of(job));
         if (subject == null || subject.baseline() != baseline) {
             return List.of();
         }
@@ -60,11 +63,11 @@ final class Baselines implements Serializable {
         for (int index = 0; index < job.runs().size(); index++) {
             Run run = job.runs().get(index);
             RunTiming timing = RunTiming.of(job, index);
-            double size = RunStatistics.size(run, subject.unit());
+            double size = subject.workload().size(run);
             if (timing != null && size > 0) {
                 SheddablePower.Shed shed = subject.watts() == null
                         ? new SheddablePower.Shed(size, SheddablePower.Origin.ASSUMED)
-                        : subject.watts().shed(job, run, size);
+                        : subject.watts().shed(subject.pool().gpuModel(job), run, size);
                 demands.add(new Demand(subject.index(), job.jobId(), timing, size, shed, pausable.allows(job, run)));
             }
         }
@@ -76,7 +79,7 @@ final class Baselines implements Serializable {
         if (start == null) {
             return List.of();
         }
-        boolean oversize = subjects.get(demand.subject()).capacity().tooSmallFor(demand.size(), start);
+        boolean oversize = ReplayPool.tooSmallFor(subjects.get(demand.subject()).capacity(), demand.size(), start);
         return List.of(placed(demand, oversize ? OptionalLong.empty() : OptionalLong.of(start)));
     }
 

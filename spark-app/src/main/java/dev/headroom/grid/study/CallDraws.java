@@ -32,8 +32,7 @@ final class CallDraws {
     }
 
     static Terms terms(FlexSettings rules, StudySubject subject) {
-        return new Terms(
-                rules.maxDelay(), subject.key().gpu() ? rules.gpuPreemptionMinutes() : rules.cpuPreemptionMinutes());
+        return new Terms(rules.workload().maxDelay(), rules.workload().preemptionMinutes(subject.key()));
     }
 
     /** The longest solves come first. */
@@ -162,7 +161,7 @@ final class CallDraws {
     }
 
     private Random random(Experiment experiment, int count, int draw) {
-        long seed = rules.seed();
+        long seed = rules.workload().seed();
         for (long part : new long[] {startSeconds, experiment.name().hashCode(), count, draw}) {
             seed = new SplittableRandom(seed).nextLong() + part;
         }

@@ -1,6 +1,5 @@
 package dev.headroom.grid.study;
 
-import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.core.Outputs;
@@ -11,6 +10,10 @@ import dev.headroom.core.Warning;
 import dev.headroom.core.Wording;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
+import dev.headroom.grid.workload.FileCalls;
+import dev.headroom.grid.workload.SkippedClusters;
+import dev.headroom.grid.workload.WorkloadWarning;
+import dev.headroom.grid.workload.Workloads;
 import dev.headroom.model.Ingestion;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
@@ -21,7 +24,6 @@ import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexStudy;
 import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.OutsideTotals;
-import dev.headroom.store.SelectionCheck;
 import dev.headroom.store.TraceTables;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -41,7 +43,6 @@ public final class Flex {
     private final TraceTables tables;
     private final Settings settings;
     private final FlexSettings rules;
-    private final SkippedClusters omissions = new SkippedClusters();
     private final FlexTables rows = new FlexTables();
 
     public Flex(SparkScope scope, TraceTables tables, Settings settings) {
@@ -56,50 +57,76 @@ public final class Flex {
         FlexSettings rules = FlexSettings.of(settings);
         // The trace may bring another zone, but what makes a row unreadable is the same in each.
         ZoneId zone = settings.zone().orElse(ZoneOffset.UTC);
-        ReplayedCluster.checkCapacity(rules, storage, zone).map(List::of).ifPresent(outputs::protecting);
-        FileCalls.of(rules, storage, zone);
-        outputs.protecting(FileCalls.file(rules, storage).stream().toList()).protecting(settings);
+        outputs.protecting(Workloads.check(rules.workload(), settings, storage, zone));
+        fileCalls(rules, storage, zone);
+        outputs.protecting(callFile(rules, storage).stream().toList()).protecting(settings);
         Stream.of(StudyFormat.FILE, PAGE_FILE, FlexTables.BASELINE, FlexTables.DRAWS, FlexTables.CALLS)
                 .forEach(file -> outputs.check(new Path(folder, file)));
     }
 
+    private static Optional<Path> callFile(FlexSettings rules, Storage storage) {
+        return Optional.ofNullable(rules.calls().file()).map(name -> {
+            Path file = storage.path(name);
+            if (storage.status(file).isEmpty()) {
+                throw new InputException(
+                        Message.of("{flex.calls.file} {} is not a file that exists", Message.quoted(name)));
+            }
+            return file;
+        });
+    }
+
+    static Optional<FileCalls> fileCalls(FlexSettings rules, Storage storage, ZoneId zone) {
+        return callFile(rules, storage)
+                .map(file -> FileCalls.read(
+                        storage,
+                        file,
+                        zone,
+                        rules.workload().fleet().dateOrder(),
+                        rules.calls().minutes()));
+    }
+
     public FlexResult run(Progress progress) {
-        JobSelection selection = JobSelection.of(settings, tables.provenance());
-        GivenCapacity given = GivenCapacity.of(rules, scope.storage(), selection.zone());
-        Optional<FileCalls> fileCalls = FileCalls.of(rules, scope.storage(), selection.zone());
-        SelectionCheck.check(tables.jobs(), selection);
-        Records<Job> jobs = tables.jobs().filter(selection::matches);
-        CoveredPeriod period = CoveredPeriod.find(jobs, selection, tables.provenance());
-        List<StudySubject> subjects = new StudySubjects(
-                        rules, new PowerModel(settings), selection, period, tables.capacity(), given)
-                .of(jobs.summarize(() -> new RunStatistics(period)), omissions);
-        List<Warning> capacityWarnings = new ArrayList<>(given.checkUse(subjects));
+        Workloads workloads = new Workloads(tables, settings, rules.workload());
+        JobSelection selection = workloads.selection();
+        Optional<FileCalls> fileCalls = fileCalls(rules, scope.storage(), selection.zone());
+        Records<Job> jobs = workloads.jobs();
+        SkippedClusters omissions = workloads.skipped();
+        List<StudySubject> subjects = new StudySubjects(rules, selection, workloads.pools()).of(workloads);
+        List<Warning> capacityWarnings = new ArrayList<>(workloads.checkCapacityUse(
+                subjects.stream().map(StudySubject::workload).toList()));
+        subjects.forEach(subject -> capacityWarnings.addAll(subject.pool().warnings()));
         if (!selection.states().isEmpty()) {
-            capacityWarnings.add(FlexWarning.STATES_COUNT_AS_FREE.of("can inflate flexibility"));
+            capacityWarnings.add(WorkloadWarning.STATES_COUNT_AS_FREE.of("can inflate flexibility"));
         }
         if (rules.firm().price() != null && subjects.stream().allMatch(subject -> subject.watts() == null)) {
             throw FlexSettings.Firm.needsKilowatts();
         }
 
         Records<PlacedRun> real =
-                new Baselines(subjects, rules.pausable()).place(jobs).cache();
+                new Baselines(subjects, rules.workload().pausable()).place(jobs).cache();
         boolean merge = rules.mergedJobsADay() > 0;
         Records<PlacedRun> scheduled = merge
-                ? JobMerger.merge(real, subjects, rules.mergedJobsADay(), rules.seed())
+                ? JobMerger.merge(
+                                real,
+                                subjects,
+                                rules.mergedJobsADay(),
+                                rules.workload().seed())
                         .cache()
                 : real;
         List<BaselineProfile> realProfiles = BaselineProfile.of(real, subjects);
         List<BaselineProfile> profiles = merge ? BaselineProfile.of(scheduled, subjects) : realProfiles;
         List<Study> studies = new ArrayList<>();
         for (StudySubject subject : subjects) {
-            List<FileCalls.Span> spans =
-                    fileCalls.map(calls -> calls.spans(subject.clock())).orElse(List.of());
+            List<FileCalls.Steps> spans = fileCalls
+                    .map(calls -> calls.steps(subject.clock()::stepAt, rules.stepMinutes()))
+                    .orElse(List.of());
             int index = subject.index();
             omissions.attempt(
                     subject.key(),
                     () -> studies.add(new Study(rules, subject, realProfiles.get(index), profiles.get(index), spans)));
         }
         omissions.requireAny(studies);
+        capacityWarnings.addAll(0, omissions.warnings());
         studies.sort(Comparator.<Study, Boolean>comparing(
                         study -> !study.subject.key().gpu())
                 .thenComparingDouble(study -> -study.real.work()));
@@ -107,8 +134,10 @@ public final class Flex {
         List<HorizonTask> tasks =
                 studies.stream().flatMap(study -> study.tasks().stream()).toList();
         checkFileCalls(studies.get(0), tasks);
-        CoveredPeriod studied = period.only((cluster, gpu) ->
-                studies.stream().anyMatch(study -> study.subject.key().equals(new RunStatistics.Key(cluster, gpu))));
+        CoveredPeriod studied = workloads
+                .period()
+                .only((cluster, gpu) -> studies.stream()
+                        .anyMatch(study -> study.subject.workload().is(cluster, gpu)));
         return result(
                 studies,
                 HorizonSolver.solve(scheduled, tasks, progress),
@@ -133,7 +162,6 @@ public final class Flex {
         Provenance provenance = tables.provenance();
         List<Warning> warnings = new ArrayList<>(timeWarnings(provenance));
         warnings.addAll(outside.warnings(provenance, "No call is studied there."));
-        warnings.addAll(omissions.warnings());
         warnings.addAll(capacityWarnings);
         List<FlexStudy> results = new ArrayList<>();
         for (Study study : studies) {

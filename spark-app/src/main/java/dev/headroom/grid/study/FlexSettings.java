@@ -7,74 +7,46 @@ import dev.headroom.core.Text;
 import dev.headroom.grid.solver.Effort;
 import dev.headroom.grid.solver.Instance.Call;
 import dev.headroom.grid.solver.Objective;
-import dev.headroom.grid.workload.Pausable;
-import dev.headroom.ingest.text.Cells;
-import dev.headroom.ingest.text.DateOrder;
-import dev.headroom.ingest.text.TextSettings;
+import dev.headroom.grid.workload.WorkloadSettings;
 import dev.headroom.result.FlexStudy.Baseline;
 import dev.headroom.result.FlexStudy.Parameter;
-import dev.headroom.result.FlexStudy.Unit;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoublePredicate;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The study's settings, checked. Null is left to the data.
  *
- * @param capacity a number, or the name of a file
+ *
  * @param mergedJobsADay 0 where jobs are not merged
- * @param dateOrder that of the capacity and call files, if the user gave it
  */
 public record FlexSettings(
-        Jobs jobs,
-        @Nullable Unit cpuUnit,
+        WorkloadSettings workload,
         @Nullable Baseline baseline,
-        @Nullable String capacity,
-        double maxDelay,
-        double gpuPreemptionMinutes,
-        double cpuPreemptionMinutes,
         int stepMinutes,
         Effort effort,
-        int seed,
         boolean queueEffect,
         Horizons horizons,
         Calls calls,
-        Power power,
-        Pausable pausable,
+
         Firm firm,
         Sweeps sweeps,
-        int mergedJobsADay,
-        @Nullable DateOrder dateOrder) {
+        int mergedJobsADay) {
     static final int DAY_MINUTES = 1440;
-    static final double MOST_CAPACITY = 1e9;
+
     private static final int MOST_DAYS = 30;
     private static final int MOST_CALLS = 10_000;
     private static final int MOST_DRAWS = 1000;
-    private static final int MOST_CPU_WATTS = 100_000;
-
-    enum Jobs {
-        AUTO,
-        GPU,
-        CPU,
-        BOTH
-    }
 
     enum Edge {
         TAIL,
         CLIP
     }
 
-    private enum CpuUnit {
-        CPUS,
-        NODES
-    }
-
     /** @param tailDays 0 where windows are clipped */
-    public record Horizons(int days, int strideDays, int warmUpDays, int tailDays) {}
+    public record Horizons(int days, int strideDays, int tailDays) {}
 
     record Calls(
             int minutes,
@@ -84,15 +56,6 @@ public record FlexSettings(
             int exampleDay,
             @Nullable String file,
             Objective fileObjective) {}
-
-    /** @param utilizationChosen whether {@code assumedUtilization} outranks the mean of the measured jobs */
-    record Power(
-            boolean watts,
-            @Nullable Double pue,
-            double assumedUtilization,
-            boolean utilizationChosen,
-            @Nullable Double cpuBusyWatts,
-            @Nullable Double cpuIdleWatts) {}
 
     public record Firm(
             int calls,
@@ -115,41 +78,19 @@ public record FlexSettings(
             throw settings.invalid("flex.step-minutes", "a number of minutes that divides an hour");
         }
         int mergedJobs = settings.integer("flex.merge.jobs-a-day", 1, 10_000);
+        Calls calls = calls(settings, step);
+        WorkloadSettings workload = WorkloadSettings.of(settings);
         return new FlexSettings(
-                settings.choice("flex.jobs", Jobs.class),
-                settings.isSet("flex.cpu-unit")
-                        ? Unit.valueOf(
-                                settings.choice("flex.cpu-unit", CpuUnit.class).name())
-                        : null,
+                workload,
                 settings.isSet("flex.baseline") ? settings.choice("flex.baseline", Baseline.class) : null,
-                capacity(settings),
-                settings.fraction("flex.max-delay"),
-                settings.number("flex.preemption-minutes.gpu", 0, DAY_MINUTES),
-                settings.number("flex.preemption-minutes.cpu", 0, DAY_MINUTES),
                 step,
                 settings.choice("flex.effort", Effort.class),
-                settings.integer("flex.seed", 0, Integer.MAX_VALUE),
                 settings.flag("flex.queue-effect"),
                 horizons(settings),
-                calls(settings, step),
-                power(settings),
-                pausable(settings),
-                firm(settings),
+                calls,
+                firm(settings, workload),
                 sweeps(settings, step),
-                settings.flag("flex.merge.enabled") ? mergedJobs : 0,
-                TextSettings.of(settings).dateOrder());
-    }
-
-    private static @Nullable String capacity(Settings settings) {
-        String text = settings.optionalText("flex.capacity").orElse(null);
-        double amount = text == null ? Double.NaN : Cells.number(text);
-        if (amount <= 0 || amount > MOST_CAPACITY) {
-            throw new InputException(Message.of(
-                    "{flex.capacity} must be above 0 and at most {}, not {} (setting flex.capacity)",
-                    MOST_CAPACITY,
-                    Message.quoted(settings.text("flex.capacity"))));
-        }
-        return text;
+                settings.flag("flex.merge.enabled") ? mergedJobs : 0);
     }
 
     private static Horizons horizons(Settings settings) {
@@ -157,7 +98,6 @@ public record FlexSettings(
         return new Horizons(
                 settings.integer("flex.horizon.days", 1, MOST_DAYS),
                 settings.integer("flex.horizon.stride-days", 1, 366),
-                settings.integer("flex.horizon.warm-up-days", 0, 366),
                 settings.choice("flex.horizon.edge", Edge.class) == Edge.TAIL ? tailDays : 0);
     }
 
@@ -181,51 +121,14 @@ public record FlexSettings(
                 settings.choice("flex.calls.file-objective", Objective.class));
     }
 
-    private static Power power(Settings settings) {
-        String busyKey = "flex.power.cpu-busy-watts";
-        String idleKey = "flex.power.cpu-idle-watts";
-        Double busy = settings.optionalNumber(busyKey, 0, MOST_CPU_WATTS);
-        Double idle = settings.optionalNumber(idleKey, 0, MOST_CPU_WATTS);
-        boolean watts = settings.flag("flex.power.watts");
-        settings.requireTogether(
-                (busy == null) == (idle == null),
-                () -> new InputException("set both of " + busyKey + " and " + idleKey + ", or neither"));
-        if (watts && busy != null && idle != null) {
-            settings.requireTogether(
-                    idle <= busy, () -> settings.invalid(idleKey, "a number from 0 to " + Text.number(busy)));
-        }
-        return new Power(
-                watts,
-                settings.optionalNumber("flex.power.pue", 1, 10),
-                settings.fraction("flex.power.assume-util"),
-                settings.isChosen("flex.power.assume-util"),
-                busy,
-                idle);
-    }
-
-    private static Pausable pausable(Settings settings) {
-        try {
-            return new Pausable(
-                    settings.texts("flex.pausable.partitions"),
-                    settings.texts("flex.pausable.accounts"),
-                    settings.texts("flex.pausable.users"),
-                    settings.optionalText("flex.pausable.job-name")
-                            .map(Pattern::compile)
-                            .orElse(null),
-                    60 * settings.nonNegative("flex.pausable.min-run-minutes"));
-        } catch (PatternSyntaxException e) {
-            throw settings.invalid("flex.pausable.job-name", "a regular expression");
-        }
-    }
-
-    private static Firm firm(Settings settings) {
+    private static Firm firm(Settings settings, WorkloadSettings workload) {
         Firm firm = new Firm(
                 settings.integer("flex.firm.calls", 1, MOST_CALLS),
                 settings.integer("flex.firm.draws", 0, 10 * MOST_DRAWS),
-                settings.number("flex.firm.reliability", 0.5, 1),
-                settings.optionalNumber("flex.firm.price", 0, 1e12));
+                workload.reliability(),
+                workload.price());
         settings.requireTogether(
-                firm.price() == null || (firm.draws() > 0 && settings.flag("flex.power.watts")), Firm::needsKilowatts);
+                firm.price() == null || (firm.draws() > 0 && workload.power().watts()), Firm::needsKilowatts);
         return firm;
     }
 

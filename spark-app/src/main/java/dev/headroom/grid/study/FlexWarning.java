@@ -26,12 +26,7 @@ public enum FlexWarning implements WarningCode {
     FLEX_EARLIER_STARTS("{} of a single call needs no delay: it comes from starting jobs earlier than"
             + " the baseline did. Rules that the records do not show, such as quotas, may forbid that."),
     FLEX_CALLS_OUTSIDE("No figure for {n call} from the file, outside the studied period."),
-    CAPACITY_NOT_GIVEN("Used the trace's own capacity, since {}."),
-    ZONES_DIFFER("The inputs keep their days in different zones; all times of day here are those" + " of {}."),
-    CLUSTER_LEFT_OUT("Left out {}."),
-    CAPACITY_ROWS_UNUSED(
-            "Passed over the {flex.capacity} file's rows for clusters that were not" + " studied: {examples}."),
-    STATES_COUNT_AS_FREE("The devices of jobs that select.states leaves out count as free, which {}.");
+    ZONES_DIFFER("The inputs keep their days in different zones; all times of day here are those of {}.");
 
     private final String template;
 

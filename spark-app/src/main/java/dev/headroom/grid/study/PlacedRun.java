@@ -1,5 +1,7 @@
 package dev.headroom.grid.study;
 
+import dev.headroom.grid.workload.SheddablePower;
+
 /**
  * A run in the baseline, with its times in steps. One that rounding left with no step has {@code start == end}.
  *

@@ -5,6 +5,7 @@ import dev.headroom.core.Message;
 import dev.headroom.core.Text;
 import dev.headroom.grid.solver.Instance.Call;
 import dev.headroom.grid.solver.Objective;
+import dev.headroom.grid.workload.FileCalls;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ final class Study {
     final double[] power;
     final double peakPower;
     final List<Horizon> horizons = new ArrayList<>();
-    final List<FileCalls.Span> fileCalls;
+    final List<FileCalls.Steps> fileCalls;
     /** Horizons that meet a gap, or in which nothing ran: more likely a gap in the records than an idle cluster. */
     final int emptyHorizons;
 
@@ -37,7 +38,7 @@ final class Study {
             StudySubject subject,
             BaselineProfile real,
             BaselineProfile scheduled,
-            List<FileCalls.Span> fileCalls) {
+            List<FileCalls.Steps> fileCalls) {
         this.rules = rules;
         this.subject = subject;
         this.real = real;
@@ -62,9 +63,9 @@ final class Study {
     }
 
     private void check() {
-        if (horizons.isEmpty() && !subject.gaps().isEmpty()) {
+        if (horizons.isEmpty() && !subject.workload().gaps().isEmpty()) {
             throw new InputException(
-                    "their records have " + Text.count(subject.gaps().size(), "gap")
+                    "their records have " + Text.count(subject.workload().gaps().size(), "gap")
                             + ", and no whole horizon lies outside; lower flex.horizon.days and flex.horizon.stride-days, or give more records");
         }
         if (horizons.isEmpty() || real.work() == 0) {
@@ -127,13 +128,13 @@ final class Study {
         while (start < lastCallStep()) {
             long from = start;
             long usualEnd = Math.min(from + rules.horizonSteps(), lastCallStep());
-            List<FileCalls.Span> spans = fileCalls.stream()
+            List<FileCalls.Steps> spans = fileCalls.stream()
                     .filter(span -> span.start() >= from && span.start() < usualEnd && span.end() <= lastCallStep())
                     .filter(span -> !subject.meetsGap(span.start(), span.end()))
                     .toList();
             long end = Math.max(
                     usualEnd,
-                    spans.stream().mapToLong(FileCalls.Span::end).max().orElse(0));
+                    spans.stream().mapToLong(FileCalls.Steps::end).max().orElse(0));
             Horizon horizon = horizon(from, end - from);
             if (!spans.isEmpty() && busy(horizon)) {
                 List<Call> calls = spans.stream()

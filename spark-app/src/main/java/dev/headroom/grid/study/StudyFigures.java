@@ -3,6 +3,7 @@ package dev.headroom.grid.study;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Times;
 import dev.headroom.grid.study.Trial.Experiment;
+import dev.headroom.grid.workload.SheddablePower;
 import dev.headroom.result.FlexStudy;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -45,13 +46,13 @@ final class StudyFigures {
                 /* horizons= */ study.horizons.size(),
                 /* horizonDays= */ rules.horizons().days(),
                 /* callMinutes= */ rules.calls().minutes(),
-                /* maxDelay= */ rules.maxDelay(),
+                /* maxDelay= */ rules.workload().maxDelay(),
                 /* peakPower= */ study.peakPower,
                 /* jobs= */ new FlexStudy.Jobs(
                         real.studied,
                         real.tooShort,
                         real.oversize,
-                        subject.runs() - real.placed,
+                        subject.workload().runs() - real.placed,
                         real.pausableShare(),
                         real.meanWaitSteps() * rules.stepMinutes() / 60),
                 /* capacity= */ capacity(),

@@ -3,6 +3,7 @@ package dev.headroom.grid.study;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.core.Warning;
+import dev.headroom.grid.workload.SheddablePower;
 import dev.headroom.result.FlexStudy;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,8 @@ final class StudyWarnings {
                 + " call when it comes may shed less.");
         assumptions.add("A job can be paused at any step of " + rules.stepMinutes() + " minutes and resumed on any free"
                 + " devices of its cluster. Its time from submission to end may grow by "
-                + Text.percent(rules.maxDelay()) + ", rounded to a step.");
+                + Text.percent(rules.workload().maxDelay()) + ", rounded to a step.");
+        assumptions.add("Each cluster is taken as one pool. That loosens its limits, so the figures stay a ceiling.");
         assumptions.add(
                 rules.tailSteps() == 0
                         ? "Windows are cut at each horizon's edges: jobs near the end lose their slack, and a job from"

@@ -138,14 +138,15 @@ class GivenInputsTest {
                     .hasMessageContainingAll("bad.csv", fault.get(2));
         }
         assertThatThrownBy(() -> read("what-if.scenarios", "add-gpus")).hasMessageContaining("needs one value");
+        assertThatThrownBy(() -> read("what-if.scenarios", "add-gpus=h100:")).hasMessageContaining("as in h100:64");
         assertThatThrownBy(() -> read("what-if.scenarios", "price-above=9")).hasMessageContaining("follows a series");
     }
 
     @Test
     void aScenarioIsTheSameFromAFlagAndFromAFile() throws IOException {
-        String file = write("s.csv", "Add GPUs;right_size;cap-watts;Remarks\n-64;firm;;ask Finance\n");
+        String file = write("s.csv", "Add GPUs;right_size;cap-watts;Remarks\nh100:-64;firm;;ask Finance\n");
         assertThat(read("what-if.file", file).scenarios())
-                .isEqualTo(read("what-if.scenarios", "add-gpus=-64 right-size=firm")
+                .isEqualTo(read("what-if.scenarios", "add-gpus=h100:-64 right-size=firm")
                         .scenarios());
     }
 
@@ -186,7 +187,7 @@ class GivenInputsTest {
                 .toList();
         byte[] met = new byte[70];
         Arrays.fill(met, (byte) 1);
-        CallExperiment.Outcome outcome = new CallExperiment.Outcome(met, 0, 0, List.of());
+        CallExperiment.Outcome outcome = new CallExperiment.Outcome(met, 0, PricedHours.NONE, List.of());
         Answers answers = new Answers(1, Collections.nCopies(50, daily), Collections.nCopies(50, outcome));
         // Wilson's bound for 70 of 70.
         assertThat(answers.tested(period).low()).isCloseTo(0.948, within(0.001));

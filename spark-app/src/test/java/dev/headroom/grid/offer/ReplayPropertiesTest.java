@@ -5,17 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.grid.replay.Promise;
 import dev.headroom.grid.replay.Replay;
 import dev.headroom.grid.replay.ReplayListener;
 import dev.headroom.grid.replay.policy.Throttle;
-import dev.headroom.grid.study.CapacityCurve;
-import dev.headroom.grid.study.SheddablePower;
 import dev.headroom.grid.workload.CallSource;
-import dev.headroom.model.Capacity;
+import dev.headroom.grid.workload.SheddablePower;
 import dev.headroom.model.Span;
 import dev.headroom.result.Simulation.Scheduler;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -66,11 +67,11 @@ class ReplayPropertiesTest {
         }
     }
 
-    static ReplayTerms terms(Scheduler scheduler, boolean kilowatts, double capacity) {
+    static ReplayTerms terms(Scheduler scheduler, boolean kilowatts, double... sizes) {
         return new ReplayTerms(
-                scheduler,
+                Collections.nCopies(sizes.length, scheduler),
+                Arrays.stream(sizes).mapToObj(StepCurve::constant).toList(),
                 24 * HOUR,
-                new CapacityCurve(List.of(new Capacity("c", Capacity.Unit.GPUS, null, capacity))),
                 new Promise(0.05, PAUSE_COST, 0),
                 CALL,
                 kilowatts,
@@ -82,20 +83,27 @@ class ReplayPropertiesTest {
 
     /** On V100s that draw 200 W, of which 45 W are idle power. */
     static QueuedRun run(int id, long submit, long work, Long limit, double size, boolean pausable) {
+        return run(id, 0, submit, work, limit, size, pausable);
+    }
+
+    static QueuedRun run(int id, int pool, long submit, long work, Long limit, double size, boolean pausable) {
         return new QueuedRun(
                 "j" + id,
                 1,
+                pool,
+                null,
                 submit,
                 work,
                 limit,
                 null,
                 size,
                 pausable,
+                false,
                 new QueuedRun.Power(0.155 * size, 0.045 * size, 0.045 * size, "v100", SheddablePower.Origin.MEASURED),
-                new QueuedRun.Slack(size, size, null));
+                new RunSlack(size, size, null));
     }
 
-    private static List<QueuedRun> jobs(Random random) {
+    private static List<QueuedRun> jobs(Random random, int pools) {
         List<QueuedRun> jobs = new ArrayList<>();
         long submit = 0;
         for (int id = 0; id < 120; id++) {
@@ -103,7 +111,8 @@ class ReplayPropertiesTest {
             submit += random.nextInt(16) * 300 * SECOND;
             long work = (1 + random.nextInt(random.nextBoolean() ? 12 : 250)) * 300 * SECOND;
             Long limit = random.nextInt(8) == 0 ? null : (Long) (work + random.nextInt(8) * HOUR);
-            jobs.add(run(id, submit, work, limit, 1 << random.nextInt(4), random.nextInt(10) > 0));
+            jobs.add(run(
+                    id, random.nextInt(pools), submit, work, limit, 1 << random.nextInt(4), random.nextInt(10) > 0));
         }
         return jobs;
     }
@@ -125,7 +134,8 @@ class ReplayPropertiesTest {
     }
 
     private static ReplayTerms termsOfRound(int round) {
-        return terms(Scheduler.values()[round % 2], round % 4 > 1, CAPACITY);
+        double[] sizes = round % 2 == 0 ? new double[] {CAPACITY} : new double[] {8, 12, 24};
+        return terms(Scheduler.values()[round % 3], round % 4 > 1, sizes);
     }
 
     private static double commitment(ReplayTerms terms, Random random) {
@@ -138,7 +148,7 @@ class ReplayPropertiesTest {
         for (int round = 0; round < ROUNDS; round++) {
             Random random = new Random(round);
             ReplayTerms terms = termsOfRound(round);
-            List<QueuedRun> jobs = jobs(random);
+            List<QueuedRun> jobs = jobs(random, terms.sizes().size());
             List<Span> calls = calls(random);
             double commitment = commitment(terms, random);
             Log log = replay(terms, jobs, calls, commitment);
@@ -148,13 +158,16 @@ class ReplayPropertiesTest {
                 checkWork(job, log, calls);
                 long start = log.runs.get(job.jobId()).from();
                 assertThat(jobs.stream()
-                                .filter(other -> holds(log.runs.get(other.jobId()), start))
+                                .filter(other ->
+                                        other.pool() == job.pool() && holds(log.runs.get(other.jobId()), start))
                                 .mapToDouble(QueuedRun::size)
                                 .sum())
-                        .isLessThanOrEqualTo(CAPACITY);
+                        .isLessThanOrEqualTo(terms.sizes().get(job.pool()).max());
             }
-            if (terms.scheduler() == Scheduler.FIFO) {
-                assertThat(jobs.stream().map(job -> log.runs.get(job.jobId()).from()))
+            if (terms.schedulers().get(0) == Scheduler.FIFO) {
+                assertThat(jobs.stream()
+                                .filter(job -> job.pool() == 0)
+                                .map(job -> log.runs.get(job.jobId()).from()))
                         .isSorted();
             }
             for (int index = 0; index < calls.size(); index++) {
@@ -222,7 +235,7 @@ class ReplayPropertiesTest {
         for (int round = 0; round < ROUNDS; round++) {
             Random random = new Random(round);
             ReplayTerms terms = termsOfRound(round);
-            List<QueuedRun> jobs = jobs(random);
+            List<QueuedRun> jobs = jobs(random, terms.sizes().size());
             List<Span> calls = calls(random);
             double commitment = commitment(terms, random);
             Log log = replay(terms, jobs, calls, commitment);
@@ -237,9 +250,16 @@ class ReplayPropertiesTest {
                 otherJobs.add(
                         over
                                 ? job
-                                : run(id, job.submitMillis(), longer, job.limitMillis(), job.size(), job.pausable()));
+                                : run(
+                                        id,
+                                        job.pool(),
+                                        job.submitMillis(),
+                                        longer,
+                                        job.limitMillis(),
+                                        job.size(),
+                                        job.pausable()));
             }
-            otherJobs.add(run(999, now + 1, HOUR, HOUR, CAPACITY, true));
+            otherJobs.add(run(999, now + 1, HOUR, HOUR, 8, true));
             List<Span> otherCalls = calls.stream()
                     .filter(call -> call.from() < now)
                     .map(call -> new Span(call.from(), Math.min(call.to(), now + 1)))
@@ -261,19 +281,28 @@ class ReplayPropertiesTest {
     }
 
     @Test
-    void easyAgreesWithAPlainReadingOfItsRule() {
+    void eachPoolAgreesWithAPlainReadingOfItsSchedulersRule() {
         for (int round = 0; round < ROUNDS; round++) {
-            List<QueuedRun> jobs = jobs(new Random(round));
-            ReplayTerms terms = terms(Scheduler.EASY, false, 12);
+            List<QueuedRun> jobs = jobs(new Random(round), 2);
+            ReplayTerms terms = terms(Scheduler.EASY, false, 12, 9).under(List.of(Scheduler.EASY, Scheduler.FIRST_FIT));
             Map<String, Long> starts = new HashMap<>();
-            RunQueue.withQuietStarts(jobs.iterator(), terms)
+            RunQueue.withQuietStarts(
+                            jobs.stream()
+                                    .map(run -> new QueuedRun.Placed(run, null))
+                                    .iterator(),
+                            terms)
                     .forEachRemaining(placed -> starts.put(placed.run().jobId(), placed.quietStartMillis()));
 
-            assertThat(starts).isEqualTo(plainEasy(jobs, 12));
+            Map<String, Long> plain =
+                    plainStarts(jobs.stream().filter(job -> job.pool() == 0).toList(), 12, true);
+            plain.putAll(
+                    plainStarts(jobs.stream().filter(job -> job.pool() == 1).toList(), 9, false));
+            assertThat(starts).isEqualTo(plain);
         }
     }
 
-    private static Map<String, Long> plainEasy(List<QueuedRun> jobs, double capacity) {
+    /** EASY, or without its reservation first-fit. */
+    private static Map<String, Long> plainStarts(List<QueuedRun> jobs, double capacity, boolean reserves) {
         Map<String, Long> starts = new HashMap<>();
         ToLongFunction<QueuedRun> limit = job -> requireNonNullElse(job.limitMillis(), 24 * HOUR);
         TreeSet<Long> instants =
@@ -296,7 +325,7 @@ class ReplayPropertiesTest {
                     continue;
                 }
                 boolean fits = job.size() <= freeAt.applyAsDouble(now);
-                if (head == null && !fits) {
+                if (reserves && head == null && !fits) {
                     head = job;
                     reserved = running.stream()
                             .mapToLong(plannedEnd)

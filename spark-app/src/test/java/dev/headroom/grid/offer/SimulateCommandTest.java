@@ -1,6 +1,7 @@
 package dev.headroom.grid.offer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -41,10 +42,7 @@ class SimulateCommandTest extends SparkTest {
     }
 
     private Headroom quick() {
-        return headroom()
-                .set("flex.capacity", 64)
-                .set("simulate.offer.draws", 6)
-                .set("simulate.offer.ceiling", false);
+        return headroom().set("flex.capacity", 64).set("simulate.offer.draws", 6);
     }
 
     private static Simulation simulate(Headroom headroom, Object input) {
@@ -127,6 +125,23 @@ class SimulateCommandTest extends SparkTest {
     }
 
     @Test
+    void aPurchaseIsSetBesideEndingIdleJobs() {
+        Simulation result = simulate(
+                headroom().set("flex.capacity", 4).set("simulate.what-if.scenarios", "add-gpus=4"),
+                write(
+                        "jobs.csv",
+                        HEADER
+                                + "a,V100,4,0,600,COMPLETED,2026-01-01T00:00\nb,V100,4,4,60,COMPLETED,2026-01-01T00:30\n"));
+
+        assertThat(result.whatIfs())
+                .extracting(Simulation.WhatIf::waitHoursSaved)
+                .containsExactly(9.5);
+        assertThat(result.alternatives())
+                .extracting(Simulation.WhatIf::name, Simulation.WhatIf::waitHoursSaved, Simulation.WhatIf::hoursFreed)
+                .contains(tuple("end-idle-minutes=60", 9.0, 36.0));
+    }
+
+    @Test
     void theOfferIsChosenWithoutTheLaterWeeksAndFailsWhenTheyAreQuieter() {
         Headroom headroom = quick().set("simulate.unit", "gpus");
         Offer steady = simulate(headroom, write("steady.csv", HEADER + String.join("", steady(99, 4))))
@@ -162,7 +177,7 @@ class SimulateCommandTest extends SparkTest {
                                 * (100 - 2 * 365 * (1 - offer.tested().share())),
                         within(1e-9));
         assertThat(Schemas.violations("simulation", one.toJson())).isEmpty();
-        assertThat(SimulationPage.of(one)).contains("kW (modelled watts)", "By hour of the day");
+        assertThat(SimulationPage.of(one)).contains("kW (modelled watts)", "it breaks even at", "By hour of the day");
     }
 
     @Test

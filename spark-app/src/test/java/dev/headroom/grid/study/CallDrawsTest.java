@@ -3,9 +3,12 @@ package dev.headroom.grid.study;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.Settings;
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.grid.solver.Instance.Call;
 import dev.headroom.grid.study.Trial.Experiment;
-import dev.headroom.model.Capacity;
+import dev.headroom.grid.workload.ClusterWorkload;
+import dev.headroom.grid.workload.WorkloadPools;
+import dev.headroom.model.Span;
 import dev.headroom.result.FlexStudy;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -20,16 +23,20 @@ import org.junit.jupiter.api.Test;
 class CallDrawsTest {
     private static final StudySubject SUBJECT = new StudySubject(
             0,
-            new RunStatistics.Key("c", true),
-            0,
-            FlexStudy.Unit.GPUS,
+            new ClusterWorkload(
+                    new ClusterWorkload.Key("c", true),
+                    FlexStudy.Unit.GPUS,
+                    0,
+                    0,
+                    false,
+                    new Span(0, 1),
+                    List.of(),
+                    null),
+            new WorkloadPools(List.of(), StepCurve.constant(8), null, true, List.of()),
             FlexStudy.Baseline.FIFO,
-            new CapacityCurve(List.of(new Capacity("c", Capacity.Unit.GPUS, null, 8))),
             StepClock.from(LocalDate.EPOCH, 15, ZoneOffset.UTC),
             5000,
-            LocalDate.EPOCH,
-            List.of(),
-            null);
+            LocalDate.EPOCH);
 
     private static List<List<Call>> calls(Settings settings, long start, Experiment experiment) {
         return CallDraws.of(FlexSettings.of(settings), SUBJECT, new Horizon(0, start, 960, 0), 2, true).stream()

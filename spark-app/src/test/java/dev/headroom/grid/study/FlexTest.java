@@ -171,7 +171,7 @@ class FlexTest extends SparkTest {
         try (Trace trace = read(headroom(), new SteadyJobs().every("a", 12, 24).every("b", 12, 24))) {
             assertRefused(trace, "cluster 'a'", "cluster 'b'", "shorter than one horizon", "flex.horizon.days");
             Trace brief = trace.set("flex.horizon.days", 1).set("select.cluster", "a");
-            assertRefused(brief, "no capacity", "flex.capacity");
+            assertThat(brief.flex().warnings()).anyMatch(text -> text.contains("inferred from the most GPUs"));
             assertRefused(trace.set("flex.capacity", 16), "flex.capacity could mean", "select.cluster");
             assertRefused(trace.set("flex.jobs", "cpu"), "no CPU-only job");
             assertRefused(brief.set("flex.capacity", "lots"), "'lots' is neither a number nor a file");

@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
+import dev.headroom.fleet.CapacityFile;
+import dev.headroom.grid.workload.FileCalls;
 import dev.headroom.ingest.text.SmallTable;
 import dev.headroom.model.Capacity;
-import dev.headroom.result.FlexStudy.Unit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -38,14 +39,15 @@ class GivenFilesTest {
                 Settings.defaults().with("flex.calls.minutes", 30).with(key, file.toString()));
     }
 
-    private GivenCapacity capacity(String content, String encoding) throws IOException {
-        return GivenCapacity.of(file("flex.capacity", content, encoding), STORAGE, BERLIN);
+    private CapacityFile capacity(String content, String encoding) throws IOException {
+        return CapacityFile.of(
+                file("flex.capacity", content, encoding).workload().fleet(), STORAGE, BERLIN);
     }
 
-    private List<FileCalls.Span> calls(String content) throws IOException {
-        return FileCalls.of(file("flex.calls.file", content, "UTF-8"), STORAGE, BERLIN)
+    private List<FileCalls.Steps> calls(String content) throws IOException {
+        return Flex.fileCalls(file("flex.calls.file", content, "UTF-8"), STORAGE, BERLIN)
                 .orElseThrow()
-                .spans(StepClock.from(LocalDate.of(2026, 1, 1), 15, BERLIN));
+                .steps(StepClock.from(LocalDate.of(2026, 1, 1), 15, BERLIN)::stepAt, 15);
     }
 
     @ParameterizedTest
@@ -60,7 +62,7 @@ class GivenFilesTest {
             })
     void capacityIsReadAsPeopleSaveIt(String content) throws IOException {
         for (String encoding : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
-            assertThat(capacity("\uFEFF" + content, encoding).entries("c", Unit.GPUS))
+            assertThat(capacity("\uFEFF" + content, encoding).sizes("c", null, Capacity.Unit.GPUS))
                     .containsExactly(
                             new Capacity("c", Capacity.Unit.GPUS, Instant.parse("2025-12-31T23:00:00Z"), 8),
                             new Capacity("c", Capacity.Unit.GPUS, Instant.parse("2026-01-02T23:00:00Z"), 16));
@@ -69,16 +71,14 @@ class GivenFilesTest {
 
     @Test
     void oneFileSizesSeveralClustersInSeveralUnits() throws IOException {
-        GivenCapacity given = capacity("cluster,gpus,cpus\nAlpha,8,512\nbeta,,64\n", "UTF-8");
-        assertThat(given.entries("alpha", Unit.CPUS))
+        CapacityFile given = capacity("cluster,gpus,cpus\nAlpha,8,512\nbeta,,64\n", "UTF-8");
+        assertThat(given.sizes("alpha", null, Capacity.Unit.CPUS))
                 .extracting(Capacity::amount)
                 .containsExactly(512.0);
-        assertThat(given.entries("beta", Unit.CPUS))
+        assertThat(given.sizes("beta", null, Capacity.Unit.CPUS))
                 .extracting(Capacity::amount)
                 .containsExactly(64.0);
-        assertThat(given.entries("beta", Unit.GPUS)).isEmpty();
-        assertThat(given.names("alpha", Unit.GPUS)).isTrue();
-        assertThat(given.names("beta", Unit.GPUS)).isFalse();
+        assertThat(given.sizes("beta", null, Capacity.Unit.GPUS)).isEmpty();
     }
 
     @ParameterizedTest
@@ -106,10 +106,10 @@ class GivenFilesTest {
     @Test
     void callsAreSortedAndCoverEveryStepThatTheyTouch() throws IOException {
         assertThat(calls("start,minutes\n2026-01-02 00:10,10\n2026-01-01 01:00,15\n"))
-                .containsExactly(new FileCalls.Span(4, 5), new FileCalls.Span(96, 98));
+                .containsExactly(new FileCalls.Steps(4, 5), new FileCalls.Steps(96, 98));
         assertThat(calls("Start Time,End Time\n2026-01-01 01:00,2026-01-01 02:00\n"))
-                .containsExactly(new FileCalls.Span(4, 8));
-        assertThat(calls("start\n2026-01-01 01:00\n")).containsExactly(new FileCalls.Span(4, 6));
+                .containsExactly(new FileCalls.Steps(4, 8));
+        assertThat(calls("start\n2026-01-01 01:00\n")).containsExactly(new FileCalls.Steps(4, 6));
     }
 
     @ParameterizedTest
@@ -128,18 +128,18 @@ class GivenFilesTest {
     @Test
     void datesNumbersAndDurationsAreReadAsInAnyTable() throws IOException {
         assertThat(capacity("date;gpus\n02/04/2026;1\u00A0640\n25/03/2026;16,0\n", "windows-1252")
-                        .entries("c", Unit.GPUS))
+                        .sizes("c", null, Capacity.Unit.GPUS))
                 .containsExactly(
                         new Capacity("c", Capacity.Unit.GPUS, Instant.parse("2026-04-01T22:00:00Z"), 1640),
                         new Capacity("c", Capacity.Unit.GPUS, Instant.parse("2026-03-24T23:00:00Z"), 16));
         assertThat(calls("start,minutes\n01.01.2026 01:00,0 days 00:45:00\n"))
-                .containsExactly(new FileCalls.Span(4, 7));
+                .containsExactly(new FileCalls.Steps(4, 7));
         assertThatThrownBy(() -> calls("start\n02/01/2026 00:00\n"))
                 .hasMessageContainingAll("line 2: start is '02/01/2026 00:00'", "input.date-order");
         FlexSettings dayFirst = FlexSettings.of(Settings.defaults()
                 .with("input.date-order", "day-first")
                 .with("flex.calls.file", folder.resolve("given.csv").toString()));
-        assertThat(FileCalls.of(dayFirst, STORAGE, BERLIN)
+        assertThat(Flex.fileCalls(dayFirst, STORAGE, BERLIN)
                         .orElseThrow()
                         .times()
                         .get(0)

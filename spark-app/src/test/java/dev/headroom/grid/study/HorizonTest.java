@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.grid.solver.Instance;
+import dev.headroom.grid.workload.SheddablePower;
 import dev.headroom.result.FlexStudy;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,8 +2,10 @@ package dev.headroom.grid.study;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.fleet.StepCurve;
 import dev.headroom.grid.replay.FifoStarts;
 import dev.headroom.grid.workload.RunTiming;
+import dev.headroom.grid.workload.SheddablePower;
 import dev.headroom.model.Capacity;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -17,12 +19,12 @@ class ReplayTest {
     private static final long DAY = 86_400_000;
 
     /** From pairs of a time in milliseconds and a size. */
-    private static CapacityCurve capacity(long... changes) {
+    private static StepCurve capacity(long... changes) {
         List<Capacity> entries = new ArrayList<>();
         for (int i = 0; i < changes.length; i += 2) {
             entries.add(new Capacity("c", Capacity.Unit.GPUS, Instant.ofEpochMilli(changes[i]), changes[i + 1]));
         }
-        return new CapacityCurve(entries);
+        return StepCurve.of(entries);
     }
 
     @Test
@@ -74,7 +76,7 @@ class ReplayTest {
     void agreesWithAReplayThatTriesEveryMoment() {
         Random random = new Random(1);
         for (int round = 0; round < 200; round++) {
-            CapacityCurve capacity = capacity(0, random.nextInt(12), 30, random.nextInt(12), 60, 8 + random.nextInt(4));
+            StepCurve capacity = capacity(0, random.nextInt(12), 30, random.nextInt(12), 60, 8 + random.nextInt(4));
             FifoStarts replay = new FifoStarts(capacity);
             int[] load = new int[2000];
             int submit = 0;

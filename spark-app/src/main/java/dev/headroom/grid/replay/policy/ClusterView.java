@@ -9,13 +9,11 @@ public interface ClusterView {
 
     long nowMillis();
 
-    /** The devices that no job holds. */
-    double free();
-
     /** In the unit of the commitment. */
     double load();
 
-    int queued();
+    /** Returns that of each pool, in their order. */
+    List<Congestion> congestion();
 
     List<? extends RunningJob> running();
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the load a commitment below what it was before the call: by caps first, then by pauses, and by holding starts.
- * docs/simulation.md gives the reasons for its choices.
+ * It asks the least congested pools first. docs/simulation.md gives the reasons for its choices.
  */
 public final class CommitmentKeeper implements Responder {
     /** A start that is held no longer than this makes no job late by itself. */
@@ -28,6 +28,11 @@ public final class CommitmentKeeper implements Responder {
     private List<RunningJob> firstCalled = List.of();
 
     private List<RunningJob> reserves = List.of();
+
+    /** That of each pool when the call was planned for, and the least among the pools of those jobs. */
+    private List<Congestion> congestion = List.of();
+
+    private Congestion leastCongestion = Congestion.WAITING_NOW;
     private final List<RunningJob> paused = new ArrayList<>();
     private final List<RunningJob> capped = new ArrayList<>();
     private int mostCaps;
@@ -35,7 +40,7 @@ public final class CommitmentKeeper implements Responder {
     private double ceiling;
     private long plannedAt;
     private long remaining;
-    private boolean calm;
+
     private boolean takingTurns;
     private boolean missed;
     /** The load above the ceiling; negative where there is room. */
@@ -62,13 +67,16 @@ public final class CommitmentKeeper implements Responder {
      */
     private void plan(ClusterView cluster) {
         plannedAt = cluster.nowMillis();
-        calm = cluster.queued() == 0;
+        congestion = cluster.congestion();
+        leastCongestion = Congestion.WAITING_NOW;
         takingTurns = false;
         List<RunningJob> able = new ArrayList<>();
         mostCaps = 0;
         for (RunningJob job : cluster.running()) {
             if (!missed && job.request().pausable() && job.allowanceMillis() > 0) {
                 able.add(job);
+                Congestion own = congestionOf(job.request());
+                leastCongestion = own.compareTo(leastCongestion) < 0 ? own : leastCongestion;
                 mostCaps = Math.max(mostCaps, job.request().caps().size());
             }
         }
@@ -76,7 +84,12 @@ public final class CommitmentKeeper implements Responder {
         reserves = sorted(able, RunningJob::allowanceMillis);
     }
 
+    private Congestion congestionOf(Request job) {
+        return congestion.get(job.pool());
+    }
+
     private double weight(RunningJob job) {
+        boolean calm = congestionOf(job.request()) != Congestion.WAITING_NOW;
         double size = job.request().size();
         return calm ? Math.pow(size, 0.125) / job.workDoneMillis() : size * size * size;
     }
@@ -97,6 +110,9 @@ public final class CommitmentKeeper implements Responder {
         }
         look(cluster);
         double needed = excess + job.load(Throttle.NONE);
+        // A start is held where nobody else waits, unless the jobs of a less congested pool can make room for it.
+        boolean calm =
+                congestionOf(job) != Congestion.WAITING_NOW && congestionOf(job).compareTo(leastCongestion) <= 0;
         if (needed > TOLERANCE && (takingTurns || (calm && remaining <= HARMLESS_HOLD_MILLIS))) {
             return false;
         }
@@ -120,8 +136,15 @@ public final class CommitmentKeeper implements Responder {
         paused.removeIf(job -> !job.throttle().pauses());
         if (excess > TOLERANCE) {
             List<RunningJob> order = cluster.nowMillis() == plannedAt ? firstCalled : reserves;
-            cap(order);
-            pause(order);
+            for (Congestion level : Congestion.values()) {
+                if (excess > TOLERANCE) {
+                    List<RunningJob> some = order.stream()
+                            .filter(job -> congestionOf(job.request()) == level)
+                            .toList();
+                    cap(some);
+                    pause(some);
+                }
+            }
             takeTurns();
         }
         if (excess > TOLERANCE) {

@@ -42,12 +42,12 @@ public final class EasyQueue<J extends Request> implements JobQueue<J> {
     }
 
     @Override
-    public void dispatch(ClusterView cluster, Launcher<J> launcher) {
+    public void dispatch(Launcher<J> launcher) {
         while (!inOrder.isEmpty()) {
             LimitIndex.Entry<J> head = inOrder.element();
             if (head.waiting()) {
-                if (!FifoQueue.leaves(head.job, cluster, launcher)) {
-                    backfill(head, cluster, launcher);
+                if (!FifoQueue.leaves(head.job, launcher)) {
+                    backfill(head, launcher);
                     return;
                 }
                 remove(head);
@@ -56,12 +56,12 @@ public final class EasyQueue<J extends Request> implements JobQueue<J> {
         }
     }
 
-    private void backfill(LimitIndex.Entry<J> head, ClusterView cluster, Launcher<J> launcher) {
-        if (waiting == 1 || bySize.firstKey() > cluster.free() + TOLERANCE) {
+    private void backfill(LimitIndex.Entry<J> head, Launcher<J> launcher) {
+        if (waiting == 1 || bySize.firstKey() > launcher.free() + TOLERANCE) {
             return;
         }
-        long reserved = cluster.nowMillis();
-        double spare = cluster.free() - head.job.size();
+        long reserved = launcher.nowMillis();
+        double spare = launcher.free() - head.job.size();
         for (Map.Entry<Long, Double> release : releases.entrySet()) {
             if (spare >= -TOLERANCE && release.getKey() > reserved) {
                 break;
@@ -70,9 +70,9 @@ public final class EasyQueue<J extends Request> implements JobQueue<J> {
             spare += release.getValue();
         }
         // A head that waits for capacity to come back has no reservation to protect.
-        long window = spare < -TOLERANCE ? Long.MAX_VALUE - 1 : reserved - cluster.nowMillis();
+        long window = spare < -TOLERANCE ? Long.MAX_VALUE - 1 : reserved - launcher.nowMillis();
         while (true) {
-            LimitIndex.Entry<J> next = first(cluster.free(), spare, window, head);
+            LimitIndex.Entry<J> next = first(launcher.free(), spare, window, head);
             if (next == null || !launcher.start(next.job)) {
                 return;
             }

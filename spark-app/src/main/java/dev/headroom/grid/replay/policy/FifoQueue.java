@@ -18,14 +18,14 @@ public final class FifoQueue<J extends Request> implements JobQueue<J> {
     }
 
     @Override
-    public void dispatch(ClusterView cluster, Launcher<J> launcher) {
-        while (!waiting.isEmpty() && leaves(waiting.element(), cluster, launcher)) {
+    public void dispatch(Launcher<J> launcher) {
+        while (!waiting.isEmpty() && leaves(waiting.element(), launcher)) {
             waiting.remove();
         }
     }
 
     /** Whether the head of a queue is started or given up. */
-    static <J extends Request> boolean leaves(J head, ClusterView cluster, Launcher<J> launcher) {
-        return head.size() <= cluster.free() + ClusterView.TOLERANCE ? launcher.start(head) : launcher.setAside(head);
+    static <J extends Request> boolean leaves(J head, Launcher<J> launcher) {
+        return head.size() <= launcher.free() + ClusterView.TOLERANCE ? launcher.start(head) : launcher.setAside(head);
     }
 }

@@ -7,6 +7,11 @@ public interface Request {
     /** The devices that it holds. */
     double size();
 
+    /** Returns the place of its pool among those of the replay. */
+    default int pool() {
+        return 0;
+    }
+
     /** The run time to plan with. */
     long limitMillis();
 

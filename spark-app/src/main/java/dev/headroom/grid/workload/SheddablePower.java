@@ -1,7 +1,6 @@
-package dev.headroom.grid.study;
+package dev.headroom.grid.workload;
 
 import dev.headroom.analysis.energy.PowerModel;
-import dev.headroom.model.Job;
 import dev.headroom.model.Run;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +20,13 @@ public sealed interface SheddablePower extends Serializable {
         }
     }
 
-    Shed shed(Job job, Run run, double size);
+    Shed shed(@Nullable String gpuModel, Run run, double size);
 
     @Nullable
     Double pue();
 
-    /** Of one of the job's devices. */
-    double idleWatts(Job job);
+    /** Returns the idle draw of one device. */
+    double idleWatts(@Nullable String gpuModel);
 
     /** With the facility's share, where a PUE is given. */
     default double kilowatts(double watts) {
@@ -39,15 +38,16 @@ public sealed interface SheddablePower extends Serializable {
      *
      * @param measured the mean utilization of the cluster's measured runs
      */
-    static @Nullable SheddablePower ofGpus(FlexSettings.Power power, PowerModel model, @Nullable Double measured) {
+    static @Nullable SheddablePower ofGpus(
+            WorkloadSettings.Power power, @Nullable Double pue, PowerModel model, @Nullable Double measured) {
         double assumed = measured == null || power.utilizationChosen() ? power.assumedUtilization() : measured;
-        return power.watts() ? new Gpu(model, assumed, power.pue()) : null;
+        return power.watts() ? new Gpu(model, assumed, pue) : null;
     }
 
     /** Null where the study is to count power in nodes or CPUs. */
-    static @Nullable SheddablePower ofCpus(FlexSettings.Power power) {
+    static @Nullable SheddablePower ofCpus(WorkloadSettings.Power power, @Nullable Double pue) {
         return power.watts() && power.cpuBusyWatts() != null && power.cpuIdleWatts() != null
-                ? new Cpu(power.cpuBusyWatts(), power.cpuIdleWatts(), power.pue())
+                ? new Cpu(power.cpuBusyWatts(), power.cpuIdleWatts(), pue)
                 : null;
     }
 
@@ -57,9 +57,9 @@ public sealed interface SheddablePower extends Serializable {
             double assumedUtilization,
             @Nullable Double pue) implements SheddablePower {
         @Override
-        public Shed shed(Job job, Run run, double size) {
-            PowerModel.Rating rating = model.rating(job.gpuModel());
-            PowerModel.Draw draw = model.draw(job.gpuModel(), run);
+        public Shed shed(@Nullable String gpuModel, Run run, double size) {
+            PowerModel.Rating rating = model.rating(gpuModel);
+            PowerModel.Draw draw = model.draw(gpuModel, run);
             double idle = size * rating.idleWatts();
             if (draw == null) {
                 return Shed.of(size * rating.wattsAt(assumedUtilization), idle, pue, Origin.ASSUMED);
@@ -70,20 +70,20 @@ public sealed interface SheddablePower extends Serializable {
         }
 
         @Override
-        public double idleWatts(Job job) {
-            return model.rating(job.gpuModel()).idleWatts();
+        public double idleWatts(@Nullable String gpuModel) {
+            return model.rating(gpuModel).idleWatts();
         }
     }
 
     /** The scheduler's energy readings are for whole nodes, which jobs may share, so the user's figures stand. */
     record Cpu(double busyWatts, double idleWatts, @Nullable Double pue) implements SheddablePower {
         @Override
-        public Shed shed(Job job, Run run, double size) {
+        public Shed shed(@Nullable String gpuModel, Run run, double size) {
             return Shed.of(size * busyWatts, size * idleWatts, pue, Origin.ASSUMED);
         }
 
         @Override
-        public double idleWatts(Job job) {
+        public double idleWatts(@Nullable String gpuModel) {
             return idleWatts;
         }
     }

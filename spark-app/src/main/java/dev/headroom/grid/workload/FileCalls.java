@@ -1,13 +1,12 @@
-package dev.headroom.grid.study;
+package dev.headroom.grid.workload;
 
-import dev.headroom.core.InputException;
-import dev.headroom.core.Message;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Times;
 import dev.headroom.ingest.text.BadRow;
 import dev.headroom.ingest.text.DateOrder;
 import dev.headroom.ingest.text.SmallTable;
 import dev.headroom.ingest.text.TimeReader;
+import dev.headroom.model.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ public final class FileCalls {
     private record Entry(Instant start, Instant end, long line) {}
 
     /** The steps {@code [start, end)} that a call touches. */
-    record Span(long start, long end) {}
+    public record Steps(long start, long end) {}
 
     private FileCalls(SmallTable table, ZoneId zone, @Nullable DateOrder order, double usualMinutes) {
         this.table = table;
@@ -58,23 +58,6 @@ public final class FileCalls {
         entries.sort(Comparator.comparing(Entry::start));
     }
 
-    /** The file that the setting names, which must exist. */
-    static Optional<Path> file(FlexSettings rules, Storage storage) {
-        return Optional.ofNullable(rules.calls().file()).map(name -> {
-            Path file = storage.path(name);
-            if (storage.status(file).isEmpty()) {
-                throw new InputException(
-                        Message.of("{flex.calls.file} {} is not a file that exists", Message.quoted(name)));
-            }
-            return file;
-        });
-    }
-
-    static Optional<FileCalls> of(FlexSettings rules, Storage storage, ZoneId zone) {
-        int minutes = rules.calls().minutes();
-        return file(rules, storage).map(file -> read(storage, file, zone, rules.dateOrder(), minutes));
-    }
-
     /** @param usualMinutes the length of a call for which the file gives none */
     public static FileCalls read(
             Storage storage, Path file, ZoneId zone, @Nullable DateOrder order, double usualMinutes) {
@@ -84,23 +67,23 @@ public final class FileCalls {
     }
 
     /** As the file gives them; they may overlap. */
-    public List<dev.headroom.model.Span> times() {
+    public List<Span> times() {
         return entries.stream()
-                .map(entry -> new dev.headroom.model.Span(
-                        entry.start().toEpochMilli(), entry.end().toEpochMilli()))
+                .map(entry -> new Span(entry.start().toEpochMilli(), entry.end().toEpochMilli()))
                 .toList();
     }
 
-    List<Span> spans(StepClock clock) {
-        List<Span> spans = new ArrayList<>();
+    /** @param stepAt gives the step in which a time lies */
+    public List<Steps> steps(LongUnaryOperator stepAt, int stepMinutes) {
+        List<Steps> spans = new ArrayList<>();
         for (Entry entry : entries) {
-            Span span = new Span(
-                    clock.stepAt(entry.start().toEpochMilli()),
-                    clock.stepAt(entry.end().toEpochMilli() - 1) + 1);
+            Steps span = new Steps(
+                    stepAt.applyAsLong(entry.start().toEpochMilli()),
+                    stepAt.applyAsLong(entry.end().toEpochMilli() - 1) + 1);
             if (!spans.isEmpty() && span.start() < spans.get(spans.size() - 1).end()) {
                 throw table.fault(
                         entry.line(),
-                        "this call shares a step of " + clock.stepMinutes() + " minutes with that on line "
+                        "this call shares a step of " + stepMinutes + " minutes with that on line "
                                 + entries.get(spans.size() - 1).line() + "; make them one call");
             }
             spans.add(span);

@@ -1,9 +1,7 @@
-package dev.headroom.grid.study;
+package dev.headroom.grid.workload;
 
 import dev.headroom.core.Sums;
-import dev.headroom.core.Text;
 import dev.headroom.distributed.Summary;
-import dev.headroom.grid.workload.RunTiming;
 import dev.headroom.model.Job;
 import dev.headroom.model.Run;
 import dev.headroom.model.Span;
@@ -18,25 +16,15 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A first look at the runs, from which the studies are laid out. */
+/** A first look at the runs, from which the workloads are made. */
 final class RunStatistics implements Summary<Job, RunStatistics> {
     private static final long serialVersionUID = 1L;
 
-    private final Map<Key, Group> groups = new HashMap<>();
+    private final Map<ClusterWorkload.Key, Group> groups = new HashMap<>();
     private final transient CoveredPeriod period;
 
     RunStatistics(CoveredPeriod period) {
         this.period = period;
-    }
-
-    record Key(String cluster, boolean gpu) implements Serializable {
-        static Key of(Job job) {
-            return new Key(job.cluster(), job.gpuJob());
-        }
-
-        String describe() {
-            return "the " + (gpu ? "GPU" : "CPU") + " jobs of cluster " + Text.quote(cluster);
-        }
     }
 
     private enum Figure {
@@ -50,19 +38,21 @@ final class RunStatistics implements Summary<Job, RunStatistics> {
     static final class Group implements Serializable {
         private static final long serialVersionUID = 1L;
 
-        final Key key;
+        final ClusterWorkload.Key key;
         final Set<Unit> units = EnumSet.noneOf(Unit.class);
         long runs;
+        boolean measured;
         long firstSubmitMillis = Long.MAX_VALUE;
         long lastSubmitMillis = Long.MIN_VALUE;
         private final Sums<Figure> sums = new Sums<>(Figure.class);
 
-        private Group(Key key) {
+        private Group(ClusterWorkload.Key key) {
             this.key = key;
         }
 
         private void add(Run run, @Nullable RunTiming timing, Span arrivals) {
             runs++;
+            measured |= run.mean() != null || run.peak() != null;
             sums.add(Figure.SECONDS, run.seconds());
             for (Unit unit : Unit.values()) {
                 if (size(run, unit) > 0) {
@@ -83,6 +73,7 @@ final class RunStatistics implements Summary<Job, RunStatistics> {
 
         private void merge(Group other) {
             runs += other.runs;
+            measured |= other.measured;
             units.addAll(other.units);
             firstSubmitMillis = Math.min(firstSubmitMillis, other.firstSubmitMillis);
             lastSubmitMillis = Math.max(lastSubmitMillis, other.lastSubmitMillis);
@@ -119,7 +110,7 @@ final class RunStatistics implements Summary<Job, RunStatistics> {
     public void add(Job job) {
         Span arrivals = period.arrivals(job.cluster(), job.gpuJob());
         for (int index = 0; index < job.runs().size(); index++) {
-            groups.computeIfAbsent(Key.of(job), Group::new)
+            groups.computeIfAbsent(ClusterWorkload.Key.of(job), Group::new)
                     .add(job.runs().get(index), RunTiming.of(job, index), arrivals);
         }
     }
@@ -139,6 +130,6 @@ final class RunStatistics implements Summary<Job, RunStatistics> {
     }
 
     boolean hasGpuJobs(String cluster) {
-        return groups.containsKey(new Key(cluster, true));
+        return groups.containsKey(new ClusterWorkload.Key(cluster, true));
     }
 }

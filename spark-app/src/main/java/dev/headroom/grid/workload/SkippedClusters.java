@@ -1,4 +1,4 @@
-package dev.headroom.grid.study;
+package dev.headroom.grid.workload;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One cluster that cannot be studied does not stop the others; its reason becomes a warning. */
-final class SkippedClusters {
+public final class SkippedClusters {
     private final List<Message> reasons = new ArrayList<>();
 
-    void attempt(RunStatistics.Key key, Runnable preparation) {
+    public void attempt(ClusterWorkload.Key key, Runnable preparation) {
         try {
             preparation.run();
         } catch (InputException e) {
@@ -18,13 +18,13 @@ final class SkippedClusters {
         }
     }
 
-    void requireAny(List<?> left) {
+    public void requireAny(List<?> left) {
         if (left.isEmpty()) {
             throw new InputException(Message.of("cannot study {}", Message.join("\nnor ", reasons)));
         }
     }
 
-    List<Warning> warnings() {
-        return reasons.stream().map(FlexWarning.CLUSTER_LEFT_OUT::of).toList();
+    public List<Warning> warnings() {
+        return reasons.stream().map(WorkloadWarning.CLUSTER_LEFT_OUT::of).toList();
     }
 }

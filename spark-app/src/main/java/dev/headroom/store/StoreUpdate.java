@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The rows that one commit adds or replaces.
  *
  * @param tables whose jobs and attempts are only those of the replaced keys, and whose samples cover the dates given
+ * @param notes in parts, each of which a new store writes in the scan that computes it
  * @param sampledDates those that got new samples
  * @param sampleFiles those of a new store, which were written as they were joined; else null
  * @param replacedKeys the {@linkplain RowKey keys} whose stored rows go; null for all
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoreUpdate(
         TraceTables tables,
-        Records<JoinNote> notes,
+        List<Records<JoinNote>> notes,
         JoinState state,
         Set<String> sampledDates,
         @Nullable List<DatedPart> sampleFiles,

@@ -143,21 +143,17 @@ public final class StoreWriter implements AutoCloseable {
                         tables.rejects().filter(reject -> !outgrown.contains(reject.fingerprint()))));
         asked.put(Manifest.INPUTS, writeInputs(pass, read));
         if (!dates.isEmpty()) {
-            asked.put(Manifest.WORK, write(pass, Manifest.WORK, tables.work()));
+
             asked.put(Manifest.NODES, write(pass, Manifest.NODES, scope.records(GpuNode.class, tables.nodes())));
-            asked.put(
-                    Manifest.JOIN_NOTES,
-                    replace(
-                            pass,
-                            Manifest.JOIN_NOTES,
-                            JoinNote.class,
-                            update.notes(),
-                            keys,
-                            JoinNote::key,
-                            note -> note.kind() == JoinNote.Kind.DOUBTS
-                                    || LocalDate.parse(note.key()).toEpochDay() >= recent));
+            asked.put(Manifest.JOIN_NOTES, writeNotes(pass, update, recent));
         }
         pass.run("write jobs");
+        if (!dates.isEmpty()) {
+            // The work by day depends on the sums of the first pass.
+            Pass second = new Pass(scope);
+            asked.put(Manifest.WORK, write(second, Manifest.WORK, tables.work()));
+            second.run("write work");
+        }
         Map<String, List<Part>> parts = new HashMap<>();
         asked.forEach((table, files) -> parts.put(table, files.get()));
         List<DatedPart> samples = scope.describing("write samples", () -> writeSamples(update));
@@ -170,6 +166,25 @@ public final class StoreWriter implements AutoCloseable {
                 samples.stream().collect(Collectors.toMap(file -> file.part().path(), DatedPart::dates)),
                 update.state(),
                 checksums(parts));
+    }
+
+    private Supplier<List<Part>> writeNotes(Pass pass, StoreUpdate update, long recentDay) {
+        Set<String> keys = update.replacedKeys();
+        List<Records<JoinNote>> groups = keys == null
+                ? update.notes()
+                : update.notes().stream().reduce(Records::union).stream().toList();
+        List<Supplier<List<Part>>> written = groups.stream()
+                .map(notes -> replace(
+                        pass,
+                        Manifest.JOIN_NOTES,
+                        JoinNote.class,
+                        notes,
+                        keys,
+                        JoinNote::key,
+                        note -> note.kind() == JoinNote.Kind.DOUBTS
+                                || LocalDate.parse(note.key()).toEpochDay() >= recentDay))
+                .toList();
+        return () -> written.stream().flatMap(files -> files.get().stream()).toList();
     }
 
     private Supplier<List<Part>> writeInputs(Pass pass, StoredInputs.Change change) {

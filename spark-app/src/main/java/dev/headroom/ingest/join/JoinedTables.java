@@ -1,7 +1,5 @@
 package dev.headroom.ingest.join;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.core.Settings;
@@ -62,7 +60,7 @@ public final class JoinedTables implements TraceTables {
     private final @Nullable JoinDiagnosis diagnosis;
 
     private @Nullable Provenance provenance;
-    private @Nullable SampleProblems problems;
+    private @Nullable Supplier<SampleProblems> problems;
     private @Nullable Supplier<List<Warning>> recordWarnings;
 
     /** Whether some of the samples with a label found a job. */
@@ -108,10 +106,11 @@ public final class JoinedTables implements TraceTables {
     }
 
     private JoinedTables(RawTables extract, JoinSettings settings) {
-        this(extract, settings, JoinedDays.plan(extract).run(settings, null));
+        this(extract, settings, JoinedDays.plan(extract).run(settings, null), false);
     }
 
-    JoinedTables(RawTables extract, JoinSettings settings, JoinedDays days) {
+    /** @param onePass whether the jobs are read only once, to write a store, so that a cache would be wasted */
+    JoinedTables(RawTables extract, JoinSettings settings, JoinedDays days, boolean onePass) {
         this(
                 extract,
                 settings,
@@ -120,11 +119,12 @@ public final class JoinedTables implements TraceTables {
                         extract.attempts(),
                         isAccounted(extract.attempts(), days),
                         null,
-                        extract.attempts().scope().records(Job.class, List.of())));
+                        extract.attempts().scope().records(Job.class, List.of())),
+                onePass);
     }
 
     /** Its jobs and attempts are those in scope, and its samples those of the days that were joined now. */
-    JoinedTables(RawTables extract, JoinSettings settings, JoinedDays days, Scope scope) {
+    JoinedTables(RawTables extract, JoinSettings settings, JoinedDays days, Scope scope, boolean onePass) {
         this.extract = extract;
         this.settings = settings;
         this.days = days;
@@ -142,12 +142,10 @@ public final class JoinedTables implements TraceTables {
         Records<JobHistory> measured =
                 byJobId.flatMap(JobHistory.class, (found, sampled) -> List.of(measuring.history(found, sampled)));
         // Without samples, reading the shuffle again costs less than a copy would.
-        histories = diagnosis == null ? measured : measured.cache();
+        histories = diagnosis == null || onePass ? measured : measured.cache();
         uncachedJobs = histories.flatMap(Job.class, JobHistory::jobs);
         jobs = uncachedJobs.cache();
-        problemNotes = histories
-                .flatMap(JoinNote.class, history -> JoinNotes.of(history.problems()))
-                .cache();
+        problemNotes = histories.flatMap(JoinNote.class, history -> JoinNotes.of(history.problems()));
     }
 
     static boolean isAccounted(Records<Attempt> records, JoinedDays days) {
@@ -170,6 +168,7 @@ public final class JoinedTables implements TraceTables {
     StoreUpdate asUpdate(String version, Set<String> sampledDates, @Nullable Set<String> replacedKeys) {
         Pass pass = new Pass(jobs.scope());
         recordWarnings = recordWarnings(pass, uncachedJobs);
+        problems = diagnosis == null ? null : problems(pass);
         JoinState state = new JoinState(
                 version,
                 measurer.accounted(),
@@ -179,7 +178,7 @@ public final class JoinedTables implements TraceTables {
         List<InputCounts> read =
                 extract.ingestions().get(extract.ingestions().size() - 1).inputs();
         return new StoreUpdate(
-                this, days.fresh().union(problemNotes), state, sampledDates, null, replacedKeys, read, pass);
+                this, List.of(days.fresh(), problemNotes), state, sampledDates, null, replacedKeys, read, pass);
     }
 
     /** Refuses telemetry from which no job can come. A store may take it, since its job records can follow. */
@@ -197,13 +196,20 @@ public final class JoinedTables implements TraceTables {
 
     private SampleProblems problems() {
         if (problems == null) {
-            Set<String> keys = requireNonNullElse(scope.keys(), Set.of());
-            Records<JoinNote> notes =
-                    days.notes().filter(note -> !keys.contains(note.key())).union(problemNotes);
-            problems = JoinNotes.unpacked(notes, JoinNote.Kind.DOUBTS, JobHistory.Problems.class)
-                    .summarize(SampleProblems::new);
+            Pass pass = new Pass(jobs.scope());
+            problems = problems(pass);
+            pass.run("sample problems");
         }
-        return problems;
+        return problems.get();
+    }
+
+    private Supplier<SampleProblems> problems(Pass pass) {
+        Set<String> keys = scope.keys();
+        Records<JoinNote> notes = keys == null
+                ? problemNotes
+                : days.notes().filter(note -> !keys.contains(note.key())).union(problemNotes);
+        return pass.summarize(
+                JoinNotes.unpacked(notes, JoinNote.Kind.DOUBTS, JobHistory.Problems.class), SampleProblems::new);
     }
 
     @Override

@@ -103,7 +103,7 @@ public final class StoreJoin {
         JoinedDays.Plan plan = JoinedDays.plan(all);
         Supplier<List<DatedPart>> samples =
                 all.sampleDates().isEmpty() ? List::of : writer.write(plan.pass(), plan.samples());
-        return new JoinedTables(all, settings, plan.run(settings, null))
+        return new JoinedTables(all, settings, plan.run(settings, null), true)
                 .asUpdate(version(settings), all.sampleDates(), null)
                 .withSampleFiles(samples.get());
     }
@@ -116,7 +116,7 @@ public final class StoreJoin {
         return (newExporter ? Optional.<StoreUpdate>empty() : touchedOnly(added, store, settings)).orElseGet(() -> {
             RawTables both = UnnamedCluster.resolve(added.after(store, store.samples()));
             RawTables all = newExporter ? both.withoutExporters(Ingestion.exporters(both.ingestions())) : both;
-            return new JoinedTables(all, settings, JoinedDays.plan(all).run(settings, null))
+            return new JoinedTables(all, settings, JoinedDays.plan(all).run(settings, null), true)
                     .asUpdate(version(settings), (newExporter ? all : added).sampleDates(), null);
         });
     }
@@ -166,7 +166,8 @@ public final class StoreJoin {
                         records(store, keys, added),
                         state.accounted(),
                         keys,
-                        store.uncachedJobs().filter(job -> !keys.contains(RowKey.of(job.cluster(), job.jobId())))));
+                        store.uncachedJobs().filter(job -> !keys.contains(RowKey.of(job.cluster(), job.jobId())))),
+                false);
         Set<String> replaced = new HashSet<>(keys);
         replaced.addAll(dates);
         return Optional.of(touched.asUpdate(state.version(), added.sampleDates(), replaced));

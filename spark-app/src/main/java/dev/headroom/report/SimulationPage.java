@@ -58,7 +58,7 @@ public final class SimulationPage {
         return Html.join(List.of(lede(result), new WhatIfSections(result).savings()));
     }
 
-    /** The fit comes first, then the what-ifs, and then the offer with its figures. */
+    /** The fit comes first, then the what-ifs, and then the offer, unless that failed its test. */
     private static Html lede(Simulation result) {
         SimulationWords words = new SimulationWords(result);
         List<Html> tiles = new ArrayList<>();
@@ -85,9 +85,9 @@ public final class SimulationPage {
             tiles.add(lateTile(calls.cost(), words.hours(calls.cost().hoursLost()) + " lost"));
         }
         WhatIfWords replay = new WhatIfWords(result);
-        List<String> answers = Stream.of(replay.fit(), replay.answer(), words.sentence())
-                .filter(text -> !text.isEmpty())
-                .toList();
+        List<String> answers = new ArrayList<>(List.of(replay.fit(), replay.answer()));
+        answers.add(offer != null && !offer.holds() ? 0 : answers.size(), words.sentence());
+        answers.removeIf(String::isEmpty);
         String risk = offer == null ? "" : words.pauseRisk(offer);
         return Html.of(
                 "<div class='lede'>{}{}</div>{}",

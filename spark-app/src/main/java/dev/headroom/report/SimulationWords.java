@@ -23,7 +23,9 @@ record SimulationWords(Simulation result) {
         Offer offer = result.offer();
         String data = result.synthetic() ? "On synthetic data, " : "";
         if (offer != null) {
-            return ReportWords.capitalised(data + offered(offer));
+            boolean loses = offer.money() != null && offer.money().net() < 0;
+            return ReportWords.capitalised(data + offered(offer))
+                    + (loses ? " At this price it loses " + Text.amount(-offer.money().net()) + " a year." : "");
         }
         if (calls != null) {
             return ReportWords.capitalised(data + "a commitment of " + qualified(calls.commitment()) + " met "

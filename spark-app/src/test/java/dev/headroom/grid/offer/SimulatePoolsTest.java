@@ -170,6 +170,7 @@ class SimulatePoolsTest extends SparkTest {
         assertThat(result.offer().largestHeld()).isBetween(2.0, 3.0);
         assertThat(SimulationSummary.of(result).lines().findFirst().orElseThrow())
                 .contains("cannot be promised", "the largest size that kept both limits");
+        assertThat(SimulationPage.of(result)).contains("<div class='lede'><p>A commitment of 8 GPUs cannot be promised");
         assertThat(Schemas.violations("simulation", result.toJson())).isEmpty();
     }
 }

@@ -1,12 +1,13 @@
 package dev.headroom;
 
+import dev.headroom.report.ComparisonPage;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import dev.headroom.report.AceSummary;
 import dev.headroom.report.AssessmentPage;
 import dev.headroom.report.ComparisonSummary;
 import dev.headroom.report.FlexPage;
-import dev.headroom.report.JobSummary;
+import dev.headroom.report.JobPage;
 import dev.headroom.report.NotebookView;
 import dev.headroom.report.SimulationPage;
 import dev.headroom.report.ValidationSummary;
@@ -66,6 +67,12 @@ public final class Display {
         if (result instanceof Assessment assessment) {
             return view.page(AssessmentPage.of(assessment));
         }
+        if (result instanceof JobReport job) {
+            return view.page(JobPage.of(job));
+        }
+        if (result instanceof Comparison comparison) {
+            return view.page(ComparisonPage.of(comparison));
+        }
         if (result instanceof FlexResult study) {
             return view.page(FlexPage.of(study));
         }
@@ -79,12 +86,8 @@ public final class Display {
         if (result instanceof AceResult ace) {
             return AceSummary.of(ace);
         }
-        if (result instanceof Comparison comparison) {
-            return ComparisonSummary.of(comparison);
-        }
-        if (result instanceof JobReport job) {
-            return JobSummary.of(job);
-        }
+        
+
         return result instanceof ValidationResult validation ? ValidationSummary.of(validation) : result.toJson();
     }
 

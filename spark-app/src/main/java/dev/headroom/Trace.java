@@ -1,5 +1,8 @@
 package dev.headroom;
 
+import java.util.List;
+import dev.headroom.report.ComparisonPage;
+import dev.headroom.analysis.assessment.JobExplainer;
 import dev.headroom.analysis.compare.Comparer;
 import dev.headroom.analysis.efficiency.Ace;
 import dev.headroom.analysis.routine.IdleFinder;
@@ -14,12 +17,16 @@ import dev.headroom.core.StudyFormat;
 import dev.headroom.core.Text;
 import dev.headroom.distributed.DataFrames;
 import dev.headroom.distributed.Pass;
+import dev.headroom.distributed.Records;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.distributed.TableFile;
+import dev.headroom.fleet.SiteFile;
 import dev.headroom.grid.offer.Simulator;
 import dev.headroom.grid.study.Flex;
 import dev.headroom.grid.study.Progress;
+import dev.headroom.model.Job;
 import dev.headroom.report.FlexPage;
+import dev.headroom.report.JobPage;
 import dev.headroom.report.SimulationPage;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Assessment;
@@ -83,7 +90,7 @@ public final class Trace implements AutoCloseable {
      */
     public AceResult analyze(@Nullable String resultFile, @Nullable String jobsFile) {
         return answer(SettingsCheck.ANALYZE, resultFile, outputs -> {
-            Ace ace = new Ace(tables.jobs().without("raw_id", "labels"), tables.provenanceInWindow(settings), settings);
+            Ace ace = ace(tables.jobs().without("raw_id", "labels"));
             Pass pass = new Pass(scope);
             Supplier<AceResult> result = ace.result(pass);
             if (jobsFile != null) {
@@ -99,9 +106,13 @@ public final class Trace implements AutoCloseable {
         return explain(jobId, null);
     }
 
-    /** Explains, and writes the result as JSON if a file is named. */
+    /** Explains, and writes a file if one is named: the job's page for an {@code .html} name, else JSON. */
     public JobReport explain(String jobId, @Nullable String resultFile) {
-        return answer(SettingsCheck.ANALYZE, resultFile, outputs -> ace().explain(jobId));
+        return answer(
+                SettingsCheck.ANALYZE,
+                resultFile,
+                outputs -> new JobExplainer(tables, sql.attributor(), settings).explain(jobId),
+                JobPage::of);
     }
 
     /** How much power could be given back to the grid. The settings are those under {@code flex}. */
@@ -190,7 +201,7 @@ public final class Trace implements AutoCloseable {
      * What a job costs before and after, by the settings under {@code compare}. Each argument may be null.
      *
      * @param baseline an earlier trace; without one, two releases, months or periods of this trace are compared
-     * @param resultFile for the result as JSON
+     * @param resultFile for the result: a page if its name ends in {@code .html}, else JSON
      */
     public Comparison compare(@Nullable Trace baseline, @Nullable String resultFile) {
         return answer(SettingsCheck.COMPARE, resultFile, outputs -> {
@@ -199,7 +210,7 @@ public final class Trace implements AutoCloseable {
             }
             Comparer.Input earlier = baseline == null ? null : new Comparer.Input(baseline.tables, baseline.settings);
             return new Comparer(new Comparer.Input(tables, settings), earlier).compare();
-        });
+        }, ComparisonPage::of);
     }
 
     /**
@@ -219,18 +230,19 @@ public final class Trace implements AutoCloseable {
      * @hidden
      */
     @Internal
-    public NoticeBatch notices(String outputFolder) {
+    public NoticeBatch notices(String outputFolder, String... inputOptions) {
         Instant now = Instant.now();
         return answer(
                 SettingsCheck.NOTICES,
                 null,
-                outputs -> new NoticeWriter(scope.storage(), outputs, tables, settings, path(outputFolder), now)
+                outputs -> new NoticeWriter(scope.storage(), outputs, tables, settings, path(outputFolder), now, List.of(inputOptions))
                         .write(IdleFinder.find(tables, sql.attributor(), settings, now)));
     }
 
     /** The per-job table: a {@link dev.headroom.result.JobScore} for each selected GPU job, with columns in snake_case. */
     public Dataset<Row> scores() {
-        return DataFrames.of(checked(SettingsCheck.ANALYZE, "scores", this::ace).scores());
+        return DataFrames.of(checked(SettingsCheck.ANALYZE, "scores", () -> ace(tables.jobs()))
+                .scores());
     }
 
     /** Every job, whatever the selection. docs/store.md lists the columns of this and the other tables. */
@@ -295,11 +307,18 @@ public final class Trace implements AutoCloseable {
     /** Answers a question, and commits the files that it drafted together with its result. */
     private <R extends Result> R answer(
             SettingsCheck task, @Nullable String resultFile, Function<Outputs, R> question) {
+        return answer(task, resultFile, question, Result::toJson);
+    }
+
+    /** A result file whose name ends in {@code .html} gets the result's page. */
+    private <R extends Result> R answer(
+            SettingsCheck task, @Nullable String resultFile, Function<Outputs, R> question, Function<R, String> page) {
         try (Outputs outputs =
                 new Outputs(scope.storage()).protecting(tables.files()).protecting(settings)) {
             R result = checked(task, Text.label(task), () -> question.apply(outputs));
             if (resultFile != null) {
-                outputs.write(path(resultFile), result.toJson());
+                outputs.write(
+                        path(resultFile), resultFile.matches("(?is).*\\.html?") ? page.apply(result) : result.toJson());
             }
             outputs.commit();
             return result;
@@ -314,8 +333,8 @@ public final class Trace implements AutoCloseable {
         });
     }
 
-    private Ace ace() {
-        return new Ace(tables.jobs(), tables.provenanceInWindow(settings), settings);
+    private Ace ace(Records<Job> jobs) {
+        return new Ace(jobs, tables.provenanceInWindow(settings), settings, SiteFile.of(scope.storage(), settings));
     }
 
     private Path path(String name) {

@@ -33,6 +33,7 @@ class ArchitectureTest {
             "ingest.format",
             "ingest.join",
             "ingest",
+            "analysis.advice",
             "analysis.efficiency",
             "analysis.energy",
             "analysis.assessment",

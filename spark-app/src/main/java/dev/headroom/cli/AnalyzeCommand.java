@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 final class AnalyzeCommand extends Subcommand implements Runnable {
 
     @Mixin
-    private TraceOptions input = new TraceOptions(FlagGroup.OWNERS, FlagGroup.ANALYZE);
+    private TraceOptions input = new TraceOptions(FlagGroup.SITE, FlagGroup.OWNERS, FlagGroup.ANALYZE);
 
     @Mixin
     private MetricsOptions metrics = new MetricsOptions();
@@ -38,7 +38,11 @@ final class AnalyzeCommand extends Subcommand implements Runnable {
             description = "The per-job table: CSV for a .csv name, else Parquet (default: beside --output).")
     private @Nullable String jobsFile;
 
-    @Option(names = "--job", paramLabel = "ID", order = 4, description = "Explain one job instead.")
+    @Option(
+            names = "--job",
+            paramLabel = "ID",
+            order = 4,
+            description = "Explain one job instead; an --output that ends in .html gets its page.")
     private @Nullable String jobId;
 
     @Override

@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "compare",
-        description = "Set hours per job, energy and ACE side by side for two releases, months, periods or stores.")
+        description = "Set hours per job, energy and ACE side by side for two releases, months, periods or stores.",
+        footer = "An --output that ends in .html gets a page.")
 final class CompareCommand extends Subcommand implements Callable<Integer> {
 
     @Mixin

@@ -14,6 +14,7 @@ import dev.headroom.report.AssessmentSummary;
 import dev.headroom.report.FlexSummary;
 import dev.headroom.report.SimulationSummary;
 import dev.headroom.result.AceResult;
+import dev.headroom.result.Action;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.Simulation;
 import dev.headroom.result.WriteMode;
@@ -66,6 +67,12 @@ final class DemoCommand extends Subcommand implements Runnable {
             console.err().println("2/5 Scoring its GPU use");
             AceResult ace = trace.analyze(file.apply("ace.json"), file.apply("ace.jobs.parquet"));
             console.show(ace, "\n" + AceSummary.of(ace) + "\n");
+            ace.topRightsizing().stream()
+                    .filter(job -> job.remedy() == Action.Kind.FEWER_GPUS)
+                    .findFirst()
+                    .or(() -> ace.topRightsizing().stream().findFirst())
+                    .ifPresent(job -> trace.set("fleet.site", file.apply("site.conf"))
+                            .explain(job.jobId(), file.apply("job.html")));
 
             console.err().println("3/5 Studying its grid flexibility");
             FlexResult flex;
@@ -87,6 +94,7 @@ final class DemoCommand extends Subcommand implements Runnable {
         }
         console.print("The flexibility figures are in " + file.apply("flex/" + Flex.PAGE_FILE)
                 + "\nThe offer and the what-ifs are in " + file.apply("simulation/" + Simulator.PAGE_FILE)
+                + "\nOne job's page is " + file.apply("job.html")
                 + "\nOpen the report in a browser:\n" + file.apply("report.html") + "\n");
     }
 }

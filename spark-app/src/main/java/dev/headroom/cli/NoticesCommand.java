@@ -38,7 +38,7 @@ final class NoticesCommand extends Subcommand implements Runnable {
         Outputs.checkWritable(storage, new Path(storage.path(output), "trial.eml").toString());
         NoticeTemplate.read(storage, NoticeSettings.of(settings));
         try (Trace trace = input.read(settings)) {
-            NoticeBatch batch = trace.notices(output);
+            NoticeBatch batch = trace.notices(output, input.naming(storage).toArray(String[]::new));
             console.show(batch, RoutineSummary.of(batch));
         }
     }

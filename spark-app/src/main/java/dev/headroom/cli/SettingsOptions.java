@@ -72,6 +72,14 @@ class SettingsOptions {
         };
     }
 
+    /** Returns what was given for a flag that can be repeated. */
+    List<String> values(String flag) {
+        return options.values().stream()
+                .filter(option -> option.longestName().equals(flag))
+                .flatMap(option -> option.originalStringValues().stream())
+                .toList();
+    }
+
     boolean given(String flag) {
         return options.values().stream()
                 .anyMatch(option -> option.longestName().equals(flag) && option.getValue() != null);

@@ -1,5 +1,7 @@
 package dev.headroom.cli;
 
+import java.util.stream.Stream;
+import dev.headroom.core.Storage;
 import dev.headroom.Trace;
 import dev.headroom.core.FlagGroup;
 import dev.headroom.core.Settings;
@@ -20,6 +22,14 @@ final class TraceOptions extends SettingsOptions {
 
     TraceOptions(FlagGroup... own) {
         super(ArrayUtils.addAll(own, FlagGroup.FORMAT, FlagGroup.SELECTION));
+    }
+
+    /** Returns the options that name the same data from any folder. */
+    List<String> naming(Storage storage) {
+        return Stream.of("--input", "--telemetry")
+                .flatMap(option -> (option.equals("--input") ? inputs : values(option))
+                        .stream().flatMap(name -> Stream.of(option, Storage.display(storage.path(name)))))
+                .toList();
     }
 
     Trace read(Settings settings) {

@@ -49,6 +49,24 @@ public record Job(
     /** The cluster of records that name none. */
     public static final String UNNAMED_CLUSTER = "default";
 
+    /** Under pseudonyms, this label holds that of the name's stem, which the pseudonym of the name does not show. */
+    private static final String WORKLOAD_LABEL = "\u001fworkload";
+
+    /** Returns the stem of its name, which the runs of a sweep share. */
+    public @Nullable String workload() {
+        return hasWorkloadLabel() ? labels.get(0).value() : jobName == null ? null : NameStem.of(jobName);
+    }
+
+    /** Returns the labels that came from the input. */
+    public List<Label> inputLabels() {
+        return hasWorkloadLabel() ? List.of() : labels;
+    }
+
+    /** A pass that does not read the labels leaves them null. */
+    private boolean hasWorkloadLabel() {
+        return labels != null && labels.size() == 1 && labels.get(0).name().equals(WORKLOAD_LABEL);
+    }
+
     public boolean ran() {
         return !runs.isEmpty();
     }
@@ -76,8 +94,14 @@ public record Job(
     }
 
     /** Known by these names alone: without its raw id, release and labels. */
-    public Job renamed(String id, @Nullable String user, @Nullable String account, @Nullable String name) {
-        return copy(id, null, user, account, name, null, List.of(), runs);
+    public Job renamed(
+            String id,
+            @Nullable String user,
+            @Nullable String account,
+            @Nullable String name,
+            @Nullable String workload) {
+        List<Label> only = workload == null ? List.of() : List.of(new Label(WORKLOAD_LABEL, workload));
+        return copy(id, null, user, account, name, null, only, runs);
     }
 
     private Job copy(

@@ -47,6 +47,10 @@ public final class Pseudonyms implements Serializable {
                         chosen.accounts().stream().map(this::account).toList());
     }
 
+    public String user(String name) {
+        return of("user", name);
+    }
+
     public String account(String name) {
         return of("account", name);
     }
@@ -63,10 +67,12 @@ public final class Pseudonyms implements Serializable {
 
     /** Ids go too, since the scheduler maps them back, and so do free-form labels. */
     public Job apply(Job job) {
+        String workload = job.workload();
         return job.renamed(
                 of("job", job.jobId()),
                 job.user() == null ? null : of("user", job.user()),
                 job.account() == null ? null : account(job.account()),
-                job.jobName() == null ? null : application(job.jobName()));
+                job.jobName() == null ? null : application(job.jobName()),
+                workload == null ? null : application(workload));
     }
 }

@@ -2,6 +2,7 @@ package dev.headroom.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.analysis.advice.Adviser;
 import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Advice;
@@ -134,9 +135,10 @@ public final class AceSummary {
                 .forEach(job -> text.field(
                         "Job " + Text.shorten(job.jobId(), NAME_WIDTH),
                         "used " + atMost + Text.number(requireNonNull(job.usedGpus())) + " of "
-                                + Text.number(job.requestedGpus()) + ": request " + job.advisedGpus() + " to save "
+                                + Text.number(job.requestedGpus()) + ": request "
+                                + (requireNonNull(job.advisedGpus()) == 0 ? "none" : job.advisedGpus()) + " to save "
                                 + (job.advice() == Advice.FIRM ? "" : "up to ")
-                                + Text.number(requireNonNull(job.savingGpuHours())) + " GPU-hours"));
+                                + Text.number(Adviser.resizeSaving(job)) + " GPU-hours"));
     }
 
     private void wasters(String dimension, String title) {
@@ -144,8 +146,8 @@ public final class AceSummary {
         if (groups.isEmpty() || result.utilizationBasis() == Basis.ASSUMED) {
             return;
         }
-        String row = "%-" + (NAME_WIDTH + 2) + "s %14s %8s %8s";
-        text.line("\n" + row, "Most waste by " + title, "GPU-hours lost", "used", "scored");
+        String row = "%-" + (NAME_WIDTH + 2) + "s %14s %8s %8s %15s";
+        text.line("\n" + row, "Most waste by " + title, "GPU-hours lost", "used", "scored", "to save, up to");
         groups.stream()
                 .limit(WASTERS_SHOWN)
                 .forEach(group -> text.line(
@@ -153,6 +155,7 @@ public final class AceSummary {
                         "  " + Text.shorten(group.name(), NAME_WIDTH),
                         Text.number(group.gpuHoursWasted()),
                         Text.percent(requireNonNull(group.gpuEfficiencyRate())),
-                        Text.number((double) group.jobsAnalyzed())));
+                        Text.number((double) group.jobsAnalyzed()),
+                        Text.number(group.savingGpuHours())));
     }
 }

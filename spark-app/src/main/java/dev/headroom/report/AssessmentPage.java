@@ -1,5 +1,6 @@
 package dev.headroom.report;
 
+import dev.headroom.analysis.compare.FollowUp;
 import dev.headroom.core.Text;
 import dev.headroom.model.Job;
 import dev.headroom.result.Action;
@@ -7,6 +8,8 @@ import dev.headroom.result.Assessment;
 import dev.headroom.result.ClusterProfile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** report.html. Every list in it has a fixed most length, so its size does not grow with the jobs. */
 public final class AssessmentPage {
@@ -15,6 +18,45 @@ public final class AssessmentPage {
     private AssessmentPage() {}
 
     public static String of(Assessment assessment) {
+        return of(assessment, List.of());
+    }
+
+    /** Returns a monthly report, which also says what became of last month's actions. */
+    public static String of(Assessment assessment, List<FollowUp> followUps) {
+        Optional<String> owner = owner(assessment);
+        return owner.isPresent() ? ofUser(assessment, owner.get()) : ofCluster(assessment, followUps);
+    }
+
+    /** Returns the user, if the assessment is of one user's jobs. */
+    static Optional<String> owner(Assessment assessment) {
+        return assessment.ace().settings().get("select.users") instanceof List<?> users && users.size() == 1
+                ? Optional.of(String.valueOf(users.get(0)))
+                : Optional.empty();
+    }
+
+    /** A user cannot change the facility, so their page leaves those actions out. */
+    static List<Action> shownActions(Assessment assessment) {
+        return assessment.actions().stream()
+                .filter(action -> action.user() != null || owner(assessment).isEmpty())
+                .toList();
+    }
+
+    /** It leaves out what belongs to the cluster: its pools, its grade and its offer to the grid. */
+    private static String ofUser(Assessment assessment, String user) {
+        Page page = new Page(Text.shorten(user, LONGEST_TITLE) + ": your GPU jobs", subtitle(assessment))
+                .open(new OpeningSection(assessment).html());
+        actions(page, assessment);
+        UsageSections usage = new UsageSections(page, assessment);
+        usage.rightsizing();
+        usage.utilization();
+        MonthSection.add(page, assessment.ace());
+        usage.queue();
+        new FleetSections(assessment).bill(page);
+        new MethodSections(page, assessment).method();
+        return page.render();
+    }
+
+    private static String ofCluster(Assessment assessment, List<FollowUp> followUps) {
         FleetSections fleet = new FleetSections(assessment);
         Page page = new Page(title(assessment.profile()), subtitle(assessment))
                 .open(fleet.opening())
@@ -25,6 +67,7 @@ public final class AssessmentPage {
         MonthSection.add(page, assessment.ace());
         usage.waste();
         actions(page, assessment);
+        ComparisonPage.followUps(page, followUps, assessment.profile().currency());
         usage.rightsizing();
         usage.queue();
         fleet.bill(page);
@@ -65,16 +108,42 @@ public final class AssessmentPage {
         return String.join(" · ", facts);
     }
 
+    private static Action.Gain ungraded(Action.Gain gain) {
+        return new Action.Gain(gain.gpuHours(), gain.reservedGpuHours(), gain.kwh(), gain.co2Kg(), gain.money(), null);
+    }
+
+    private static Html typical(Action.@Nullable TypicalJob job) {
+        if (job == null) {
+            return Html.EMPTY;
+        }
+        return Html.of(
+                "{}<div class='note'>A typical job is {}, with {} for {}.{}</div>",
+                job.utilization().isEmpty()
+                        ? Html.EMPTY
+                        : Strip.of(
+                                "Utilization of a typical job over time",
+                                ChartColour.MAIN,
+                                Chart.values(job.utilization(), mean -> mean),
+                                1),
+                Text.shorten(job.jobId(), LONGEST_TITLE),
+                Text.gpus(job.gpus()),
+                Text.duration(job.runSeconds()),
+                job.utilization().isEmpty() ? "" : " The strip shows its use from start to end, from 0 to 100%.");
+    }
+
     private static void actions(Page page, Assessment assessment) {
         ReportWords words = new ReportWords(assessment);
         Section section = page.section("Actions", "What to do, in order");
-        if (assessment.actions().isEmpty()) {
+        if (shownActions(assessment).isEmpty()) {
             section.text("These records show nothing to change.");
             return;
         }
         section.text(
                 "Each gain is for this period and that action alone. A firm gain is one that the data shows to be safe; a bound includes it."
-                        + " The scheduler's score moves in bands, so the grade can rise by different amounts for like savings.");
+                        + (owner(assessment).isPresent()
+                                ? ""
+                                : " The scheduler's score moves in bands, so the grade can rise by different amounts for like savings.")
+                        + " For any job's own page, run headroom analyze with --job ID --output job.html.");
         Assessment.Cost unused = assessment.energy().waste();
         if (unused != null) {
             section.text("Unused time comes to "
@@ -84,7 +153,7 @@ public final class AssessmentPage {
         }
         int ranked = 0;
         for (Action.Stage stage : Action.Stage.values()) {
-            List<Action> actions = assessment.actions().stream()
+            List<Action> actions = shownActions(assessment).stream()
                     .filter(action -> action.kind().stage() == stage)
                     .toList();
             if (!actions.isEmpty()) {
@@ -95,11 +164,15 @@ public final class AssessmentPage {
                         Html.each(
                                 actions,
                                 action -> Html.of(
-                                        "<li><div><h4>{}</h4><p>{} {}</p></div><div class='gains'>{}</div></li>",
+                                        "<li><div><h4>{}</h4><p>{} {}</p>{}</div><div class='gains'>{}</div></li>",
                                         action.title(),
                                         action.evidence(),
                                         action.advice(),
-                                        OpeningSection.gains(action, words::gain)))));
+                                        typical(action.typicalJob()),
+                                        OpeningSection.gains(
+                                                action,
+                                                gain -> words.gain(
+                                                        owner(assessment).isEmpty() ? gain : ungraded(gain)))))));
                 ranked += actions.size();
             }
         }

@@ -1,5 +1,6 @@
 package dev.headroom.report;
 
+import static java.util.Objects.requireNonNull;
 import dev.headroom.core.Text;
 import dev.headroom.result.Basis;
 import dev.headroom.result.Comparison;
@@ -58,19 +59,42 @@ public final class ComparisonSummary {
         if (comparison.applicationsCompared() > shown) {
             text.line("and %s", Text.count(comparison.applicationsCompared() - shown, "smaller application"));
         }
-        String metric = comparison
-                        .metric()
-                        .replace("gpu_", "GPU-")
-                        .replace("cpu_", "CPU-")
-                        .replace("kwh", "kWh") + " per job";
-        text.line("\nThe change is in %s. %s", metric, String.join(" ", footnotes));
+        text.line("\nThe change is in %s. %s", metric(comparison), String.join(" ", footnotes));
+        Comparison.Savings savings = comparison.savings();
+        if (savings.workloads() > 0) {
+            text.line("\n%s", saved(comparison));
+            savings.byUser().stream()
+                    .filter(user -> user.gpuHours() > 0)
+                    .limit(APPLICATIONS_SHOWN)
+                    .forEach(user -> text.line("  %-20s %10s GPU-hours", Text.shorten(user.user(), 20), Text.number(user.gpuHours())));
+        }
         if (comparison.limit() != null) {
-            text.line(
-                    "%s the limit of %s.",
-                    comparison.exceeded() ? "FAILED: a rise is past" : "Passed: no rise is past",
-                    Text.percent(comparison.limit()));
+            text.line("%s", limit(comparison));
         }
         return text.toString();
+    }
+
+    static String metric(Comparison comparison) {
+        return comparison.metric().replace("gpu_", "GPU-").replace("cpu_", "CPU-").replace("kwh", "kWh") + " per job";
+    }
+
+    static String limit(Comparison comparison) {
+        return (comparison.exceeded() ? "FAILED: a rise is past" : "Passed: no rise is past") + " the limit of "
+                + Text.percent(requireNonNull(comparison.limit())) + ".";
+    }
+
+    static String saved(Comparison comparison) {
+        Comparison.Savings savings = comparison.savings();
+        if (savings.workloads() == 0) {
+            return "No GPU workload ran on both sides.";
+        }
+        Double money = savings.money();
+        return "At today's volume, " + Text.count(savings.workloads(), "workload") + " took "
+                + Text.number(Math.abs(savings.gpuHours())) + " GPU-hours " + (savings.gpuHours() < 0 ? "more" : "less")
+                + (money == null || comparison.currency() == null
+                        ? ""
+                        : ", and cost " + comparison.currency() + " " + Text.number(Math.abs(money)) + (money < 0 ? " more" : " less"))
+                + "." + (savings.users() == 0 ? "" : " " + savings.usersImproved() + " of " + Text.count(savings.users(), "user") + " improved.");
     }
 
     private void change(String name, Comparison.Change change, List<Comparison.Group> history) {

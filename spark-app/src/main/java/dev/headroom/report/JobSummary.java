@@ -2,7 +2,7 @@ package dev.headroom.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.analysis.efficiency.UsePattern;
+import dev.headroom.analysis.advice.VerdictWords;
 import dev.headroom.core.Text;
 import dev.headroom.result.Basis;
 import dev.headroom.result.JobReport;
@@ -76,7 +76,9 @@ public final class JobSummary {
         text.field(
                 "Samples",
                 job.sampleCoverage() == null ? "" : Text.percent(job.sampleCoverage()) + " of those expected");
-        text.field("Advice", advice(job));
+        text.field("Finding", job.pattern() == null ? "" : VerdictWords.finding(job.pattern()));
+        text.field("Advice", (entry.change() + " " + VerdictWords.saving(job)).strip());
+        text.field("In the script", requireNonNullElse(entry.scriptLine(), ""));
         return text.toString();
     }
 
@@ -91,29 +93,5 @@ public final class JobSummary {
                         + attempt.inputPath().label();
         return (attempt.startTime() == null ? "" : attempt.startTime() + ", ") + Text.gpus(attempt.gpus()) + ", "
                 + Text.duration(attempt.runSeconds()) + ", " + attempt.state() + ", " + use;
-    }
-
-    private static String advice(JobScore job) {
-        if (UsePattern.abandoned(job)) {
-            return UsePattern.ABANDONED.remedy();
-        }
-        if (job.advice() == null && job.nearZero()) {
-            return UsePattern.NEVER_USED.remedy();
-        }
-        if (job.advice() == null) {
-            return job.flagged() ? "it cannot ask for fewer GPUs; feed them faster, or share them" : "";
-        }
-        String request = "request " + Text.count(requireNonNullElse(job.advisedGpus(), 0), "GPU");
-        String saving = Text.number(requireNonNullElse(job.savingGpuHours(), 0.0)) + " GPU-hours";
-        return switch (job.advice()) {
-            case FIRM -> request + ", which saves " + saving + ": the others did no work";
-            case UPPER_BOUND ->
-                request + ", which saves at most " + saving
-                        + "; it may then run longer, so try feeding the GPUs faster first";
-            case WITHHELD_MEMORY_HIGH -> "keep the GPUs: the job fills most of their memory";
-            case WITHHELD_MEMORY_WOULD_NOT_FIT -> "keep the GPUs: its memory would not fit on fewer";
-            case WITHHELD_FEW_SAMPLES -> "none: too little of the run has samples";
-            case WITHHELD_USUALLY_RUNS_WELL -> "look at this run: jobs of this name usually run well";
-        };
     }
 }

@@ -31,7 +31,8 @@ final class OpeningSection {
     }
 
     Html html() {
-        List<Action> first = assessment.actions().stream().limit(ACTIONS).toList();
+        List<Action> first =
+                AssessmentPage.shownActions(assessment).stream().limit(ACTIONS).toList();
         List<String> warnings = assessment.warnings();
         return Html.of(
                 "<div class='hero'>{}<div class='lede'>{}{}</div></div>{}{}",
@@ -51,12 +52,15 @@ final class OpeningSection {
     }
 
     private Html verdict() {
+        String jobs = AssessmentPage.owner(assessment).isPresent() ? "Your jobs" : "Jobs";
         Double rate = ace.gpuEfficiencyRate();
         boolean whole = !Numbers.below(ace.gpuHoursRequested(), ace.gpuHoursAllocated())
                 || ace.utilizationBasis() == Basis.ASSUMED;
         return Html.of(
                 "<div class='verdict'><span class='label'>{}</span><b class='figure'>{}</b><p>{}</p>{}{}</div>",
-                rate == null ? "Jobs held" : ("Jobs used " + ReportWords.qualifier(ace.utilizationBasis())).strip(),
+                rate == null
+                        ? jobs + " held"
+                        : (jobs + " used " + ReportWords.qualifier(ace.utilizationBasis())).strip(),
                 rate == null ? Text.amount(ace.gpuHoursAllocated()) : Text.percent(rate),
                 rate == null
                         ? "GPU-hours"
@@ -87,9 +91,11 @@ final class OpeningSection {
                                 + ", are firm, since those GPUs did no work. The rest " + doubt
                         : "All of it is firm, since those GPUs did no work.";
         return Html.of(
-                "<p class='answer'>{}</p><p>That is for this period, from <a href='#actions'>{} to jobs</a>. {}</p>",
+                "<p class='answer'>{}</p><p>That is for this period, over all jobs.{} {}</p>",
                 words.recoverable(gain),
-                Text.count(gain.actions(), "change"),
+                gain.actions() == 0
+                        ? Html.of(" No single change gains enough to be listed.")
+                        : Html.of(" It starts with <a href='#actions'>{}</a>.", Text.count(gain.actions(), "change")),
                 safe);
     }
 

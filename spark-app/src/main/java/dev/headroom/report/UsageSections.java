@@ -2,6 +2,7 @@ package dev.headroom.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.advice.Adviser;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
@@ -162,6 +163,10 @@ final class UsageSections {
                     peak ? "GPU-hours unused, at least" : "GPU-hours unused",
                     ChartColour.WASTE,
                     group -> group.gpuHoursRequested() > 0 ? group.gpuHoursWasted() : Double.NaN);
+            table.number(
+                    "To save, at most",
+                    group -> group.gpuHoursRequested() > 0 ? group.savingGpuHours() : null,
+                    Text::amount);
         } else {
             table.bar("GPU-hours", ChartColour.MAIN, GroupFigures::gpuHoursAllocated);
         }
@@ -185,7 +190,7 @@ final class UsageSections {
                 .number("Seen idle", JobScore::idleGpus)
                 .number("Advised", JobScore::advisedGpus)
                 .number("Firm saving", JobScore::firmSavingGpuHours, Text::amount)
-                .number("Saving at most", JobScore::savingGpuHours, Text::amount);
+                .number("Saving at most", Adviser::resizeSaving, Text::amount);
         long advised = ace.waste().tooManyGpus().jobs();
         page.section("Right-sizing", "Jobs that could ask for fewer GPUs")
                 .text(

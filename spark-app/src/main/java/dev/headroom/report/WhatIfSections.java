@@ -56,6 +56,7 @@ record WhatIfSections(Simulation result) {
                         .number("For each hour saved", Simulation.WhatIf::costPerWaitHourSaved, words::money)
                         .number("Hours freed", Simulation.WhatIf::hoursFreed, Text::amount)
                         .number("Worth", Simulation.WhatIf::hoursFreedValue, words::money)
+                        .number("Work killed, up to", Simulation.WhatIf::workKilledGpuHours, Text::amount)
                         .html(),
                 "The hours are those of the replayed period, and a purchase lasts longer. Money needs purchase-price and"
                         + " per-gpu-hour in the site file. Ending idle jobs and right-size=all are upper bounds.");

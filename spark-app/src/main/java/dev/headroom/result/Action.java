@@ -1,5 +1,7 @@
 package dev.headroom.result;
 
+import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  * has one action. Rises of the grade do not add up.
  *
  * @param subjectType {@code job_name}, {@code user}, {@code account}, {@code job} or {@code setting}
+ * @param user whose jobs are to change; null where the records name nobody, or no job changes
  * @param firm the gain that the data shows to be safe; null if there is none
  * @param upperBound the most to be gained, the firm part included; null if all of it is firm
+ * @param typicalJob one of the jobs that leave time unused, with about their median saving; null for other actions
  */
 public record Action(
         Kind kind,
@@ -18,7 +22,30 @@ public record Action(
         String evidence,
         String advice,
         @Nullable Gain firm,
-        @Nullable Gain upperBound) {
+        @Nullable Gain upperBound,
+        @Nullable String user,
+        @Nullable TypicalJob typicalJob) {
+
+    /** For a change to the site, which names no user and no job. */
+    public Action(
+            Kind kind,
+            String subjectType,
+            String subject,
+            String title,
+            String evidence,
+            String advice,
+            @Nullable Gain firm,
+            @Nullable Gain upperBound) {
+        this(kind, subjectType, subject, title, evidence, advice, firm, upperBound, null, null);
+    }
+
+    /**
+     * A job's longest attempt.
+     *
+     * @param utilization its means over equal steps of time; empty unless samples cover the attempt
+     */
+    public record TypicalJob(String jobId, double gpus, double runSeconds, List<Double> utilization)
+            implements Serializable {}
 
     /** Where the change is made, in the order of the ranking. */
     public enum Stage {
@@ -41,11 +68,13 @@ public record Action(
         QUOTA,
         CARBON_ACCOUNTING,
         COOLING,
-        HARDWARE;
+        HARDWARE,
+        STAGE_FIRST;
 
         public Stage stage() {
             return switch (this) {
-                case RELEASE_IDLE, FEWER_GPUS, SHARE_GPUS, FEED_GPUS, FAILED_RUNS, EARLY_FAILURES -> Stage.JOBS;
+                case RELEASE_IDLE, STAGE_FIRST, FEWER_GPUS, SHARE_GPUS, FEED_GPUS, FAILED_RUNS, EARLY_FAILURES ->
+                    Stage.JOBS;
                 case TIME_LIMITS, QUOTA -> Stage.SCHEDULER;
                 case CARBON_ACCOUNTING, COOLING -> Stage.FACILITY;
                 case HARDWARE -> Stage.PURCHASES;

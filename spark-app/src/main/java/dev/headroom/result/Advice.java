@@ -10,7 +10,7 @@ public enum Advice implements Labelled {
     WITHHELD_MEMORY_HIGH,
     /** None: its memory would not fit on fewer GPUs. */
     WITHHELD_MEMORY_WOULD_NOT_FIT,
-    /** None: jobs of this name usually run well, so this run wants a look. */
+    /** None: this user's jobs of this workload usually run well, so this run wants a look. */
     WITHHELD_USUALLY_RUNS_WELL,
     /** None: too little of the run has samples. */
     WITHHELD_FEW_SAMPLES

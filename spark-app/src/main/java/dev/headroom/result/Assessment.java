@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param sha256 of this record's JSON with this field empty
  * @param inputSha256 of the selected jobs and their measurements, whatever files they came from
  * @param actions ATLAS, the best first
- * @param recoverable null where no action recovers unused time
+ * @param recoverable null where no job has a remedy
  * @param pools those that held the most first
  * @param site the facts that the operator gave
  */
@@ -39,8 +39,9 @@ public record Assessment(
         implements Result {
 
     /**
-     * The sum of the listed actions that recover unused time.
+     * What the remedies for unused time save, over all jobs.
      *
+     * @param actions how many of the listed actions recover a part of it
      * @param upperBound the most that they gain, the firm part included
      */
     public record Recoverable(int actions, Cost firm, Cost upperBound) {}

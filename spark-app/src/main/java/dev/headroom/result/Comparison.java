@@ -1,5 +1,6 @@
 package dev.headroom.result;
 
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ public record Comparison(
         Map<String, Object> settings,
         @Nullable DataPeriod period,
         @Nullable DataPeriod baselinePeriod,
-        @Nullable String currency)
+        @Nullable String currency, Savings savings)
         implements Result {
 
     /** Finished jobs under one label. Each mean is over the jobs for which its figure is known. */
@@ -50,6 +51,34 @@ public record Comparison(
             @Nullable Double measurementCoverage,
             @Nullable Basis utilizationBasis,
             @Nullable Double costPerJob) {}
+
+    /**
+     * What the workloads that ran on both sides save, at the later side's number of jobs. A rise is negative.
+     *
+     * @param usersImproved how many of {@code users} save GPU-hours
+     * @param byUser the largest changes either way, the most saved first, as in {@code byWorkload}
+     */
+    public record Savings(
+            double gpuHours,
+            @Nullable Double money,
+            long workloads,
+            long users,
+            long usersImproved,
+            List<UserSaving> byUser,
+            List<WorkloadSaving> byWorkload) {}
+
+    /** The sum over a user's workloads; {@code jobs} are those of the later side. */
+    public record UserSaving(String user, long workloads, long jobs, double gpuHours, @Nullable Double money)
+            implements Serializable {}
+
+    /** One user's jobs whose names have one stem. */
+    public record WorkloadSaving(
+            @Nullable String user,
+            @Nullable String workload,
+            Group before,
+            Group after,
+            double gpuHours,
+            @Nullable Double money) {}
 
     /** Two groups side by side; {@code change} is after / before - 1 in the comparison's metric. */
     public record Change(

@@ -3,7 +3,11 @@ package dev.headroom.result;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** The main figures of the jobs that share a user, a name, a month or the like, defined as in {@link AceResult}. */
+/**
+ * The main figures of the jobs that share a user, a name, a month or the like, defined as in {@link AceResult}.
+ *
+ * @param savingGpuHours the most that the jobs' remedies could save
+ */
 public record GroupFigures(
         String name,
         long jobsSubmitted,
@@ -15,5 +19,6 @@ public record GroupFigures(
         double gpuHoursAllocated,
         double gpuHoursRequested,
         double gpuHoursUsed,
-        double gpuHoursWasted)
+        double gpuHoursWasted,
+        double savingGpuHours)
         implements Serializable {}

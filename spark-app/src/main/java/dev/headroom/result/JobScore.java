@@ -10,10 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param counted false for a job that has hours in the window but ends outside it
  * @param basis of {@code utilization}, which is null for a job that the headline's basis does not measure
  * @param idleGpus how many of {@code measuredGpus} did no work
- * @param savingGpuHours the most that {@code advisedGpus} could save
+ * @param advisedGpus 0 for a job that should run without a GPU
+ * @param savingGpuHours the most that {@code remedy} could save
  * @param firmSavingGpuHours the part of it on GPUs that did no work and were surely the job's
  * @param inferredIdleGpus how many of {@code idleGpus} were only inferred to be the job's
  * @param videoGpus on how many GPUs a video encoder or decoder worked, which {@code utilization} does not show
+ * @param workload the stem of its name
+ * @param remedy the one change to make
  */
 public record JobScore(
         int formatVersion,
@@ -54,5 +57,8 @@ public record JobScore(
         @Nullable Double savingGpuHours,
         @Nullable Double firmSavingGpuHours,
         @Nullable Integer inferredIdleGpus,
-        @Nullable Integer videoGpus)
+        @Nullable Integer videoGpus,
+        @Nullable String workload,
+        @Nullable UsePattern pattern,
+        Action.@Nullable Kind remedy)
         implements Serializable {}

@@ -152,6 +152,8 @@ public record Simulation(
      * @param waitHoursSaved by all jobs together in the period; null where it runs other jobs than the baseline
      * @param purchaseCost of the added devices, where the site file has their price
      * @param hoursFreed that resized or ended jobs no longer hold, and {@code hoursFreedValue} at their pools' prices
+     * @param killedJobs those that its idle timeout would have ended before their work was done; null without a timeout
+     * @param workKilledGpuHours all the work of those jobs, which is the most that they would have lost
      * @param unfitPools the pools that it changes whose replay is not within a factor of two of their recorded waits
      */
     public record WhatIf(
@@ -164,7 +166,7 @@ public record Simulation(
             @Nullable Double purchaseCost,
             @Nullable Double costPerWaitHourSaved,
             @Nullable Double hoursFreed,
-            @Nullable Double hoursFreedValue,
+            @Nullable Double hoursFreedValue, @Nullable Long killedJobs, @Nullable Double workKilledGpuHours,
             List<String> unfitPools) {}
 
     /** A scenario's figures over the baseline's; null where the baseline's is zero or unknown. */

@@ -1,5 +1,6 @@
 package dev.headroom.routine;
 
+import java.util.List;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
@@ -88,6 +89,11 @@ public final class Home implements AutoCloseable {
 
     Path idleResult() {
         return new Path(root, "idle.json");
+    }
+
+    /** Returns the options with which any command reads this routine's data. */
+    List<String> inputOptions() {
+        return List.of("--input", Storage.display(store()));
     }
 
     Path outbox() {

@@ -1,5 +1,12 @@
 package dev.headroom.routine;
 
+import dev.headroom.analysis.compare.FollowUp;
+import dev.headroom.core.InputException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.headroom.core.Json;
+import java.util.List;
+import dev.headroom.report.AssessmentPage;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headroom.Headroom;
 import dev.headroom.Trace;
 import dev.headroom.analysis.routine.NoticeBatch;
@@ -26,9 +33,11 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
 
     /** Refuses a faulty site file, so that a slip in it is known long before a month ends. */
     void checkSiteFile() {
-        SiteFile.of(
-                home.storage(),
-                settings.withIfGiven("fleet.site", home.siteFile().orElse(null)));
+        SiteFile.of(home.storage(), withSite(settings));
+    }
+
+    private Settings withSite(Settings given) {
+        return given.withIfGiven("fleet.site", home.siteFile().orElse(null));
     }
 
     boolean isWritten(YearMonth month) {
@@ -60,12 +69,25 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
                 return;
             }
             if (!isWritten(month)) {
-                writeReport(month, ofMonth);
+                writeReport(month, ofMonth, store);
             }
             NoticeBatch notices =
-                    new NoticeWriter(home.storage(), outputs, store, ofMonth, home.outbox(), now).writeMonthly(month);
+                    new NoticeWriter(home.storage(), outputs, store, withSite(ofMonth), home.outbox(), now, home.inputOptions()).writeMonthly(month);
             log.notices += notices.files().size();
             log.resultWarnings.addAll(notices.warnings());
+        }
+    }
+
+    /** A damaged earlier report must not hold up this month's bill. */
+    private Optional<JsonNode> assessmentOf(YearMonth month) {
+        Path file = new Path(folder(month), "assessment.json");
+        try {
+            return home.storage().status(file).isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Json.mapper().readTree(home.storage().readText(file)));
+        } catch (JsonProcessingException | InputException e) {
+            log.warnings.add(RoutineWarning.ROUTINE_EARLIER_REPORT_UNREADABLE.of(month.toString()));
+            return Optional.empty();
         }
     }
 
@@ -79,12 +101,18 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
     }
 
     /** The folder gets its name only when all its files are there. */
-    private void writeReport(YearMonth month, Settings ofMonth) {
+    private void writeReport(YearMonth month, Settings ofMonth, Store store) {
         Path draft = new Path(home.scratch(), month.toString());
         try (Trace trace = Headroom.on(spark, ofMonth).read(Storage.display(home.store()))) {
             Assessment assessment =
                     trace.assess(Storage.display(draft), home.siteFile().orElse(null), null);
             home.storage().replace(home.metrics("month"), MetricsText.of(assessment));
+            List<FollowUp> followUps = assessmentOf(month.minusMonths(1))
+                    .map(last -> FollowUp.of(last, store, withSite(settings), month, assessment.ace().utilizationBasis()))
+                    .orElse(List.of());
+            if (!followUps.isEmpty()) {
+                home.storage().replace(new Path(draft, "report.html"), AssessmentPage.of(assessment, followUps));
+            }
         }
         Outputs.removeDrafts(home.storage(), folder(month));
         home.move(draft, folder(month));

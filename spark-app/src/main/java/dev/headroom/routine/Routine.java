@@ -204,8 +204,7 @@ public final class Routine {
         try (SparkScope scope = new SparkScope(spark);
                 Outputs outputs = new Outputs(storage)) {
             Store store = Store.open(scope, home.store());
-            NoticeBatch notices = new NoticeWriter(
-                            storage, outputs, store, settings.with("notices.only-idle", true), home.outbox(), now)
+            NoticeBatch notices = new NoticeWriter(storage, outputs, store, settings.with("notices.only-idle", true), home.outbox(), now, home.inputOptions())
                     .write(stale ? null : found);
             log.notices += notices.files().size();
             log.resultWarnings.addAll(notices.warnings());

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 @SuppressWarnings("ImmutableEnumChecker") // The list is immutable, and its readers keep no state.
 public enum SettingsCheck {
     READ(List.of(InputReader::check, JoinSettings::of)),
-    ANALYZE(List.of(JobSelection::check, AceSettings::of)),
+    ANALYZE(List.of(JobSelection::check, AceSettings::of, PowerModel::new)),
     FLEX(List.of(JobSelection::check, JobSelection::checkAllOwners, FlexSettings::of, PowerModel::new)),
     SIMULATE(List.of(SimulationSettings::of, JobSelection::check, JobSelection::checkAllOwners, PowerModel::new)),
     ASSESS(List.of(JobSelection::check, AssessSettings::of, FleetSettings::of)),

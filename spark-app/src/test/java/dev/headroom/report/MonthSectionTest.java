@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class MonthSectionTest {
     private static GroupFigures month(String name, double hours, Double used) {
-        return new GroupFigures(name, 1, 1, 0, used, used, 1.0, hours, hours, 0, 0);
+        return new GroupFigures(name, 1, 1, 0, used, used, 1.0, hours, hours, 0, 0, 0);
     }
 
     @Test

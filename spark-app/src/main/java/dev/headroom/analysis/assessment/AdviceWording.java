@@ -3,12 +3,14 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.advice.VerdictWords;
+import dev.headroom.analysis.advice.SchedulerKind;
 import dev.headroom.analysis.efficiency.AceSettings;
-import dev.headroom.analysis.efficiency.UsePattern;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
+import dev.headroom.result.UsePattern;
 import java.util.Locale;
 
 /** Puts a finding into words, in the terms of the cluster's scheduler. */
@@ -22,7 +24,10 @@ record AdviceWording(SchedulerKind scheduler, AceResult ace, AceSettings rules) 
     String title(Finding finding) {
         String name = shown(finding.subject().name());
         String subject = switch (finding.subject().type()) {
-            case "job_name" -> name;
+            case "job_name" ->
+                finding.subject().user().isEmpty()
+                        ? name
+                        : shown(finding.subject().user()) + "'s " + name;
             case "job" -> "job " + name;
             default ->
                 name.startsWith(finding.subject().type() + "-")
@@ -32,8 +37,9 @@ record AdviceWording(SchedulerKind scheduler, AceResult ace, AceSettings rules) 
         return switch (finding.kind()) {
             case RELEASE_IDLE ->
                 finding.pattern() == UsePattern.ABANDONED
-                        ? "End " + subject + " when its GPUs go idle"
+                        ? "End " + subject + " when its GPU work is done"
                         : "Release the idle GPUs of " + subject;
+            case STAGE_FIRST -> "Stage the data of " + subject + " before it takes GPUs";
             case FEWER_GPUS -> "Give " + subject + " fewer GPUs";
             case SHARE_GPUS -> "Share GPUs among the pods of " + subject;
             case FEED_GPUS -> "Keep the GPUs of " + subject + " busier";
@@ -51,7 +57,7 @@ record AdviceWording(SchedulerKind scheduler, AceResult ace, AceSettings rules) 
                 + Text.percent(requireNonNullElse(finding.utilization(), 0.0))
                 + (Numbers.below(finding.most().requested(), finding.most().allocated()) ? " of those measured" : "");
         return switch (finding.kind()) {
-            case RELEASE_IDLE -> held + ". " + requireNonNull(finding.pattern()).finding();
+            case RELEASE_IDLE, STAGE_FIRST -> held + ". " + VerdictWords.finding(requireNonNull(finding.pattern()));
             case SHARE_GPUS, FEED_GPUS -> held + ".";
             case FEWER_GPUS -> held + (finding.firm().allocated() > 0 ? "; some of the GPUs did no work at all." : ".");
             case FAILED_RUNS -> jobs + " failed after holding " + hours + ".";
@@ -68,7 +74,7 @@ record AdviceWording(SchedulerKind scheduler, AceResult ace, AceSettings rules) 
     String advice(Finding finding) {
         String target = Text.number(Numbers.tidy(100 * rules.rightsizing().targetUtilization())) + "%";
         return switch (finding.kind()) {
-            case RELEASE_IDLE -> requireNonNull(finding.pattern()).remedy();
+            case RELEASE_IDLE, STAGE_FIRST -> VerdictWords.remedy(requireNonNull(finding.pattern()));
             case FEWER_GPUS ->
                 (finding.jobs() > 1 ? "Request what each job is advised, typically " : "Request ")
                         + Text.gpus(finding.to())
@@ -80,9 +86,7 @@ record AdviceWording(SchedulerKind scheduler, AceResult ace, AceSettings rules) 
                 "Put " + Math.round(1 / finding.to())
                         + " pods on each GPU, with MIG or time-slicing, if their memory fits.";
             case FEED_GPUS ->
-                (finding.pattern() == UsePattern.SOME_GPUS_UNUSED
-                                ? "Check how it is launched, since some of its GPUs did no work."
-                                : UsePattern.UNDERFED.remedy())
+                VerdictWords.remedy(requireNonNullElse(finding.pattern(), UsePattern.UNDERFED))
                         + (scheduler == SchedulerKind.SLURM && finding.to() > 1
                                 ? " All its GPUs work throughout, so srun --gpu-bind=closest may help too."
                                 : "")

@@ -1,6 +1,7 @@
 package dev.headroom.analysis.assessment;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.headroom.analysis.advice.SchedulerKind;
 import dev.headroom.core.Json;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
@@ -56,7 +57,7 @@ public record Assessor(
                 profile,
                 scores,
                 actions,
-                /* recoverable= */ Atlas.recoverable(actions),
+                /* recoverable= */ new Atlas(grader).recoverable(actions),
                 /* fleet= */ evidence.fleet(),
                 /* pools= */ evidence.pools(),
                 /* bill= */ Chargeback.byAccount(evidence.chargeback()),

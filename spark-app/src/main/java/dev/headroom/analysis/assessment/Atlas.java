@@ -2,13 +2,11 @@ package dev.headroom.analysis.assessment;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.fleet.Site;
+import dev.headroom.core.Numbers;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +18,8 @@ record Atlas(Grader grader) {
         double doubt = grader.settings().upperBoundWeight();
         AdviceWording wording = new AdviceWording(
                 grader.scheduler(), grader.evidence().ace(), grader.settings().ace());
-        Stream<Action> onJobs = grader.evidence().findings().stream().map(finding -> action(finding, wording));
+        Stream<Action> onJobs =
+                grader.evidence().findings().leading().stream().map(finding -> action(finding, wording));
         return Stream.concat(onJobs, new SiteActions(grader).all())
                 .filter(action -> grader.settings()
                         .floor()
@@ -34,24 +33,19 @@ record Atlas(Grader grader) {
                 .toList();
     }
 
-    /** No two actions change the same job, so those on unused time add up. Null where there is none. */
-    static Assessment.@Nullable Recoverable recoverable(List<Action> actions) {
-        List<Action> counted = actions.stream()
+    /** A job has one remedy for its unused time, so the savings add up. Null where no job has any. */
+    Assessment.@Nullable Recoverable recoverable(List<Action> listed) {
+        FindingRanker.Ranking all = grader.evidence().findings();
+        long actions = listed.stream()
                 .filter(action -> FindingRanker.ON_UTILIZATION.contains(action.kind()))
-                .toList();
-        return counted.isEmpty()
-                ? null
-                : new Assessment.Recoverable(counted.size(), sum(counted, Action::firm), sum(counted, Atlas::most));
+                .count();
+        return Numbers.below(0, all.most().allocated())
+                ? new Assessment.Recoverable((int) actions, cost(all.firm()), cost(all.most()))
+                : null;
     }
 
-    private static Assessment.Cost sum(List<Action> actions, Function<Action, Action.@Nullable Gain> part) {
-        List<Action.Gain> gains =
-                actions.stream().map(part).filter(Objects::nonNull).toList();
-        return new Assessment.Cost(
-                gains.stream().mapToDouble(Action.Gain::gpuHours).sum(),
-                Site.sumOfKnown(gains.stream().map(Action.Gain::kwh)),
-                Site.sumOfKnown(gains.stream().map(Action.Gain::co2Kg)),
-                Site.sumOfKnown(gains.stream().map(Action.Gain::money)));
+    private Assessment.Cost cost(Finding.Saving saving) {
+        return grader.site().cost(saving.allocated(), saving.gpuCost(), saving.kwh());
     }
 
     private static Action.Gain most(Action action) {
@@ -72,11 +66,12 @@ record Atlas(Grader grader) {
                 wording.evidence(finding),
                 wording.advice(finding),
                 finding.allFirm() || finding.firm().allocated() > 0 ? gain(finding.firm()) : null,
-                finding.allFirm() ? null : gain(finding.most()));
+                finding.allFirm() ? null : gain(finding.most()),
+                finding.subject().user().isEmpty() ? null : finding.subject().user(),
+                finding.typicalJob());
     }
 
     private Action.Gain gain(Finding.Saving saving) {
-        Assessment.Cost cost = grader.site().cost(saving.allocated(), saving.gpuCost(), saving.kwh());
-        return grader.gain(cost, saving.reservedGpuHours(), grader.after(saving));
+        return grader.gain(cost(saving), saving.reservedGpuHours(), grader.after(saving));
     }
 }

@@ -41,4 +41,4 @@ public record Evidence(
         EnergyUse energy,
         List<EnergyUse> applications,
         Assessment.@Nullable PowerCap cap,
-        List<Finding> findings) {}
+        FindingRanker.Ranking findings) {}

@@ -2,6 +2,7 @@ package dev.headroom.analysis.assessment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.advice.SchedulerKind;
 import dev.headroom.analysis.efficiency.Ace;
 import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.analysis.energy.JobEnergy;
@@ -42,7 +43,7 @@ public final class EvidenceGatherer {
     private final Ace ace;
     private final Records<Job> all;
     private final Set<String> namespaces;
-    private final SchedulerKind scheduler;
+
     private final Records<Job> jobs;
     private final Meter meter;
     private final Settings asked;
@@ -59,10 +60,10 @@ public final class EvidenceGatherer {
         Provenance provenance = Redaction.of(tables.provenanceInWindow(settings), pseudonyms.isPresent());
         asked = settings;
         this.site = site;
-        ace = new Ace(all, provenance, settings);
+        ace = new Ace(all, provenance, settings, site);
         fleet = FleetSurvey.pools(tables, settings, site);
         namespaces = Set.copyOf(site.quotas().keySet());
-        scheduler = SchedulerKind.of(site, provenance.sources(), ace.inputPath());
+
         jobs = ace.jobs();
         meter = new Meter(
                 this.settings.power(), ace.scorer().selection(), site.cooling().pue());
@@ -77,7 +78,7 @@ public final class EvidenceGatherer {
     }
 
     public SchedulerKind scheduler() {
-        return scheduler;
+        return ace.scheduler();
     }
 
     /** Adds all of the assessment's summaries to one pass. A new summary belongs in this list. */
@@ -107,8 +108,7 @@ public final class EvidenceGatherer {
         Supplier<FleetFigures> pools = pools(pass);
         Supplier<List<Chargeback>> chargeback =
                 Chargeback.of(pass, all, tables.provenance(), scorer.basis(), asked, site, fleet);
-        FindingRanker ranker = new FindingRanker(
-                pass, ace.scored(), new Remedies(scorer, meter, fleet, scheduler == SchedulerKind.KUBERNETES, limited));
+        FindingRanker ranker = new FindingRanker(pass, ace.scored(), new Remedies(scorer, meter, fleet, limited));
 
         return () -> {
             AceResult result = headline.get();

@@ -1,9 +1,11 @@
 package dev.headroom.analysis.assessment;
 
-import dev.headroom.analysis.efficiency.UsePattern;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.core.Numbers;
-import dev.headroom.model.Job;
 import dev.headroom.result.Action;
+import dev.headroom.result.JobScore;
+import dev.headroom.result.UsePattern;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param gpuHours what the changed jobs held, of which they used the share {@code utilization}
  * @param from the GPUs, or the seconds of time limit, of the jobs that gain most; {@code to} is what they are advised
  * @param firm the part of {@code most} that the data shows to be safe
- * @param weight orders the findings of one kind: the subject's unused hours for those on utilization, else the saving
+ *
  */
 public record Finding(
         Action.Kind kind,
@@ -27,23 +29,31 @@ public record Finding(
         double to,
         Saving firm,
         Saving most,
-        double weight)
+        Action.@Nullable TypicalJob typicalJob)
         implements Serializable {
 
     boolean allFirm() {
         return !Numbers.below(firm.allocated(), most.allocated());
     }
 
-    /** What a job is known by: the most telling name that it has. */
-    public record Subject(String type, String name) implements Serializable {
-        static Subject of(Job job) {
-            if (job.jobName() != null) {
-                return new Subject("job_name", job.jobName());
+    /** Orders the findings of one kind. A GPU-hour that is only a bound counts for {@code doubt} of a firm one. */
+    double weight(double doubt) {
+        return (1 - doubt) * firm.allocated() + doubt * most.allocated() + most.reservedGpuHours();
+    }
+
+    /** What a job is known by: its user's workload, or else the most telling name that it has. */
+    public record Subject(String type, String name, String user) implements Serializable {
+        static Subject of(JobScore job) {
+            String user = requireNonNullElse(job.user(), "");
+            if (job.workload() != null) {
+                return new Subject("job_name", job.workload(), user);
             }
             if (job.user() != null) {
-                return new Subject("user", job.user());
+                return new Subject("user", user, user);
             }
-            return job.account() != null ? new Subject("account", job.account()) : new Subject("job", job.jobId());
+            return job.account() != null
+                    ? new Subject("account", job.account(), "")
+                    : new Subject("job", job.jobId(), "");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.advice.SchedulerKind;
 import dev.headroom.core.Numbers;
 import dev.headroom.fleet.Site;
 import dev.headroom.fleet.survey.HeldGpus;

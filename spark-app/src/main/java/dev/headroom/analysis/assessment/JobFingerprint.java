@@ -37,8 +37,8 @@ final class JobFingerprint {
                 job.jobName(),
                 job.release(),
                 job.gpuModel(),
-                job.labels().size());
-        job.labels().forEach(label -> out.fields(label.name(), label.value()));
+                job.inputLabels().size());
+        job.inputLabels().forEach(label -> out.fields(label.name(), label.value()));
         out.fields(place(STATES, job.state()), job.gpuJob(), job.attempts(), job.submitTime(), job.eligibleTime());
         out.fields(job.startTime(), job.endTime(), job.runSeconds(), job.limitSeconds(), job.gpus(), job.gpuHours());
         out.fields(job.utilization(), place(BASES, job.basis()), job.runs().size());

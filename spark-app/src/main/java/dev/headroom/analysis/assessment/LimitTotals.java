@@ -92,6 +92,6 @@ final class LimitTotals implements Serializable {
                 advised,
                 saving,
                 saving,
-                saving.reservedGpuHours()));
+                null));
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.analysis.assessment;
 
+import dev.headroom.analysis.advice.SchedulerKind;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.fleet.Site;

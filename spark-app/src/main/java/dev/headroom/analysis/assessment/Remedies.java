@@ -3,10 +3,9 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.analysis.efficiency.Rightsizing;
+import dev.headroom.analysis.advice.Verdict;
 import dev.headroom.analysis.efficiency.ScoredJob;
 import dev.headroom.analysis.efficiency.Scorer;
-import dev.headroom.analysis.efficiency.UsePattern;
 import dev.headroom.analysis.energy.Meter;
 import dev.headroom.analysis.energy.PowerModel;
 import dev.headroom.core.Numbers;
@@ -18,6 +17,7 @@ import dev.headroom.model.Run;
 import dev.headroom.result.Action;
 import dev.headroom.result.Basis;
 import dev.headroom.result.JobScore;
+import dev.headroom.result.UsePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,12 +30,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the job that each piece of advice would have given, and scores it beside the real one.
  *
- * @param kubernetes whether a job can ask for part of a GPU
+ *
  * @param namespaces the accounts that have a quota
  */
-record Remedies(Scorer scorer, Meter meter, Fleet fleet, boolean kubernetes, Set<String> namespaces)
-        implements Serializable {
-    private static final List<Double> GPU_SHARES = List.of(0.25, 0.5);
+record Remedies(Scorer scorer, Meter meter, Fleet fleet, Set<String> namespaces) implements Serializable {
+
     /** A job that stops for this share of its time does not work throughout. */
     private static final double PAUSE_SHARE = 0.1;
 
@@ -58,10 +57,6 @@ record Remedies(Scorer scorer, Meter meter, Fleet fleet, boolean kubernetes, Set
     /** A job with the changes that apply to it. */
     record Tried(Job job, Scored before, List<Trial> trials) {}
 
-    private Rightsizing rightsizing() {
-        return scorer.rules().rightsizing();
-    }
-
     Tried tryOn(ScoredJob real) {
         Job job = real.job();
         JobScore score = real.score();
@@ -73,90 +68,35 @@ record Remedies(Scorer scorer, Meter meter, Fleet fleet, boolean kubernetes, Set
                 trials.add(new Trial(
                         early ? Action.Kind.EARLY_FAILURES : Action.Kind.FAILED_RUNS, null, 0, before, Scored.GONE));
             }
-            if (score.utilization() != null
-                    && score.basis() != Basis.ASSUMED
-                    && !rightsizing().tooFewSamples(score.sampleCoverage())) {
-                forUtilization(job, before, score, score.utilization()).ifPresent(trials::add);
+            Verdict verdict = real.verdict();
+            if (verdict.remedy() != null) {
+                trials.add(new Trial(
+                        verdict.remedy(),
+                        verdict.pattern(),
+                        advisedGpus(score, verdict),
+                        verdict.firmGpuShare() == 1 ? before : following(job, verdict, true),
+                        following(job, verdict, false)));
             }
         }
         return new Tried(job, before, trials);
     }
 
-    private Optional<Trial> forUtilization(Job job, Scored before, JobScore score, double utilization) {
-        double target = rightsizing().targetUtilization();
-        double gpus = score.requestedGpus();
-        int idleGpus = requireNonNullElse(score.idleGpus(), 0);
-        int surelyIdle = rightsizing().wellWatched(score.sampleCoverage())
-                ? idleGpus - requireNonNullElse(score.inferredIdleGpus(), 0)
-                : 0;
-        UsePattern pattern = UsePattern.of(score, scorer.rules()).orElse(null);
-        if (pattern == UsePattern.NEVER_USED) {
-            Scored released = changed(job, run -> Optional.empty());
-            boolean allSeenIdle = surelyIdle > 0 && !Numbers.below(surelyIdle, gpus);
-            return Optional.of(
-                    new Trial(Action.Kind.RELEASE_IDLE, pattern, 0, allSeenIdle ? released : before, released));
+    private static double advisedGpus(JobScore score, Verdict verdict) {
+        if (verdict.remedy() == Action.Kind.FEED_GPUS) {
+            boolean steady = requireNonNullElse(score.idleGpus(), -1) == 0
+                    && requireNonNullElse(score.longestIdleSeconds(), 0.0) < PAUSE_SHARE * score.runSeconds();
+            return steady ? score.requestedGpus() : 0;
         }
-        if (pattern == UsePattern.ABANDONED) {
-            // Work may have followed the stretch, so none of it is firm.
-            return Optional.of(new Trial(Action.Kind.RELEASE_IDLE, pattern, 0, before, withoutIdleStretch(job)));
-        }
-        boolean allWork = score.idleGpus() != null && idleGpus == 0;
-        // A peak hides how much shorter the job could be.
-        // So does work on the video engines.
-        boolean video = requireNonNullElse(score.videoGpus(), 0) > 0;
-        boolean improvable = score.basis() == Basis.MEAN && !video && Numbers.below(utilization, target);
-        Optional<Double> share = GPU_SHARES.stream()
-                .filter(part -> kubernetes && score.flagged() && !video && gpus == 1)
-                .filter(part -> !Numbers.below(part * target, utilization)
-                        && !Numbers.below(
-                                part * rightsizing().memoryLimit(), requireNonNullElse(score.memoryShare(), 0.0)))
-                .findFirst();
-        if (score.advisedGpus() != null && !(allWork && improvable)) {
-            int advised = score.advisedGpus();
-            return Optional.of(new Trial(
-                    Action.Kind.FEWER_GPUS,
-                    pattern,
-                    advised,
-                    resized(job, Math.max(advised, gpus - surelyIdle) / gpus),
-                    resized(job, advised / gpus)));
-        }
-        if (share.isPresent()) {
-            return Optional.of(
-                    new Trial(Action.Kind.SHARE_GPUS, pattern, share.get(), before, resized(job, share.get())));
-        }
-        boolean steady =
-                allWork && requireNonNullElse(score.longestIdleSeconds(), 0.0) < PAUSE_SHARE * score.runSeconds();
-        return improvable
-                ? Optional.of(new Trial(Action.Kind.FEED_GPUS, pattern, steady ? gpus : 0, before, hastened(job)))
-                : Optional.empty();
+        return verdict.remedy() == Action.Kind.SHARE_GPUS
+                ? verdict.gpuShare()
+                : requireNonNullElse(verdict.advisedGpus(), 0);
     }
 
-    /** The same work, with each attempt shorter by its longest idle stretch. */
-    private Scored withoutIdleStretch(Job job) {
+    private Scored following(Job job, Verdict verdict, boolean firmOnly) {
         return changed(job, run -> {
-            double idle = requireNonNullElse(measurement(run).longestIdleSeconds(), 0.0);
-            double kept = idle == 0 ? 1 : Math.max(utilization(run), 1 - idle / run.seconds());
-            return kept == 0 ? Optional.empty() : Optional.of(compressed(job, run, 1, kept));
+            Verdict.Kept kept = verdict.kept(run, measurement(run), firmOnly);
+            return kept.hours() == 0 ? Optional.empty() : Optional.of(compressed(job, run, kept.gpus(), kept.time()));
         });
-    }
-
-    /** The same work in the same time on a share of the GPUs, or on as many as an attempt kept busy. */
-    private Scored resized(Job job, double share) {
-        return share == 1
-                ? scored(job)
-                : changed(job, run -> Optional.of(compressed(job, run, Math.max(share, utilization(run)), 1)));
-    }
-
-    /** The same work on the same GPUs, finished sooner at the target utilization. */
-    private Scored hastened(Job job) {
-        return changed(job, run -> {
-            double kept = Math.min(1, utilization(run) / rightsizing().targetUtilization());
-            return utilization(run) == 0 ? Optional.empty() : Optional.of(compressed(job, run, 1, kept));
-        });
-    }
-
-    private double utilization(Run run) {
-        return measurement(run).utilization();
     }
 
     private Measurement measurement(Run run) {
@@ -174,7 +114,8 @@ record Remedies(Scorer scorer, Meter meter, Fleet fleet, boolean kubernetes, Set
             watts = (draw.meanWatts() - idle * (1 - kept)) / timeShare;
         }
         Basis basis = requireNonNull(scorer.basis());
-        Measurement after = Measurement.reported(measurement(run).inputPath(), basis, utilization(run) / kept)
+        Measurement after = Measurement.reported(
+                        measurement(run).inputPath(), basis, measurement(run).utilization() / kept)
                 .withWatts(watts, null)
                 .withOverTime(measurement(run).overTime());
         return new Run(

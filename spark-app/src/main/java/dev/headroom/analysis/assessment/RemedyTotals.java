@@ -3,13 +3,14 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.analysis.efficiency.UsePattern;
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Sums;
+import dev.headroom.model.Job;
 import dev.headroom.result.Action;
 import dev.headroom.result.Basis;
 import dev.headroom.result.JobScore;
+import dev.headroom.result.UsePattern;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Comparator;
@@ -44,13 +45,18 @@ final class RemedyTotals implements Serializable {
     private final Map<Resize, ExactSum> hoursByResize = new HashMap<>();
     private final Map<UsePattern, ExactSum> hoursByPattern = new TreeMap<>();
 
-    void add(Remedies.Scored original, Remedies.Trial trial) {
+    private final TypicalJobs typical = new TypicalJobs();
+
+    void add(Job job, Remedies.Scored original, Remedies.Trial trial) {
         add(before, original);
         add(firm, trial.firm());
         add(most, trial.most());
         JobScore score = requireNonNull(original.score());
         sum(hoursByResize, new Resize(Math.rint(100 * score.requestedGpus()) / 100, trial.advisedGpus()))
                 .add(requireNonNullElse(score.savingGpuHours(), score.gpuHoursAllocated()));
+        if (trial.kind() == score.remedy()) {
+            typical.add(job, requireNonNull(score.savingGpuHours()));
+        }
         if (trial.pattern() != null) {
             sum(hoursByPattern, trial.pattern()).add(requireNonNullElse(score.gpuHoursWasted(), 0.0));
         }
@@ -83,6 +89,7 @@ final class RemedyTotals implements Serializable {
         before.merge(other.before);
         firm.merge(other.firm);
         most.merge(other.most);
+        typical.merge(other.typical);
         other.hoursByResize.forEach(
                 (resize, hours) -> sum(hoursByResize, resize).add(hours));
         other.hoursByPattern.forEach(
@@ -90,14 +97,14 @@ final class RemedyTotals implements Serializable {
         return this;
     }
 
-    Finding finding(Action.Kind kind, Finding.Subject subject, double unusedHours) {
+    Finding finding(Action.Kind kind, Finding.Subject subject) {
         Resize usual = Collections.max(
                 hoursByResize.keySet(),
                 Comparator.<Resize>comparingDouble(
                                 resize -> sum(hoursByResize, resize).value())
                         .thenComparingDouble(Resize::from)
                         .thenComparingDouble(Resize::to));
-        Finding.Saving saving = saving(most);
+
         return new Finding(
                 kind,
                 hoursByPattern.keySet().stream()
@@ -111,8 +118,8 @@ final class RemedyTotals implements Serializable {
                 usual.from,
                 usual.to,
                 saving(firm),
-                saving,
-                FindingRanker.ON_UTILIZATION.contains(kind) ? unusedHours : saving.allocated());
+                saving(most),
+                typical.median());
     }
 
     private Finding.Saving saving(Sums<Figure> after) {

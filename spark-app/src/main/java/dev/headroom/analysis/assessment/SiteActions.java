@@ -2,6 +2,7 @@ package dev.headroom.analysis.assessment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.analysis.advice.SchedulerKind;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.fleet.Site;

@@ -1,5 +1,7 @@
 package dev.headroom.analysis.compare;
 
+import dev.headroom.model.Pseudonyms;
+import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.assessment.Redaction;
@@ -110,6 +112,7 @@ public final class Comparer {
                 CellKey.class,
                 entry -> new CellKey(entry.application(), entry.label()),
                 CostTotals::new);
+        WorkloadSavings byWorkload = new WorkloadSavings(pass, entries);
         pass.run("costs");
         current.checks.run();
         if (earlier != null) {
@@ -129,22 +132,24 @@ public final class Comparer {
         ComparedGroups named = named(groups);
         Pair latest = named.pair("all", groups).orElseThrow(() -> nothingToCompare(groups));
         // Applications have releases of their own, but share the calendar.
-        List<Pair> applications = applications(
-                byCell,
-                by == By.RELEASE
-                        ? named
-                        : new ComparedGroups(
-                                latest.before().label(), latest.after().label()));
+        ComparedGroups sides = by == By.RELEASE ? named : new ComparedGroups(latest.before().label(), latest.after().label());
+        List<Pair> applications = applications(byCell, sides);
         boolean inStep = applications.stream()
                 .allMatch(pair -> pair.before().label().equals(latest.before().label())
                         && pair.after().label().equals(latest.after().label()));
         if (applications.isEmpty()) {
             warnings.add(CompareWarning.COMPARE_NO_COMMON_NAMES.of());
         }
-        return result(groups, inStep ? latest : null, applications);
+        Optional<Pseudonyms> names = Redaction.pseudonyms(privacy, input.tables.jobs());
+        return result(
+                groups,
+                inStep ? latest : null,
+                applications,
+                names.<UnaryOperator<String>>map(known -> known::application).orElse(name -> name),
+                byWorkload.result(sides, rules.rows(), names.orElse(null)));
     }
 
-    private Comparison result(List<Comparison.Group> groups, @Nullable Pair overall, List<Pair> applications) {
+    private Comparison result(List<Comparison.Group> groups, @Nullable Pair overall, List<Pair> applications, UnaryOperator<String> rename, Comparison.Savings savings) {
         RegressionLimit limit = RegressionLimit.of(rules, groups.stream().anyMatch(group -> group.gpuHours() > 0));
         List<Pair> pairs =
                 Stream.concat(Stream.ofNullable(overall), applications.stream()).toList();
@@ -158,9 +163,7 @@ public final class Comparer {
         if (pairs.stream().anyMatch(pair -> differ(pair, Comparison.Group::energyOrigin))) {
             warnings.add(CompareWarning.COMPARE_ENERGY_MODELLED.of());
         }
-        UnaryOperator<String> rename = Redaction.pseudonyms(privacy, input.tables.jobs())
-                .<UnaryOperator<String>>map(names -> names::application)
-                .orElse(name -> name);
+        
         List<Comparison.Change> changes = applications.stream()
                 .map(pair -> limit.judge(new Pair(rename.apply(pair.name()), pair.before(), pair.after())))
                 .sorted(Comparator.comparing(Comparison.Change::exceeded)
@@ -197,7 +200,7 @@ public final class Comparer {
                 /* settings= */ used,
                 /* period= */ periodsByStore.get(ComparisonLabeller.AFTER),
                 /* baselinePeriod= */ periodsByStore.get(ComparisonLabeller.BEFORE),
-                /* currency= */ site.prices().currency());
+                /* currency= */ site.prices().currency(), savings);
     }
 
     private static boolean differ(Pair pair, Function<Comparison.Group, @Nullable Object> kind) {

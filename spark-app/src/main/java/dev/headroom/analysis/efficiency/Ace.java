@@ -2,6 +2,7 @@ package dev.headroom.analysis.efficiency;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.advice.SchedulerKind;
 import dev.headroom.analysis.efficiency.AceTotals.Figure;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Numbers;
@@ -12,17 +13,15 @@ import dev.headroom.core.Times;
 import dev.headroom.distributed.Pass;
 import dev.headroom.distributed.Records;
 import dev.headroom.distributed.TaskFunction;
+import dev.headroom.fleet.Site;
 import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
-import dev.headroom.model.Measurement;
 import dev.headroom.model.Provenance;
-import dev.headroom.model.Run;
 import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
 import dev.headroom.result.GroupFigures;
 import dev.headroom.result.InputPath;
-import dev.headroom.result.JobReport;
 import dev.headroom.result.JobScore;
 import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.SelectionCheck;
@@ -30,7 +29,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -45,11 +43,17 @@ public final class Ace {
     private final Records<Job> jobs;
     private final CoveredPeriod period;
     private final NameGroups names;
+    private final SchedulerKind scheduler;
     private final Scorer scorer;
     private final Records<ScoredJob> scored;
 
-    /** Settles the basis and what each job name usually achieves, in one pass unless the basis is the peak. */
+    /** For a site that has no site file. */
     public Ace(Records<Job> allJobs, Provenance provenance, Settings settings) {
+        this(allJobs, provenance, settings, Site.UNKNOWN);
+    }
+
+    /** Settles the basis and what each workload usually achieves, in one pass unless the basis is the peak. */
+    public Ace(Records<Job> allJobs, Provenance provenance, Settings settings, Site site) {
         this.provenance = provenance;
         this.settings = settings;
         rules = AceSettings.of(settings);
@@ -75,9 +79,11 @@ public final class Ace {
         } else {
             names = basis == Basis.MEAN && survey.named ? byMean.get() : new NameGroups();
         }
-        Scorer settled = new Scorer(rules, selection, basis, names.runningWell);
+        scheduler = SchedulerKind.of(site, provenance.sources(), survey.mainPath(basis));
+        Scorer settled = new Scorer(
+                rules, selection, basis, names.runningWell, rules.adviser(scheduler == SchedulerKind.KUBERNETES));
         scorer = settled;
-        scored = jobs.map(ScoredJob.class, job -> ScoredJob.of(job, settled));
+        scored = jobs.map(ScoredJob.class, settled::scored);
     }
 
     private static @Nullable Basis basis(BasisTotals survey, AceSettings rules) {
@@ -96,6 +102,10 @@ public final class Ace {
     /** Of the selected GPU jobs. */
     public CoveredPeriod period() {
         return period;
+    }
+
+    public SchedulerKind scheduler() {
+        return scheduler;
     }
 
     /** Tasks can capture it. */
@@ -117,37 +127,19 @@ public final class Ace {
         return scored.map(JobScore.class, ScoredJob::score);
     }
 
-    public JobReport explain(String jobId) {
-        List<JobReport.Entry> entries =
+    /** Returns the selected jobs that have this id, each scored on its own best basis. */
+    public List<ScoredJob> find(String jobId) {
+        List<ScoredJob> found =
                 jobs.filter(job -> job.jobId().equals(jobId) || jobId.equals(job.rawId())).collect().stream()
                         .sorted(Comparator.comparing(Job::cluster)
                                 .thenComparing(Job::jobId)
                                 .thenComparingInt(Job::occurrence))
-                        .map(job -> new JobReport.Entry(
-                                scorer.score(job, scorer.use(job, requireNonNullElse(job.basis(), Basis.ASSUMED))),
-                                job.runs().stream().map(Ace::figures).toList()))
+                        .map(job -> scorer.scored(job, scorer.use(job, requireNonNullElse(job.basis(), Basis.ASSUMED))))
                         .toList();
-        if (entries.isEmpty()) {
+        if (found.isEmpty()) {
             throw new InputException("no selected GPU job has the id " + Text.quote(jobId));
         }
-        return new JobReport(
-                Scorer.FORMAT_VERSION,
-                scorer.rules().threshold(),
-                provenance.synthetic(),
-                TraceWarnings.worded(provenance, settings, List.of()),
-                entries);
-    }
-
-    private static JobReport.AttemptFigures figures(Run run) {
-        Optional<Measurement> best = Optional.ofNullable(run.mean() != null ? run.mean() : run.peak());
-        return new JobReport.AttemptFigures(
-                Text.label(run.state()),
-                run.startTime(),
-                run.seconds(),
-                run.gpus(),
-                best.map(Measurement::utilization).orElse(null),
-                best.map(Measurement::basis).orElse(null),
-                best.map(Measurement::inputPath).orElse(null));
+        return found;
     }
 
     public AceResult result() {
@@ -191,7 +183,7 @@ public final class Ace {
                 /* flaggedJobsPct= */ Numbers.ratio((double) all.flaggedJobsCount(), judged),
                 /* nearZeroJobsPct= */ Numbers.ratio(sums.of(Figure.NEAR_ZERO), judged),
                 /* shortJobsPct= */ Numbers.ratio(sums.of(Figure.SHORT), analyzed),
-                /* jobsFlaggedForRightsizing= */ sums.count(Figure.FLAGGED_AND_ADVISED),
+                /* jobsFlaggedForRightsizing= */ sums.count(Figure.FLAGGED_AND_OVERSIZED),
                 /* overRequestRatio= */ sums.ratio(Figure.GPUS_REQUESTED, Figure.GPUS_USED),
                 /* jobFailureRate= */ Numbers.ratio(sums.of(Figure.FAILED), withState),
                 /* nodeFailRate= */ Numbers.ratio(sums.of(Figure.NODE_FAILED), withState),

@@ -1,5 +1,7 @@
 package dev.headroom.analysis.efficiency;
 
+import dev.headroom.analysis.advice.Adviser;
+import dev.headroom.analysis.advice.Rightsizing;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;
 import dev.headroom.core.Numbers;
@@ -56,6 +58,10 @@ public record AceSettings(
                 settings.fraction("ace.coverage-warning"),
                 bands,
                 settings.describe("ace", "select"));
+    }
+
+    Adviser adviser(boolean sharesGpus) {
+        return new Adviser(rightsizing, threshold, nearZeroThreshold, sharesGpus);
     }
 
     AceResult.@Nullable Band band(@Nullable Double score) {

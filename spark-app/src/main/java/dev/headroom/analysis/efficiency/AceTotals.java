@@ -2,6 +2,8 @@ package dev.headroom.analysis.efficiency;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.advice.Adviser;
+import dev.headroom.analysis.advice.JobUse;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Sums;
 import dev.headroom.core.TopList;
@@ -42,7 +44,7 @@ final class AceTotals implements Summary<ScoredJob, AceTotals> {
         MEMORY_KNOWN,
         MEMORY_SHARE,
         ADVISED,
-        FLAGGED_AND_ADVISED,
+        FLAGGED_AND_OVERSIZED,
         SAVING_HOURS,
         FIRM_HOURS,
         IDLE_HOURS,
@@ -92,6 +94,9 @@ final class AceTotals implements Summary<ScoredJob, AceTotals> {
             addOutcome(job);
             if (use != null) {
                 addUse(use, score);
+                countIf(
+                        Figure.FLAGGED_AND_OVERSIZED,
+                        score.flagged() && scored.verdict().oversized());
             }
         }
     }
@@ -100,7 +105,9 @@ final class AceTotals implements Summary<ScoredJob, AceTotals> {
         Basis basis = requireNonNullElse(job.basis(), Basis.ASSUMED);
         JobUse use = scorer.use(job, basis);
         if (use != null) {
-            otherBases.computeIfAbsent(basis, any -> new GroupTotals()).add(scorer.score(job, use));
+            otherBases
+                    .computeIfAbsent(basis, any -> new GroupTotals())
+                    .add(scorer.scored(job, use).score());
         }
     }
 
@@ -144,9 +151,9 @@ final class AceTotals implements Summary<ScoredJob, AceTotals> {
         countIf(Figure.MEMORY_KNOWN, use.memoryShare() != null);
         add(Figure.MEMORY_SHARE, use.memoryShare());
         countIf(Figure.ADVISED, score.advisedGpus() != null);
-        countIf(Figure.FLAGGED_AND_ADVISED, score.flagged() && score.advisedGpus() != null);
+
         largestSavings.add(score.advisedGpus() == null ? null : score);
-        add(Figure.SAVING_HOURS, score.savingGpuHours());
+        add(Figure.SAVING_HOURS, Adviser.resizeSaving(score));
         add(Figure.FIRM_HOURS, score.firmSavingGpuHours());
         add(Figure.IDLE_HOURS, score.nearZero() ? score.gpuHoursWasted() : null);
         longestIdleSeconds = Numbers.max(longestIdleSeconds, use.longestIdleSeconds());

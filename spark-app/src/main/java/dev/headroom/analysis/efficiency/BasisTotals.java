@@ -1,5 +1,6 @@
 package dev.headroom.analysis.efficiency;
 
+import dev.headroom.analysis.advice.JobUse;
 import dev.headroom.core.ExactSum;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Message;

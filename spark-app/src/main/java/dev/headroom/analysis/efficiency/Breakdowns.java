@@ -27,7 +27,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,7 +42,7 @@ final class Breakdowns {
             .reversed()
             .thenComparing(GroupFigures::name);
     private static final Comparator<GroupFigures> MOST_WASTE_FIRST =
-            Comparator.comparingDouble(GroupFigures::gpuHoursWasted).reversed().thenComparing(GroupFigures::name);
+            Comparator.comparingDouble(GroupFigures::savingGpuHours).reversed().thenComparing(GroupFigures::name);
 
     private enum Dimension {
         USER,
@@ -193,7 +192,7 @@ final class Breakdowns {
         }
         Map<YearMonth, JobScore> parts = new HashMap<>();
         for (YearMonth month = first; !month.isAfter(last); month = month.plusMonths(1)) {
-            JobScore part = new Scorer(scorer.rules(), selection.within(month), scorer.basis(), Set.of()).score(job);
+            JobScore part = scorer.selecting(selection.within(month)).score(job);
             if (part.counted() || part.gpuHoursAllocated() > 0) {
                 parts.put(month, part);
             }
@@ -248,7 +247,7 @@ final class Breakdowns {
                         dimension -> lines.stream()
                                 .filter(line -> line.dimension() == dimension)
                                 .map(Line::wellSampled)
-                                .filter(group -> Numbers.below(0, group.gpuHoursWasted()))
+                                .filter(group -> Numbers.below(0, group.savingGpuHours()))
                                 .sorted(MOST_WASTE_FIRST)
                                 .limit(top)
                                 .toList()));

@@ -16,6 +16,7 @@ final class GroupTotals implements Serializable {
     private final UtilizationSum use = new UtilizationSum();
     private final ExactSum allocated = new ExactSum();
     private final ExactSum measured = new ExactSum();
+    private final ExactSum saving = new ExactSum();
     private long submitted;
     private long flagged;
 
@@ -26,6 +27,9 @@ final class GroupTotals implements Serializable {
                 job.counted() ? job.utilization() : null,
                 job.gpuHoursRequested(),
                 requireNonNullElse(job.gpuHoursUsed(), 0.0));
+        if (job.savingGpuHours() != null) {
+            saving.add(job.savingGpuHours());
+        }
         submitted += job.counted() ? 1 : 0;
         flagged += job.flagged() ? 1 : 0;
     }
@@ -34,6 +38,7 @@ final class GroupTotals implements Serializable {
         use.merge(other.use);
         allocated.add(other.allocated);
         measured.add(other.measured);
+        saving.add(other.saving);
         submitted += other.submitted;
         flagged += other.flagged;
         return this;
@@ -52,6 +57,7 @@ final class GroupTotals implements Serializable {
                 allocated.value(),
                 sum.gpuHoursRequested(),
                 sum.gpuHoursUsed(),
-                sum.gpuHoursRequested() - sum.gpuHoursUsed());
+                sum.gpuHoursRequested() - sum.gpuHoursUsed(),
+                saving.value());
     }
 }

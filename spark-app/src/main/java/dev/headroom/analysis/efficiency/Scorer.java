@@ -1,8 +1,10 @@
 package dev.headroom.analysis.efficiency;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.analysis.advice.Adviser;
+import dev.headroom.analysis.advice.JobUse;
+import dev.headroom.analysis.advice.Verdict;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;
 import dev.headroom.model.Job;
@@ -19,18 +21,31 @@ import org.jspecify.annotations.Nullable;
  * Scores one job.
  *
  * @param basis the headline's; null when nothing is measured or assumed
- * @param namesThatRunWell job names whose flagged runs are the exception
+ * @param runningWell the {@linkplain #workloadKey workloads} whose flagged runs are the exception
  */
 public record Scorer(
-        AceSettings rules, JobSelection selection, @Nullable Basis basis, Set<String> namesThatRunWell)
+        AceSettings rules, JobSelection selection, @Nullable Basis basis, Set<String> runningWell, Adviser adviser)
         implements Serializable {
-    static final int FORMAT_VERSION = 1;
-    private static final Comparator<JobScore> MOST_SAVING_FIRST = Comparator.<JobScore>comparingDouble(
-                    job -> requireNonNull(job.savingGpuHours()))
+    public static final int FORMAT_VERSION = 1;
+    private static final Comparator<JobScore> MOST_SAVING_FIRST = Comparator.comparingDouble(Adviser::resizeSaving)
             .reversed()
             .thenComparing(JobScore::cluster)
             .thenComparing(JobScore::jobId)
             .thenComparing(JobScore::toString);
+
+    /** For a cluster on which no job can ask for part of a GPU. */
+    public Scorer(AceSettings rules, JobSelection selection, @Nullable Basis basis, Set<String> runningWell) {
+        this(rules, selection, basis, runningWell, rules.adviser(false));
+    }
+
+    Scorer selecting(JobSelection other) {
+        return new Scorer(rules, other, basis, runningWell, adviser);
+    }
+
+    /** Tells one user's workload from another's of the same name. */
+    static String workloadKey(Job job, String workload) {
+        return requireNonNullElse(job.user(), "") + '\u001f' + workload;
+    }
 
     /** Orders the jobs that are advised to ask for fewer GPUs. */
     public static int mostSavingFirst(JobScore first, JobScore second) {
@@ -57,23 +72,28 @@ public record Scorer(
     }
 
     public JobScore score(Job job) {
-        return score(job, use(job, basis));
+        return scored(job).score();
     }
 
-    JobScore score(Job job, @Nullable JobUse use) {
+    public ScoredJob scored(Job job) {
+        return scored(job, use(job, basis));
+    }
+
+    ScoredJob scored(Job job, @Nullable JobUse use) {
         boolean counted = selection.counts(job);
+        String workload = job.workload();
         // An assumed figure is no evidence against any one job.
         boolean judged = counted && use != null && use.basis() != Basis.ASSUMED;
         boolean flagged = judged && use != null && Numbers.below(use.utilization(), rules.threshold());
-        Rightsizing.Verdict verdict = judged && use != null
-                ? rules.rightsizing()
-                        .advise(use, flagged, job.jobName() != null && namesThatRunWell.contains(job.jobName()))
-                        .orElse(null)
-                : null;
-        Integer advised = verdict == null ? null : verdict.gpus();
+        Verdict verdict = judged && use != null
+                ? adviser.advise(
+                        use,
+                        job.runSeconds(),
+                        flagged && workload != null && runningWell.contains(workloadKey(job, workload)))
+                : Verdict.NONE;
         double gpus = use == null ? job.gpus() : use.gpus();
         double requested = use == null ? 0 : use.hoursRequested();
-        return new JobScore(
+        JobScore score = new JobScore(
                 FORMAT_VERSION,
                 job.cluster(),
                 job.jobId(),
@@ -110,11 +130,15 @@ public record Scorer(
                 use == null ? null : use.idleGpus(),
                 use == null ? null : use.longestIdleSeconds(),
                 use == null ? null : use.sampleCoverage(),
-                verdict == null ? null : verdict.advice(),
-                advised,
-                advised == null ? null : requested * (1 - advised / gpus),
-                verdict == null || advised == null ? null : requested * verdict.firmGpus() / gpus,
+                verdict.advice(),
+                verdict.advisedGpus(),
+                use == null ? null : verdict.saving(job, use.basis(), selection, false),
+                use == null ? null : verdict.saving(job, use.basis(), selection, true),
                 use == null ? null : use.inferredIdleGpus(),
-                use == null ? null : use.videoGpus());
+                use == null ? null : use.videoGpus(),
+                workload,
+                verdict.pattern(),
+                verdict.remedy());
+        return new ScoredJob(job, use, verdict, score);
     }
 }

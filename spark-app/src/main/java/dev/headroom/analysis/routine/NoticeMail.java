@@ -33,6 +33,9 @@ final class NoticeMail {
 
     private static final int LONGEST_NAME = 64;
 
+    /** The longest line that a mail may have, in bytes. */
+    private static final int LONGEST_LINE = 998;
+
     private NoticeMail() {}
 
     /** Any but a plain lower-case name gets a hash, so that no two users share a file on any file system. */
@@ -66,9 +69,17 @@ final class NoticeMail {
                 .setField(new RawField("Auto-Submitted", "auto-generated"))
                 .setField(new RawField(SUBJECTS, String.join(" ", subjects)))
                 .setBody((parts[1].strip() + "\n").replace("\n", "\r\n"), UTF_8)
-                .setContentTransferEncoding("quoted-printable")
+                .setContentTransferEncoding(encoding(parts[1]))
                 .build();
         new DefaultMessageWriter().writeMessage(message, out);
+    }
+
+    /** The body stays as it is wherever the format allows, so that the file reads as plain text. */
+    private static String encoding(String body) {
+        if (body.lines().anyMatch(line -> line.getBytes(UTF_8).length > LONGEST_LINE)) {
+            return "quoted-printable";
+        }
+        return body.chars().allMatch(character -> character < 128) ? "7bit" : "8bit";
     }
 
     static Set<String> subjects(InputStream mail) throws IOException {

@@ -15,7 +15,9 @@ public record NoticeSettings(
         Duration quietFor,
         boolean onlyIdle,
         double leastGpuHours,
-        int jobsListed) {
+        int jobsListed,
+        Duration period,
+        @Nullable String jobLink) {
     private static final String DOMAIN = "[A-Za-z0-9]([A-Za-z0-9.-]{0,250}[A-Za-z0-9])?";
     private static final Pattern ADDRESS = Pattern.compile("\\w[\\w+-]{0,63}(\\.[\\w+-]{1,64}){0,8}@" + DOMAIN);
 
@@ -23,6 +25,10 @@ public record NoticeSettings(
         String domain = settings.text("notices.domain");
         if (!domain.matches(DOMAIN)) {
             throw settings.invalid("notices.domain", "a mail domain, such as example.org");
+        }
+        String link = settings.optionalText("notices.job-link").orElse(null);
+        if (link != null && !link.contains("{job}")) {
+            throw settings.invalid("notices.job-link", "an address with {job} in it");
         }
         return new NoticeSettings(
                 address(settings.text("notices.from"), domain)
@@ -34,7 +40,9 @@ public record NoticeSettings(
                 settings.duration("notices.quiet-for", Duration.ZERO),
                 settings.flag("notices.only-idle"),
                 settings.nonNegative("notices.min-gpu-hours"),
-                settings.integer("notices.jobs", 1, 1000));
+                settings.integer("notices.jobs", 1, 1000),
+                settings.duration("notices.period", Duration.ZERO),
+                link);
     }
 
     /** Empty for a name that is no plain address: mending it could reach someone else. */

@@ -1,5 +1,10 @@
 package dev.headroom.analysis.routine;
 
+import java.util.Optional;
+import dev.headroom.fleet.SiteFile;
+import dev.headroom.store.CoveredPeriod;
+import dev.headroom.fleet.Site;
+import java.time.temporal.ChronoUnit;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.analysis.efficiency.Ace;
@@ -41,11 +46,17 @@ public final class NoticeWriter {
     private final Outbox outbox;
     private final Outputs outputs;
     private final Instant now;
+    private final List<String> input;
     private final List<Warning> warnings = new ArrayList<>();
 
-    /** The history goes through {@code outputs}, which are committed with it. */
+    /**
+     * The history goes through {@code outputs}, which are committed with it.
+     *
+     * @param input the options that name the data, for the command that writes a job's page
+     */
     public NoticeWriter(
-            Storage storage, Outputs outputs, TraceTables tables, Settings settings, Path folder, Instant now) {
+            Storage storage, Outputs outputs, TraceTables tables, Settings settings, Path folder, Instant now, List<String> input) {
+        this.input = input;
         this.tables = tables;
         this.settings = settings;
         this.now = now;
@@ -70,7 +81,11 @@ public final class NoticeWriter {
 
     private NoticeBatch write(@Nullable IdleJobs idle, String usageTopic, Duration quietFor) {
         List<IdleJob> idleJobs = idle == null ? List.of() : idle.jobs();
-        Map<String, UserFinding> usageByUser = rules.onlyIdle() ? Map.of() : usage();
+        JobSelection asked = JobSelection.of(settings, tables.provenance());
+        Optional<JobSelection> latest = rules.onlyIdle() ? Optional.empty() : latestPeriod(asked);
+        Map<String, UserFinding> usageByUser = rules.onlyIdle()
+                ? Map.of()
+                : usage(settings.withIfGiven("select.from", latest.map(JobSelection::from).map(Instant::toString).orElse(null)));
         Map<String, List<IdleJob>> idleByUser = idleJobs.stream()
                 .filter(job -> job.user() != null)
                 .collect(Collectors.groupingBy(job -> requireNonNull(job.user())));
@@ -83,7 +98,10 @@ public final class NoticeWriter {
                 tables.provenance().synthetic(),
                 idle == null ? null : idle.dataEnd(),
                 AceSettings.of(settings),
-                JobSelection.of(settings, tables.provenance()));
+                latest.orElse(asked),
+                latest.isPresent() ? rules.period() : null,
+                rules.jobLink(),
+                input);
         Map<String, Set<String>> recent = outbox.history().within(quietFor, now);
         List<Told> told = new ArrayList<>();
         List<String> files = new ArrayList<>();
@@ -93,7 +111,7 @@ public final class NoticeWriter {
             Map<String, String> subjectByTopic = new TreeMap<>();
             running.forEach(job -> subjectByTopic.put(topic(job), NoticeHistory.digest(user, topic(job))));
             if (usage != null) {
-                subjectByTopic.put(usageTopic, subject(usage, occasion.selection()));
+                subjectByTopic.put(usageTopic, subject(usage, asked));
             }
             subjectByTopic.keySet().removeAll(recent.getOrDefault(user, Set.of()));
             subjectByTopic.values().removeAll(outbox.toldByOthers(new HashSet<>(subjectByTopic.values())));
@@ -132,8 +150,20 @@ public final class NoticeWriter {
         return file;
     }
 
-    private Map<String, UserFinding> usage() {
-        Ace ace = new Ace(tables.jobs(), tables.provenance(), settings);
+    /** Returns the last {@code notices.period} of the data, unless the user chose a window or the jobs have no dates. */
+    private Optional<JobSelection> latestPeriod(JobSelection asked) {
+        if (asked.windowed() || rules.period().isZero()) {
+            return Optional.empty();
+        }
+        return CoveredPeriod.find(tables.jobs(), asked, tables.provenance())
+                .span()
+                .map(span -> Instant.ofEpochMilli(span.to()))
+                .map(end -> asked.between(end.minus(rules.period()).truncatedTo(ChronoUnit.MINUTES), end));
+    }
+
+    private Map<String, UserFinding> usage(Settings windowed) {
+        Site site = SiteFile.of(tables.jobs().scope().storage(), windowed);
+        Ace ace = new Ace(tables.jobs(), tables.provenance(), windowed, site);
         if (ace.scorer().basis() == null || ace.scorer().basis() == Basis.ASSUMED) {
             warnings.add(RoutineWarning.NOTICE_NO_EVIDENCE.of());
         }

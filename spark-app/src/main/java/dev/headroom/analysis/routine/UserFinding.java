@@ -1,74 +1,168 @@
 package dev.headroom.analysis.routine;
 
+import dev.headroom.core.Sums;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.core.TopList;
+import dev.headroom.analysis.efficiency.Ace;
+import dev.headroom.analysis.efficiency.ScoredJob;
+import dev.headroom.result.UsePattern;
+import java.util.Comparator;
+import java.util.List;
+import dev.headroom.distributed.Records;
+import dev.headroom.core.Numbers;
+import java.util.Map;
+import java.io.Serializable;
+import java.util.Collections;
+import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.Pass;
+import java.util.TreeMap;
+import java.time.Instant;
+import dev.headroom.analysis.advice.Rightsizing;
+import dev.headroom.distributed.Summary;
+import dev.headroom.result.JobScore;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.analysis.efficiency.Ace;
-import dev.headroom.analysis.efficiency.AceSettings;
-import dev.headroom.analysis.efficiency.Scorer;
-import dev.headroom.analysis.efficiency.UsePattern;
-import dev.headroom.core.Numbers;
-import dev.headroom.result.JobScore;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-
 /**
- * A user's jobs that fell below the threshold.
+ * A user's jobs that fell below the threshold, in the workloads that have not been mended since.
  *
  * @param worst those with the most unused hours, most first
- * @param subject the largest job of the name and pattern that left the most hours unused
+ * @param subject the largest job of the workload and pattern that left the most hours unused
+ * @param subjectHours what that workload left unused in that pattern
  */
 record UserFinding(
-        String user, long jobs, double gpuHours, double unusedGpuHours, List<JobScore> worst, JobScore subject) {
+        String user,
+        long jobs,
+        double gpuHours,
+        double unusedGpuHours,
+        List<JobScore> worst,
+        JobScore subject,
+        double subjectHours) {
+    /** A workload is mended when this many of its latest runs are good. One good run may be chance. */
+    private static final int GOOD_RUNS = 2;
+
     private static final Comparator<JobScore> MOST_UNUSED_FIRST = Comparator.comparingDouble(UserFinding::unused)
             .reversed()
             .thenComparing(JobScore::cluster)
             .thenComparing(JobScore::jobId);
 
-    /** Of the users with enough to gain. */
+    private static final Comparator<JobScore> LATEST_FIRST = Comparator.comparing(
+                    JobScore::endTime, Comparator.nullsLast(Comparator.<Instant>reverseOrder()))
+            .thenComparing(job -> !isLow(job))
+            .thenComparing(MOST_UNUSED_FIRST);
+
+    /** Returns those of the users with enough to gain. */
     static List<UserFinding> of(Ace ace, IdleSettings exemptions, NoticeSettings rules) {
-        Scorer scorer = ace.scorer();
         int listed = rules.jobsListed();
         double least = rules.leastGpuHours();
-        return ace.jobs()
-                .filter(job -> job.user() != null && !exemptions.exempts(job))
-                .map(JobScore.class, scorer::score)
-                .filter(job ->
-                        job.flagged() && UsePattern.of(job, scorer.rules()).isPresent())
-                .group(
-                        job -> requireNonNull(job.user()),
-                        UserFinding.class,
-                        jobs -> List.of(of(jobs, listed, scorer.rules())))
+        Rightsizing evidence = ace.scorer().rules().rightsizing();
+        Records<JobScore> judged = ace.scored()
+                .filter(one -> one.job().user() != null && !exemptions.exempts(one.job()))
+                .map(JobScore.class, ScoredJob::score)
+                .filter(job -> job.counted() && job.utilization() != null && !evidence.tooFewSamples(job.sampleCoverage()));
+        Pass pass = new Pass(judged.scope());
+        KeyedSummaries<String, Runs> byWorkload = pass.summarizeBy(
+                judged,
+                String.class,
+                job -> ShuffleKeys.of(requireNonNull(job.user()), requireNonNullElse(job.workload(), "")),
+                () -> new Runs(listed));
+        pass.run("workloads with low use");
+        return byWorkload
+                .flatMap(UserFinding.class, (key, runs) -> runs.findings())
+                .group(UserFinding::user, UserFinding.class, parts -> List.of(sum(parts, listed)))
                 .filter(found -> !Numbers.below(found.unusedGpuHours(), least))
                 .collect();
     }
 
-    private static UserFinding of(List<JobScore> jobs, int listed, AceSettings rules) {
-        List<JobScore> inOrder = jobs.stream().sorted(MOST_UNUSED_FIRST).toList();
-        Map<List<Object>, List<JobScore>> alike = inOrder.stream()
-                .collect(Collectors.groupingBy(
-                        job -> List.of(requireNonNullElse(job.jobName(), ""), UsePattern.of(job, rules)),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
+    private static UserFinding sum(List<UserFinding> parts, int listed) {
+        UserFinding largest = Collections.max(parts, Comparator.comparingDouble(UserFinding::subjectHours));
         return new UserFinding(
-                requireNonNull(jobs.get(0).user()),
-                jobs.size(),
-                inOrder.stream().mapToDouble(JobScore::gpuHoursRequested).sum(),
-                unusedBy(inOrder),
-                inOrder.stream().limit(listed).toList(),
-                Collections.max(alike.values(), Comparator.comparingDouble(UserFinding::unusedBy))
-                        .get(0));
+                largest.user,
+                parts.stream().mapToLong(UserFinding::jobs).sum(),
+                parts.stream().mapToDouble(UserFinding::gpuHours).sum(),
+                parts.stream().mapToDouble(UserFinding::unusedGpuHours).sum(),
+                parts.stream().flatMap(part -> part.worst.stream()).sorted(MOST_UNUSED_FIRST).limit(listed).toList(),
+                largest.subject,
+                largest.subjectHours);
+    }
+
+    private static boolean isLow(JobScore job) {
+        return job.flagged() && job.pattern() != null;
     }
 
     private static double unused(JobScore job) {
         return requireNonNull(job.gpuHoursWasted());
     }
 
-    private static double unusedBy(List<JobScore> jobs) {
-        return jobs.stream().mapToDouble(UserFinding::unused).sum();
+    /** One user's runs of one workload. */
+    private static final class Runs implements Summary<JobScore, Runs> {
+        private static final long serialVersionUID = 1L;
+
+        private enum Figure {
+            JOBS,
+            HELD,
+            UNUSED
+        }
+
+        private record Low(Sums<Figure> sums, TopList<JobScore> worst) implements Serializable {
+            Low merge(Low other) {
+                sums.merge(other.sums);
+                worst.merge(other.worst);
+                return this;
+            }
+        }
+
+        private final TopList<JobScore> latest =
+                new TopList<>(GOOD_RUNS, (first, second) -> LATEST_FIRST.compare(first, second));
+        private final Map<UsePattern, Low> byPattern = new TreeMap<>();
+        private final int listed;
+
+        Runs(int listed) {
+            this.listed = listed;
+        }
+
+        @Override
+        public void add(JobScore job) {
+            latest.add(job);
+            if (isLow(job)) {
+                Low low = byPattern.computeIfAbsent(requireNonNull(job.pattern()), any -> noJobs(listed));
+                low.sums.add(Figure.JOBS, 1);
+                low.sums.add(Figure.HELD, job.gpuHoursRequested());
+                low.sums.add(Figure.UNUSED, unused(job));
+                low.worst.add(job);
+            }
+        }
+
+        private static Low noJobs(int listed) {
+            return new Low(
+                    new Sums<>(Figure.class),
+                    new TopList<>(listed, (first, second) -> MOST_UNUSED_FIRST.compare(first, second)));
+        }
+
+        @Override
+        public void merge(Runs other) {
+            latest.merge(other.latest);
+            other.byPattern.forEach((pattern, low) -> byPattern.merge(pattern, low, Low::merge));
+        }
+
+        /** Returns a finding for each pattern. Jobs without a name are no one workload, so they are never mended. */
+        List<UserFinding> findings() {
+            if (latest.toList().stream().allMatch(job -> job.workload() != null && !isLow(job))) {
+                return List.of();
+            }
+            return byPattern.values().stream()
+                    .map(low -> {
+                        List<JobScore> worst = low.worst.toList();
+                        return new UserFinding(
+                                requireNonNull(worst.get(0).user()),
+                                low.sums.count(Figure.JOBS),
+                                low.sums.of(Figure.HELD),
+                                low.sums.of(Figure.UNUSED),
+                                worst,
+                                worst.get(0),
+                                low.sums.of(Figure.UNUSED));
+                    })
+                    .toList();
+        }
     }
 }

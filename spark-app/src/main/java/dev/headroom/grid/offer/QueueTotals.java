@@ -57,7 +57,7 @@ final class QueueTotals implements Summary<QueuedRun, QueueTotals> {
         sums.add(Figure.SPANNING_HOURS, run.spansNodes() ? hours : 0);
         sums.add(Figure.LIMITED, run.limitMillis() == null ? 0 : 1);
         sums.add(Figure.OUTRAN_LIMIT, run.limitMillis() != null && run.limitMillis() < run.workMillis() ? 1 : 0);
-        sums.add(Figure.IDLENESS_KNOWN, run.slack().idleMillis() == null ? 0 : 1);
+        sums.add(Figure.IDLENESS_KNOWN, run.slack().idle() == null ? 0 : 1);
         sums.add(Figure.HOURS, hours);
         sums.add(Figure.IDLE_KILOWATT_HOURS, run.power().idle() * run.workMillis() / 3.6e6);
         sums.add(Figure.PAUSABLE_HOURS, run.pausable() ? hours : 0);

@@ -1,5 +1,6 @@
 package dev.headroom.grid.offer;
 
+import dev.headroom.analysis.advice.Verdict;
 import dev.headroom.analysis.efficiency.Scorer;
 import dev.headroom.grid.workload.ClusterWorkload;
 import dev.headroom.grid.workload.Pausable;
@@ -36,7 +37,7 @@ record RunReader(
         if (!workload.is(job.cluster(), job.gpuJob())) {
             return List.of();
         }
-        JobScore score = scorer == null ? null : scorer.score(job);
+        Verdict verdict = scorer == null ? Verdict.NONE : scorer.scored(job).verdict();
         Double limit = job.limitSeconds();
         List<QueuedRun> runs = new ArrayList<>();
         for (int index = 0; index < job.runs().size(); index++) {
@@ -58,7 +59,7 @@ record RunReader(
                         pausable.admits(job),
                         run.nodes() != null ? run.nodes() > 1 : size > nodeGpus,
                         power(pools.gpuModel(job), run, size),
-                        RunSlack.of(score, run, timing.runMillis(), size)));
+                        RunSlack.of(verdict, run, size)));
             }
         }
         return runs;

@@ -1,5 +1,6 @@
 package dev.headroom.grid.offer;
 
+import dev.headroom.result.Bill;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
@@ -28,6 +29,7 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> po
     /**
      * @param ran the runs in and before the window
      * @param freed what the changed jobs no longer hold
+     * @param killed the runs that an idle timeout would have ended before their work, {@code workKilled}, was done
      * @param active from the first submission to the last end
      * @param timeline in the unit of the commitment
      */
@@ -35,7 +37,7 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> po
             Simulation.Outcome figures,
             long ran,
             long changed,
-            PricedHours freed,
+            PricedHours freed, long killed, double workKilled,
             Span active,
             Simulation.@Nullable Waits recorded,
             List<Simulation.Load> timeline) {}
@@ -80,6 +82,8 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> po
         private double heldMillis;
         private long ran;
         private long changed;
+        private long killed;
+        private double workKilled;
         private long setAside;
         private long firstSubmit = period.from();
         private long lastEnd = period.from();
@@ -96,6 +100,13 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> po
             changed += job.size() != run.size() || job.workMillis() != run.workMillis() ? 1 : 0;
             freed = freed.plus(
                     (run.size() * run.workMillis() - job.size() * job.workMillis()) / 3.6e6, run.perGpuHour());
+            Double lost = scenario.endIdleMinutes() == null
+                    ? null
+                    : run.slack().workKilledBy(Math.round(60_000 * scenario.endIdleMinutes()));
+            if (lost != null) {
+                killed++;
+                workKilled += lost;
+            }
             long work = Math.min(run.workMillis(), job.workMillis());
             // Jobs stay in their recorded size class, so that each class compares like with like.
             waits.add(JobClasses.SIZES.of(run.size()), start - run.submitMillis(), end - run.submitMillis(), work);
@@ -144,8 +155,7 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> po
                             bill.money(),
                             bill.kilograms()),
                     ran,
-                    changed,
-                    freed,
+                    changed, freed, killed, Numbers.tidy(workKilled),
                     new Span(firstSubmit, lastEnd),
                     recorded.finish().stream().findFirst().orElse(null),
                     LongStream.iterate(period.from(), start -> baseline && start < period.to(), start -> start + width)

@@ -1,5 +1,6 @@
 package dev.headroom.grid.offer;
 
+import dev.headroom.analysis.advice.IdleStretches;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.grid.replay.ReplayJob;
@@ -65,13 +66,17 @@ record SimulatedJob(
 
     /** The same work on fewer devices, which take their idle draw with them. */
     SimulatedJob resized(double smaller) {
-        return changed(smaller, workMillis, limitMillis, power.aboveIdle(), power.idle() * smaller / size);
+        return changed(smaller, workMillis, limitMillis, smaller == 0 ? 0 : power.aboveIdle(), power.idle() * smaller / size);
     }
 
-    /** Its longest idle stretch is taken to come last. The work before it keeps its energy. */
+    /**
+     * Cuts short the idle stretch at its end. The work before it keeps its energy. A job that the timeout would end
+     * before its work is done must run again, so it frees nothing.
+     */
     SimulatedJob endedWhenIdleFor(long millis) {
-        long idle = requireNonNullElse(run().slack().idleMillis(), 0L);
-        if (idle <= millis) {
+        IdleStretches stretches = run().slack().idle();
+        long idle = stretches == null ? 0 : Math.min(workMillis, Math.round(1000 * stretches.lastSeconds()));
+        if (idle <= millis || run().slack().workKilledBy(millis) != null) {
             return this;
         }
         long shorter = workMillis - idle + millis;
@@ -91,7 +96,7 @@ record SimulatedJob(
     }
 
     private SimulatedJob changed(double newSize, long work, long limit, double aboveIdle, double idle) {
-        double least = Math.min(aboveIdle, power.leastAboveIdle() * newSize / size);
+        double least = newSize == 0 ? 0 : Math.min(aboveIdle, power.leastAboveIdle() * newSize / size);
         QueuedRun.Power newPower = new QueuedRun.Power(aboveIdle, idle, least, power.curve(), power.origin());
         return new SimulatedJob(placed, newSize, pausable, work, limit, newPower, curve);
     }

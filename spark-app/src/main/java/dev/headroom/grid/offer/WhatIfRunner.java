@@ -161,6 +161,8 @@ final class WhatIfRunner {
                 /* costPerWaitHourSaved= */ purchase == null || saved == null || saved <= 0 ? null : purchase / saved,
                 /* hoursFreed= */ frees ? outcome.freed().hours() : null,
                 /* hoursFreedValue= */ frees ? outcome.freed().cost() : null,
+                /* killedJobs= */ scenario.endIdleMinutes() == null ? null : outcome.killed(),
+                /* workKilledGpuHours= */ scenario.endIdleMinutes() == null ? null : outcome.workKilled(),
                 /* unfitPools= */ fits.stream()
                         .filter(fit -> Boolean.FALSE.equals(fit.fits())
                                 && (!onePool || fit.name().equals(scenario.pool())))

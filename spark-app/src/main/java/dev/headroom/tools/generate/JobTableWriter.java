@@ -22,7 +22,7 @@ final class JobTableWriter {
                 SyntheticJob job = run.job();
                 file.cells(job.number(), job.name(), job.userName(), job.account(), job.outcome());
                 file.cells(Instant.ofEpochSecond(plan.origin() + job.submit()));
-                truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job.name());
+                truth.add(job.outcome(), addRun(file, run, plan.origin()), 0, job);
             });
         }
         return new TrueAnswers(truth, null, cluster.slots(), plan.jobs(), Map.of());

@@ -65,7 +65,7 @@ final class SacctWriter {
                     new Truth.Attempt(job.size(), job.runSeconds().get(attempt), mean, new Truth.Reading(peak, null)));
         }
         if (job.size() > 0) {
-            truth.add(job.outcome(), attempts, job.limitMinutes(), job.name());
+            truth.add(job.outcome(), attempts, job.limitMinutes(), job);
         }
     }
 

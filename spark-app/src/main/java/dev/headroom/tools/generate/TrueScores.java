@@ -1,5 +1,6 @@
 package dev.headroom.tools.generate;
 
+import dev.headroom.model.NameStem;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +22,7 @@ final class TrueScores {
 
     private final Function<Truth.Attempt, Truth.@Nullable Reading> basis;
     private final Map<String, Group> groups = new HashMap<>();
+    private final Map<String, Group> workloads = new HashMap<>();
     private long jobs;
     private long flagged;
     private long nearZero;
@@ -34,7 +36,7 @@ final class TrueScores {
     private double requestedGpus;
     private double usedGpus;
 
-    /** The runs of one job name. */
+    /** The runs of one job name, or of one user's workload. */
     private static final class Group {
         private final DoubleStream.Builder utilizations = DoubleStream.builder();
         private long oversized;
@@ -52,7 +54,7 @@ final class TrueScores {
         return requestedHours;
     }
 
-    void add(List<Truth.Attempt> attempts, long seconds, @Nullable String name) {
+    void add(List<Truth.Attempt> attempts, long seconds, @Nullable SyntheticJob named) {
         double requested = 0;
         double used = 0;
         double sampled = 0;
@@ -92,10 +94,14 @@ final class TrueScores {
         memorySum += Math.max(0, memory);
         int oversized =
                 isOversized(gpus, utilization, memory) && !under(sampled / requested, LEAST_SAMPLED_SHARE) ? 1 : 0;
-        if (name == null) {
+        if (named == null) {
             unnamedOversized += oversized;
         } else {
-            Group group = groups.computeIfAbsent(name, unused -> new Group());
+            groups.computeIfAbsent(named.name(), unused -> new Group())
+                    .utilizations
+                    .add(utilization);
+            Group group =
+                    workloads.computeIfAbsent(named.user() + " " + NameStem.of(named.name()), unused -> new Group());
             group.utilizations.add(utilization);
             group.oversized += oversized;
         }
@@ -141,14 +147,20 @@ final class TrueScores {
         long advised = unnamedOversized;
         for (Group group : groups.values()) {
             double[] runs = group.utilizations.build().toArray();
-            boolean usuallyWell = runs.length > 1 && !under(ninetiethPercentile(runs), THRESHOLD);
+
             repeated += runs.length > 1 ? 1 : 0;
-            chronic += runs.length > 1 && !usuallyWell ? 1 : 0;
-            advised += usuallyWell ? 0 : group.oversized;
+            chronic += runs.length > 1 && !usuallyWell(runs) ? 1 : 0;
+        }
+        for (Group workload : workloads.values()) {
+            advised += usuallyWell(workload.utilizations.build().toArray()) ? 0 : workload.oversized;
         }
         fields.put("job_groups_total", groups.isEmpty() ? null : repeated);
         fields.put("chronic_underutil_groups", groups.isEmpty() ? null : chronic);
         fields.put("jobs_flagged_for_rightsizing", advised);
+    }
+
+    private static boolean usuallyWell(double[] runs) {
+        return runs.length > 1 && !under(ninetiethPercentile(runs), THRESHOLD);
     }
 
     private static double ninetiethPercentile(double[] values) {

@@ -77,7 +77,7 @@ final class Truth {
     }
 
     /** A GPU job; a limit of 0 means none. */
-    void add(SyntheticOutcome outcome, List<Attempt> attempts, int limitMinutes, @Nullable String name) {
+    void add(SyntheticOutcome outcome, List<Attempt> attempts, int limitMinutes, @Nullable SyntheticJob named) {
         submitted++;
         outcomes.merge(outcome, 1L, Long::sum);
         long seconds = 0;
@@ -100,8 +100,8 @@ final class Truth {
             limitShareSum += share;
             padded += share < 0.5 ? 1 : 0;
         }
-        means.add(runs, seconds, name);
-        peaks.add(runs, seconds, name);
+        means.add(runs, seconds, named);
+        peaks.add(runs, seconds, named);
     }
 
     void dropSamples(long count) {

@@ -51,7 +51,7 @@ class AdviceTest extends SparkTest {
                 .containsExactly(actions.get("starved"));
 
         assertThat(result.ace().jobsFlaggedForRightsizing()).isEqualTo(4);
-        assertThat(result.ace().waste().tooManyGpus().jobs()).isEqualTo(5);
+        assertThat(result.ace().waste().tooManyGpus().jobs()).isEqualTo(4);
         assertThat(result.recoverable().firm().gpuHours()).isCloseTo(20 + 15 + 10, within(1e-9));
         assertThat(result.recoverable().upperBound().gpuHours()).isCloseTo(45 + 16 + 15, within(1e-9));
         assertThat(result.scores().grade().confidence()).isEqualTo(Scorecard.Confidence.LOW);
@@ -82,7 +82,9 @@ class AdviceTest extends SparkTest {
         assertThat(result.actions())
                 .extracting(action -> action.kind().label() + " " + action.subject())
                 .containsExactly("fewer_gpus wide", "time_limits padded");
-        assertThat(result.recoverable().upperBound().money()).isCloseTo(4 * 70 * 2, within(1e-9));
+        assertThat(result.recoverable().upperBound().money())
+                .as("the total also counts the jobs that have no action")
+                .isCloseTo(2 * (4 * 70 + 16 + 1.5 + 4.5 + 3 * 0.1), within(1e-6));
     }
 
     /** One job for each user, with its GPUs' readings at each minute. */

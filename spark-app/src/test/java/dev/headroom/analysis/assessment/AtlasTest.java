@@ -86,6 +86,7 @@ class AtlasTest extends SparkTest {
                                 job -> Optional.of(job.limitedTo(figureIn(action.advice(), "--time=(\\d+)") / 60.0))),
                         site);
             case QUOTA -> assess(JOBS, site + "quotas.biology-lab = " + figureIn(action.advice(), "gpu to (\\d+)"));
+            case STAGE_FIRST -> throw new AssertionError("a job table shows no idle stretch");
             case CARBON_ACCOUNTING -> assess(JOBS, site + "carbon.method = grid-average");
             case COOLING -> assess(JOBS, site + "cooling.pue = 1.40");
             case HARDWARE -> assess(JOBS, site + "hardware.gpus = [{ model = B200, count = 64, year = 2026 }]");

@@ -44,7 +44,7 @@ class AceTest extends ScoringTest {
         assertThat(result.jobsFlaggedForRightsizing()).isEqualTo(1);
         assertThat(result.topWasters().get("user"))
                 .extracting(GroupFigures::name)
-                .containsExactly("b", "a");
+                .containsExactly("b");
         assertThat(AceSummary.of(result)).contains("used 0.80 of 4: request 1 to save up to 1.5 GPU-hours");
         assertThat(result.warnings()).isEmpty();
     }
@@ -242,7 +242,7 @@ class AceTest extends ScoringTest {
                 job(8, 2, 60).jobName("bad"),
                 job(8, 1, 60).jobName("once"));
 
-        assertThat(ace.explain("job0").jobs().get(0).job().advice()).isEqualTo(Advice.WITHHELD_USUALLY_RUNS_WELL);
+        assertThat(ace.find("job0").get(0).score().advice()).isEqualTo(Advice.WITHHELD_USUALLY_RUNS_WELL);
         assertThat(ace.result())
                 .extracting(
                         AceResult::jobGroupsTotal,

@@ -20,14 +20,15 @@ class NameGroupsTest {
             NameGroups.Runs first = new NameGroups.Runs(threshold);
             NameGroups.Runs second = new NameGroups.Runs(threshold);
             for (double use : uses) {
-                (random.nextBoolean() ? first : second).add(new NameGroups.Use("name", use));
+                (random.nextBoolean() ? first : second).add(new NameGroups.Use("name", "workload", use));
             }
             first.merge(second);
             Arrays.sort(uses);
 
-            assertThat(first.group("name", percentile))
+            assertThat(first.group("name", false, percentile))
                     .isEqualTo(new NameGroups.Group(
                             "name",
+                            false,
                             uses.length > 1,
                             Numbers.below(Numbers.percentile(uses, percentile), threshold),
                             Numbers.below(uses[0], threshold)));

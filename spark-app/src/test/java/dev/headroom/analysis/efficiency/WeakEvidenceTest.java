@@ -53,7 +53,7 @@ class WeakEvidenceTest extends ScoringTest {
         assertThat(score)
                 .extracting(JobScore::utilization, JobScore::flagged, JobScore::nearZero, JobScore::advice)
                 .containsExactly(0.01, true, false, null);
-        assertThat(UsePattern.of(score, AceSettings.of(Settings.defaults()))).isEmpty();
+        assertThat(score.pattern()).isNull();
     }
 
     @Test
@@ -64,7 +64,7 @@ class WeakEvidenceTest extends ScoringTest {
                 job(8, 60).user("both").measurement(sampled(0.5, 0, 1, 0, 0)),
                 job(8, 600).user("both").measurement(sampled(0.1, 0, 0.001, 0, 0)));
         AceResult result = ace.result();
-        JobScore glimpsed = ace.explain("job0").jobs().get(0).job();
+        JobScore glimpsed = ace.find("job0").get(0).score();
 
         assertThat(result.gpuEfficiencyScore()).isCloseTo(0.2, within(1e-9));
         assertThat(result.topWasters().get("user"))
@@ -75,7 +75,7 @@ class WeakEvidenceTest extends ScoringTest {
                 .containsExactly("glimpsed 800.0", "both 88.0");
         assertThat(result.topRightsizing()).isEmpty();
         assertThat(glimpsed.advice()).isEqualTo(Advice.WITHHELD_FEW_SAMPLES);
-        assertThat(UsePattern.of(glimpsed, AceSettings.of(Settings.defaults()))).isEmpty();
+        assertThat(glimpsed.remedy()).isNull();
         assertThat(AceSummary.of(result).lines().findFirst().orElseThrow())
                 .contains("0.200", "of the expected samples");
     }

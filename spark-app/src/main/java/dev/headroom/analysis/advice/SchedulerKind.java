@@ -1,4 +1,4 @@
-package dev.headroom.analysis.assessment;
+package dev.headroom.analysis.advice;
 
 import dev.headroom.fleet.Site;
 import dev.headroom.result.InputPath;

@@ -1,4 +1,4 @@
-package dev.headroom.analysis.efficiency;
+package dev.headroom.analysis.advice;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param idleGpus the fewest in any attempt, so that advice holds for all of them
  * @param inferredIdleGpus how many of those were only inferred to be the job's
  * @param videoGpus the most GPUs of any attempt on which a video engine worked
+ * @param stagesFirst whether the attempt with the longest idle stretch was idle mostly before its first work
  */
-record JobUse(
+public record JobUse(
         Basis basis,
         @Nullable InputPath inputPath,
         double utilization,
@@ -37,9 +38,14 @@ record JobUse(
         @Nullable Double longestIdleSeconds,
         @Nullable Double sampleCoverage,
         @Nullable Integer inferredIdleGpus,
-        @Nullable Integer videoGpus) {
+        @Nullable Integer videoGpus,
+        boolean stagesFirst) {
 
-    static @Nullable JobUse measured(Job job, Basis basis, JobSelection selection) {
+    boolean video() {
+        return videoGpus != null && videoGpus > 0;
+    }
+
+    public static @Nullable JobUse measured(Job job, Basis basis, JobSelection selection) {
         Double utilization = Run.utilization(job.runs(), basis);
         if (utilization == null) {
             return null;
@@ -58,6 +64,7 @@ record JobUse(
         Double longestIdle = null;
         Integer inferred = null;
         Integer video = null;
+        boolean stagesFirst = false;
         Measurement busiest = requireNonNull(runs.get(0).measurement(basis));
         InputPath path = busiest.inputPath();
         for (Run run : runs) {
@@ -71,6 +78,10 @@ record JobUse(
             if (idleness != null) {
                 inferred = Math.max(requireNonNullElse(inferred, 0), idleness.inferredGpus());
                 video = Math.max(requireNonNullElse(video, 0), idleness.videoGpus());
+                double stretch = requireNonNullElse(found.longestIdleSeconds(), 0.0);
+                if (longestIdle == null || stretch > longestIdle) {
+                    stagesFirst = idleness.beforeWorkSeconds() >= Math.max(stretch / 2, idleness.afterWorkSeconds());
+                }
             }
             capped += found.capped() ? 1 : 0;
             memory = Numbers.max(memory, found.memoryShare());
@@ -84,16 +95,11 @@ record JobUse(
                 presentHours += run.gpuHours() * found.sampleCoverage();
             }
         }
-        double gpus = runs.size() == job.runs().size()
-                ? job.gpus()
-                : Numbers.tidy(3600
-                        * job.measuredGpuHours(basis)
-                        / runs.stream().mapToDouble(Run::seconds).sum());
         return new JobUse(
                 basis,
                 path,
                 utilization,
-                gpus,
+                meanGpus(job, runs, basis),
                 requested,
                 used,
                 capped,
@@ -105,10 +111,19 @@ record JobUse(
                 inferred == null
                         ? null
                         : Integer.valueOf(Math.min(inferred, requireNonNullElse(busiest.idleGpus(), 0))),
-                video);
+                video,
+                stagesFirst);
     }
 
-    static JobUse assumed(Job job, double utilization, double hoursAllocated) {
+    private static double meanGpus(Job job, List<Run> measured, Basis basis) {
+        return measured.size() == job.runs().size()
+                ? job.gpus()
+                : Numbers.tidy(3600
+                        * job.measuredGpuHours(basis)
+                        / measured.stream().mapToDouble(Run::seconds).sum());
+    }
+
+    public static JobUse assumed(Job job, double utilization, double hoursAllocated) {
         return new JobUse(
                 Basis.ASSUMED,
                 null,
@@ -123,6 +138,7 @@ record JobUse(
                 null,
                 null,
                 null,
-                null);
+                null,
+                false);
     }
 }

@@ -8,8 +8,8 @@ import dev.headroom.distributed.DataFrames;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.InputReader;
 import dev.headroom.ingest.join.JoinedTables;
+import dev.headroom.ingest.join.LastIngest;
 import dev.headroom.ingest.join.StoreJoin;
-import dev.headroom.model.Ingestion;
 import dev.headroom.result.IngestResult;
 import dev.headroom.result.ValidationResult;
 import dev.headroom.result.WriteMode;
@@ -19,14 +19,12 @@ import dev.headroom.store.SqlTables;
 import dev.headroom.store.Store;
 import dev.headroom.store.StoreWriter;
 import dev.headroom.store.StoredInputs;
-import dev.headroom.store.TraceTables;
 import dev.headroom.tools.datasets.Catalog;
 import dev.headroom.tools.datasets.Validation;
 import dev.headroom.tools.generate.GenerationPlan;
 import dev.headroom.tools.generate.Generator;
 import dev.headroom.tools.generate.TraceLayout;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
@@ -47,9 +45,6 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Headroom {
-    /** An append reads times and names clusters as the store's earlier ingests did, unless it is told otherwise. */
-    private static final List<String> KEPT_BY_APPEND =
-            List.of("input.zone", "input.cluster-name", "input.utilization-metric", "input.idle-utilization");
 
     private final SparkSession spark;
     private final Settings settings;
@@ -132,15 +127,12 @@ public final class Headroom {
         Store store = Store.open(scope, first);
         store.refuseRawOptions(settings);
         if (store.lacksUseOverTime()) {
-            JoinedTables tables = StoreJoin.joinedAgain(store, on(spark).continuing(store));
+            JoinedTables tables = StoreJoin.joinedAgain(store, LastIngest.settings(store));
             return new Trace(
                     scope, tables, new SqlTables(scope, tables, store, keys -> tables.attributions()), settings);
         }
         SqlTables sql = new SqlTables(
-                scope,
-                store,
-                store,
-                keys -> StoreJoin.attributions(store, on(spark).continuing(store), keys));
+                scope, store, store, keys -> StoreJoin.attributions(store, LastIngest.settings(store), keys));
         return new Trace(scope, store, sql, settings);
     }
 
@@ -188,7 +180,9 @@ public final class Headroom {
                     throw new InputException("cannot write the store " + store + ": it is the input");
                 }
                 try (StoreWriter writer = new StoreWriter(scope, folder, mode)) {
-                    Settings used = writer.earlier().map(this::continuing).orElse(settings);
+                    Settings used = writer.earlier()
+                            .map(earlier -> LastIngest.continued(earlier, settings))
+                            .orElse(settings);
                     return scope.describing(
                             "ingest into " + store,
                             () -> StoreJoin.ingest(reader.read(scope, used, writer.inputs()), writer, used));
@@ -238,17 +232,6 @@ public final class Headroom {
         return InputException.unwrapping(
                 () -> new Validation(Catalog.named(dataset), spark, SettingsCheck.ANALYZE.check(settings), input)
                         .run(resultFile));
-    }
-
-    private Settings continuing(TraceTables earlier) {
-        List<Ingestion> ingestions = earlier.provenance().ingestions();
-        Map<String, Object> before = ingestions.get(ingestions.size() - 1).settings();
-        Settings continued = settings;
-        for (String key : KEPT_BY_APPEND) {
-            Object value = before.get(key);
-            continued = value == null || settings.isChosen(key) ? continued : continued.with(key, value);
-        }
-        return continued;
     }
 
     private static void requireSome(List<String> inputs) {

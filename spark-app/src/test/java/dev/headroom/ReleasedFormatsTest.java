@@ -6,17 +6,21 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.core.Json;
+import dev.headroom.distributed.SparkScope;
 import dev.headroom.grid.study.SteadyJobs;
+import dev.headroom.ingest.join.LastIngest;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.InputPath;
 import dev.headroom.result.Simulation;
 import dev.headroom.result.WriteMode;
+import dev.headroom.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -108,6 +112,28 @@ class ReleasedFormatsTest extends SparkTest {
                         .containsExactly(10.0, 0.0);
                 assertThat(trace.samples().where("gpu = '602#0'").count()).isPositive();
             }
+        }
+    }
+
+    /** The routine and validate read a store in this way, without a {@link Trace}. */
+    @Test
+    void aStoreOfFormatTwoIsJoinedAgainForEveryReader() {
+        try (SparkScope scope = new SparkScope(spark())) {
+            Store store = Store.open(
+                    scope,
+                    scope.storage()
+                            .path(RELEASED.resolve("store-2-series")
+                                    .toAbsolutePath()
+                                    .toString()));
+            assertThat(Stream.of(store, LastIngest.tables(store))
+                            .map(tables -> tables.jobs()
+                                    .filter(job -> job.jobId().equals("602"))
+                                    .collect()
+                                    .get(0)
+                                    .utilization()))
+                    .satisfiesExactly(
+                            stored -> assertThat(stored).isCloseTo(0.2, within(1e-9)),
+                            joined -> assertThat(joined).isCloseTo(0.8, within(1e-9)));
         }
     }
 

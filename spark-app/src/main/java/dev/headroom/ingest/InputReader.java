@@ -67,6 +67,7 @@ public final class InputReader {
         check(settings);
         this.settings = settings;
         runner = new ParseRunner(scope, settings);
+        runner.appendsTo(stored == null ? null : stored.earlier());
         Staging staging = new Staging(scope.storage(), settings);
         scope.onClose(staging::close);
         finder = new InputFinder(

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param stepPeaks what its bound from peaks comes from
  * @param repeatedHour the first pass of the hour that repeats in autumn, if the record has local times and the whole run
  *     lies in that hour. Its times are read as those of the first pass, unless labelled samples show the second
+ * @param logEnd where an accounting log shows its start and no end, the time of the logs' last line; else null
  */
 public record Attempt(
         String cluster,
@@ -66,7 +67,8 @@ public record Attempt(
         List<Placement> placements,
         List<Measurement> measurements,
         @Nullable StepPeaks stepPeaks,
-        @Nullable Span repeatedHour)
+        @Nullable Span repeatedHour,
+        @Nullable Instant logEnd)
         implements Serializable {
 
     private static final String DELETION = "deleted ";

@@ -41,6 +41,7 @@ public final class AttemptBuilder {
     private @Nullable Double reportedGpus;
     private @Nullable StepPeaks stepPeaks;
     private @Nullable Span repeatedHour;
+    private @Nullable Instant logEnd;
 
     AttemptBuilder(String cluster, String jobId, String attemptId) {
         this.cluster = cluster;
@@ -81,6 +82,7 @@ public final class AttemptBuilder {
         placements = from.placements();
         stepPeaks = from.stepPeaks();
         repeatedHour = from.repeatedHour();
+        logEnd = from.logEnd();
     }
 
     /** For an id that is worked out from the other values. */
@@ -246,6 +248,11 @@ public final class AttemptBuilder {
         return this;
     }
 
+    public AttemptBuilder logEnd(@Nullable Instant value) {
+        logEnd = value;
+        return this;
+    }
+
     public AttemptBuilder repeatedHour(@Nullable Span value) {
         repeatedHour = value;
         return this;
@@ -286,7 +293,8 @@ public final class AttemptBuilder {
                 placements,
                 List.copyOf(measurements),
                 stepPeaks,
-                repeatedHour);
+                repeatedHour,
+                logEnd);
     }
 
     private static @Nullable String known(@Nullable String text) {

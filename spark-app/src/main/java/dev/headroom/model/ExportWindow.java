@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +22,15 @@ import org.jspecify.annotations.Nullable;
  * exports, so the jobs alone do not show it.
  *
  * @param exportedSeconds where this stands for several exports, the sum of their lengths; else null
+ * @param logEnd the time of the last line, if the export is an accounting log; else null
  */
 public record ExportWindow(
         String cluster,
         Instant from,
         Instant to,
         long jobs,
-        @Nullable Long exportedSeconds) implements Serializable {
+        @Nullable Long exportedSeconds,
+        @Nullable Instant logEnd) implements Serializable {
     /** A shorter silence is a night. */
     private static final Duration LEAST_GAP = Duration.ofHours(12);
 
@@ -37,7 +40,7 @@ public record ExportWindow(
     private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
     public ExportWindow(String cluster, Instant from, Instant to, long jobs) {
-        this(cluster, from, to, jobs, null);
+        this(cluster, from, to, jobs, null, null);
     }
 
     /** Joins the windows that are too close to leave a gap. The result has the same gaps and the same rate of jobs. */
@@ -53,7 +56,13 @@ public record ExportWindow(
                 ExportWindow both = last.plus(next);
                 merged.set(
                         merged.size() - 1,
-                        new ExportWindow(both.cluster, both.from, both.to, both.jobs, last.seconds() + next.seconds()));
+                        new ExportWindow(
+                                both.cluster,
+                                both.from,
+                                both.to,
+                                both.jobs,
+                                last.seconds() + next.seconds(),
+                                both.logEnd));
             } else {
                 merged.add(next);
             }
@@ -71,7 +80,9 @@ public record ExportWindow(
                 cluster,
                 from.isBefore(other.from) ? from : other.from,
                 to.isAfter(other.to) ? to : other.to,
-                jobs + other.jobs);
+                jobs + other.jobs,
+                null,
+                ObjectUtils.max(logEnd, other.logEnd));
     }
 
     /** Returns a warning for each gap between a cluster's exports. */

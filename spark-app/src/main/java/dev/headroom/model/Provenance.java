@@ -12,11 +12,13 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -174,6 +176,14 @@ public record Provenance(
 
     private List<ExportWindow> windows() {
         return Ingestion.windows(ingestions);
+    }
+
+    /** Returns the time of the last line of a cluster's accounting logs, if any were read. */
+    public Optional<Instant> logEnd(String cluster) {
+        return windows().stream()
+                .filter(window -> window.cluster().equals(cluster))
+                .flatMap(window -> Stream.ofNullable(window.logEnd()))
+                .max(Comparator.naturalOrder());
     }
 
     /** The times between a cluster's exports, of which {@link #warnings} tells. */

@@ -203,6 +203,10 @@ public final class RepeatedRecords {
 
     /** The record in the later state or, of two in one state, the one that says more, with what the other adds. */
     private static Attempt fuller(Attempt first, Attempt second) {
+        if (first.logEnd() != null && second.logEnd() != null && !first.logEnd().equals(second.logEnd())) {
+            // Later logs may show that the attempt has lost its end, and then it has no run time.
+            return first.logEnd().isAfter(second.logEnd()) ? first : second;
+        }
         boolean secondWins = BY_PROGRESS_THEN_DETAIL.compare(second, first) > 0;
         Attempt kept = secondWins ? second : first;
         Attempt other = secondWins ? first : second;

@@ -17,6 +17,7 @@ import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.fleet.SiteFile;
+import dev.headroom.ingest.join.LastIngest;
 import dev.headroom.model.JobSelection;
 import dev.headroom.report.MetricsText;
 import dev.headroom.result.Assessment;

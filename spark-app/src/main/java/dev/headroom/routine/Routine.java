@@ -20,9 +20,11 @@ import dev.headroom.core.Storage;
 import dev.headroom.core.Wording;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.format.claw.PackagePart;
+import dev.headroom.ingest.join.LastIngest;
 import dev.headroom.report.MetricsText;
 import dev.headroom.settings.SettingsCheck;
 import dev.headroom.store.Store;
+import dev.headroom.store.TraceTables;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -203,7 +205,7 @@ public final class Routine {
                 || found.dataEnd().plus(IdleSettings.of(settings).staleAfter()).isBefore(now);
         try (SparkScope scope = new SparkScope(spark);
                 Outputs outputs = new Outputs(storage)) {
-            Store store = Store.open(scope, home.store());
+            TraceTables store = LastIngest.tables(Store.open(scope, home.store()));
             NoticeBatch notices = new NoticeWriter(storage, outputs, store, settings.with("notices.only-idle", true), home.outbox(), now, home.inputOptions())
                     .write(stale ? null : found);
             log.notices += notices.files().size();

@@ -60,6 +60,11 @@ public final class StoredInputs {
         this.generation = generation;
     }
 
+    /** The store that is appended to; null for a new one. */
+    public @Nullable Store earlier() {
+        return earlier;
+    }
+
     /** The stored counts of the files that this build has read before, byte for byte and under the same settings. */
     public Map<OfferedFile, List<InputCounts>> recognise(List<OfferedFile> files, Settings settings) {
         reader = Build.ID + "-"

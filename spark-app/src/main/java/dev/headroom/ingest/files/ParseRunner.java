@@ -22,6 +22,7 @@ import dev.headroom.model.Reject;
 import dev.headroom.model.Series;
 import dev.headroom.model.SeriesKey;
 import dev.headroom.store.RawTables;
+import dev.headroom.store.Store;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -66,6 +67,7 @@ public final class ParseRunner {
     private Records<Reject> rejects;
     private @Nullable ZoneId zone;
     private boolean relativeTimes;
+    private @Nullable Store earlier;
 
     /** Works on the records that share a key, and may count cases of a warning as {@link ParseOutput#note} does. */
     @FunctionalInterface
@@ -89,6 +91,15 @@ public final class ParseRunner {
         rejects = scope.records(Reject.class, List.of());
         input = InputSettings.of(settings);
         zone = input.zone();
+    }
+
+    /** Names the store that this input is appended to. */
+    public void appendsTo(@Nullable Store store) {
+        earlier = store;
+    }
+
+    public @Nullable Store earlier() {
+        return earlier;
     }
 
     public Settings settings() {

@@ -8,8 +8,8 @@ import java.util.List;
 public enum FormatWarning implements WarningCode {
     RUN_TIME_UNKNOWN("Attempts with a time missing, or an end before their start, which add no hours"
             + " and are not scored: {n}."),
-    TITAN_NO_SUBMIT_TIMES("Titan's records have no submit times. Each run's start stands in for one, so"
-            + " waits of zero say nothing about its queue."),
+    TITAN_NO_SUBMIT_TIMES("Titan's records have no submit times. Its waits are unknown, and a replay takes each run's"
+            + " start as its submission."),
     PAI_JOBS_WITHOUT_TASKS(
             "PAI jobs that the task table lacks, so that their GPUs are unknown and they" + " are not scored: {n}."),
     PAI_TASKS_WITHOUT_JOB("PAI jobs that the job table lacks, kept without a user or a submit time: {n}."),

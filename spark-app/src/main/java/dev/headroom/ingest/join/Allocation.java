@@ -36,7 +36,9 @@ record Allocation(
         /** The node's unlabelled devices are all idle, and this one may be the attempt's. */
         IDLE,
         /** The device may be the attempt's or another's. */
-        CONTESTED;
+        CONTESTED,
+        /** The device bears another pod's label on a day on which this pod bears none. */
+        OTHER_LABEL;
 
         /** Whether only the attempt's other nodes and days can settle it, which {@link DeviceChoice} does. */
         boolean candidate() {

@@ -89,7 +89,9 @@ record AttemptMeasurer(boolean accounted, double idleUtilization, int usualStepM
         if (one.uses().isEmpty()) {
             Set<MatchedBy> offered =
                     one.offered().stream().map(PartialUse::matchedBy).collect(Collectors.toSet());
-            if (offered.contains(MatchedBy.LABEL) && offered.stream().anyMatch(MatchedBy::candidate)) {
+            if (offered.contains(MatchedBy.LABEL) && offered.contains(MatchedBy.OTHER_LABEL)) {
+                warnings.add(JoinWarning.LABEL_MOVES_BETWEEN_DAYS);
+            } else if (offered.contains(MatchedBy.LABEL) && offered.stream().anyMatch(MatchedBy::candidate)) {
                 warnings.add(JoinWarning.GPUS_IN_DOUBT);
             } else if (offered.contains(MatchedBy.ONLY_CANDIDATE)) {
                 warnings.add(JoinWarning.SHARED_NODE);

@@ -42,6 +42,8 @@ public enum JoinWarning implements WarningCode {
             + " others are taken to work as those do."),
     GPUS_IN_DOUBT("Left {n job} ({examples}) unmeasured: labels show only some of the GPUs, and of the unlabelled"
             + " GPUs that could be the others, some worked."),
+    LABEL_MOVES_BETWEEN_DAYS("Left {n job} ({examples}) unmeasured: for a whole day of the run, the GPU bore only"
+            + " another pod's label, so the work of the pods that share it cannot be divided."),
     NODES_WITHOUT_WORK("On some nodes of {n job} ({examples}), slurm-job-exporter has no series of the job for part of"
             + " its run or all of it. It writes none where a job runs nothing, so those GPUs count as idle then."),
     NODES_WITHOUT_EXPORTER("Left {n job} ({examples}) unmeasured: slurm-job-exporter shows only some of the GPUs, and"

@@ -1,5 +1,6 @@
 package dev.headroom.ingest.join;
 
+import dev.headroom.ingest.join.Allocation.MatchedBy;
 import dev.headroom.ingest.join.NodeTimeline.Gpu;
 import dev.headroom.ingest.join.NodeTimeline.Owner;
 import dev.headroom.model.JobTag;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * A time-sliced GPU may have one series, whose label moves among the jobs that share it. Each of those jobs holds the
@@ -16,6 +18,9 @@ import java.util.Map;
 final class MovingLabels {
     /** A pod's record may overlap its successor's label for this long without any sharing. */
     private static final long HANDOVER_MILLIS = 600_000;
+
+    /** A pod may end a little after midnight without another label. This share of its own samples is let pass. */
+    private static final double MOST_UNDER_OTHER_LABELS = 0.1;
 
     private MovingLabels() {}
 
@@ -48,6 +53,49 @@ final class MovingLabels {
         if (moves(added, labelled)) {
             device.allocations.addAll(added);
         }
+    }
+
+    /** Notes the devices that a pod without a label on this day may have shared. Its other days tell which is its own. */
+    static void addCandidates(Owner pod, List<Gpu> devices) {
+        Span run = pod.attemptDay == null || pod.attemptDay.suspendedMillis() > 0 ? null : pod.attemptDay.recorded();
+        if (run == null || !pod.placed || !pod.labelledOn.isEmpty() || !JobTag.namesPod(pod.jobId)) {
+            return;
+        }
+        for (Gpu device : devices) {
+            for (Allocation other : device.allocations) {
+                Span both = other.span().within(run);
+                DeviceSeries track = other.track();
+                if (track != null && !Boolean.TRUE.equals(track.key().perPod()) && both.millis() > HANDOVER_MILLIS) {
+                    device.candidates.add(new Allocation(device, pod, both, 1, MatchedBy.OTHER_LABEL, null, track));
+                }
+            }
+        }
+    }
+
+    /**
+     * Returns an attempt's partial sums without those under other pods' labels. It returns none if the attempt's own
+     * device bore such a label on other days, since the days with its own label may then hold the other pod's work too.
+     */
+    static List<PartialUse> withoutOtherLabels(List<PartialUse> partials) {
+        if (partials.stream().noneMatch(partial -> partial.matchedBy() == MatchedBy.OTHER_LABEL)) {
+            return partials;
+        }
+        Map<String, Long> own = samplesByDevice(partials, MatchedBy.LABEL);
+        boolean shared = samplesByDevice(partials, MatchedBy.OTHER_LABEL).entrySet().stream()
+                .anyMatch(device -> own.containsKey(device.getKey())
+                        && device.getValue() > MOST_UNDER_OTHER_LABELS * own.get(device.getKey()));
+        return shared
+                ? List.of()
+                : partials.stream()
+                        .filter(partial -> partial.matchedBy() != MatchedBy.OTHER_LABEL)
+                        .toList();
+    }
+
+    private static Map<String, Long> samplesByDevice(List<PartialUse> partials, MatchedBy matchedBy) {
+        return partials.stream()
+                .filter(partial -> partial.matchedBy() == matchedBy)
+                .flatMap(partial -> partial.sampleSums().stream())
+                .collect(Collectors.groupingBy(SampleSums::device, Collectors.summingLong(SampleSums::samples)));
     }
 
     private record Running(Owner owner, Span span) implements SpanSweep.Interval {}

@@ -101,6 +101,7 @@ final class NodeTimeline {
                 addRecord(one);
             }
         }
+        owners.forEach(owner -> MovingLabels.addCandidates(owner, devices));
     }
 
     private void addDevice(List<DeviceSeries> tracks) {

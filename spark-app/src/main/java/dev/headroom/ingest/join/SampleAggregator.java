@@ -59,7 +59,8 @@ final class SampleAggregator {
         SpanSweep.forEachPiece(items, this::read);
         closeAll();
         for (Allocation candidate : device.candidates) {
-            DeviceSeries track = device.unlabelledDuring(candidate.span());
+            DeviceSeries track =
+                    candidate.track() != null ? candidate.track() : device.unlabelledDuring(candidate.span());
             if (track != null) {
                 extend(candidate, new Share(track, track, candidate.matchedBy(), 1, 1), candidate.span());
             }

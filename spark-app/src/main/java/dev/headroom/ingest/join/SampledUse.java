@@ -71,7 +71,7 @@ final class SampledUse {
         // One exporter's samples are k8s_metrics where they name the pod, and dcgm where they do not.
         boolean ofPod = partials.stream().anyMatch(partial -> partial.inputPath() == InputPath.K8S_METRICS);
         Map<InputPath, List<PartialUse>> byPath = new EnumMap<>(InputPath.class);
-        for (PartialUse partial : partials) {
+        for (PartialUse partial : MovingLabels.withoutOtherLabels(partials)) {
             boolean unnamed = ofPod && partial.inputPath() == InputPath.DCGM && partial.tag() == null;
             byPath.computeIfAbsent(unnamed ? InputPath.K8S_METRICS : partial.inputPath(), path -> new ArrayList<>())
                     .add(partial);

@@ -15,6 +15,7 @@ import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.InputReader;
 import dev.headroom.ingest.format.mit.MitSource;
 import dev.headroom.ingest.join.JoinedTables;
+import dev.headroom.ingest.join.LastIngest;
 import dev.headroom.model.InputCounts;
 import dev.headroom.model.Provenance;
 import dev.headroom.result.AceResult;
@@ -66,7 +67,8 @@ public record Validation(Dataset dataset, SparkSession spark, Settings settings,
             Storage storage = scope.storage();
             boolean stored = Store.exists(storage, storage.path(input));
             Measured published = !stored && dataset.recipeDiffers() ? measurePublished() : null;
-            TraceTables tables = stored ? Store.open(scope, storage.path(input)) : read(scope, "default");
+            TraceTables tables =
+                    stored ? LastIngest.tables(Store.open(scope, storage.path(input))) : read(scope, "default");
             boolean followsRecipe = followsRecipe(tables.provenance());
             Measured measured = measure(tables);
             ValidationResult result = compare(

@@ -99,6 +99,31 @@ class OwnGpusTest extends JoinTest {
     }
 
     @Test
+    void podsWhoseLabelMovesOnlyAtMidnightAreUnmeasured() {
+        attempt("ml/a", 1, 0, 120, "n");
+        attempt("ml/b", 1, 0, 120, "n");
+        attempt("ml/neighbour", 1, 0, 120, "n");
+        gpu("n", 0).job("ml/a").steady(0, 60, 0.8).job("ml/b").steady(60, 120, 0.8);
+        gpu("n", 1).job("ml/neighbour").steady(0, 60, 0.5);
+
+        assertThat(joinedLocally())
+                .containsExactly("ml/a 1 x 120 at unknown", "ml/b 1 x 120 at unknown", "ml/neighbour 1 x 120 at 0.5");
+        assertThat(warnings).contains("only another pod's label");
+    }
+
+    @Test
+    void labelsThatFollowProcessesHideNoIdleTimeOnASharedNode() {
+        attempt("1", 2, 60, 180, "a");
+        attempt("2", 1, 60, 180, "a");
+        gpu("a", 0).steady(60, 120, 0).job("1").steady(120, 180, 0.8);
+        gpu("a", 1).steady(60, 180, 0);
+        gpu("a", 2).job("2").steady(60, 180, 0.5);
+        gpu("a", 3).steady(60, 180, 0);
+
+        assertThat(joinedLocally()).containsExactly("1 2 x 120 at 0.2", "2 1 x 120 at 0.5");
+    }
+
+    @Test
     void podsShareAGpuWhoseLabelChangesOnlyOnce() {
         attempt("ml/a", 1, 60, 180, "n");
         attempt("ml/b", 1, 60, 180, "n");

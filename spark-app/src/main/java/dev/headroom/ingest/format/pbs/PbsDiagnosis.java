@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the files hold as a whole: how far the logs reach, by which clock, and what to warn of. */
 final class PbsDiagnosis implements Summary<PbsEntry, PbsDiagnosis> {
@@ -81,18 +83,23 @@ final class PbsDiagnosis implements Summary<PbsEntry, PbsDiagnosis> {
         checkClock(other.checkedAt, other.clockErrorSeconds);
     }
 
-    PbsJoiner joiner() {
-        Instant logEnd = logs.values().stream()
-                .map(log -> log.to().minusSeconds(clockErrorSeconds))
+    /** {@code earlierEnd} is that of the logs that a store holds already. */
+    PbsJoiner joiner(@Nullable Instant earlierEnd) {
+        Instant logEnd = Stream.concat(logs.values().stream().map(this::end), Stream.ofNullable(earlierEnd))
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         return new PbsJoiner(logEnd, Duration.ofSeconds(clockErrorSeconds));
     }
 
+    private Instant end(ExportWindow log) {
+        return log.to().minusSeconds(clockErrorSeconds);
+    }
+
     /** A log covers whole days, however few its lines. */
     List<ExportWindow> windows() {
         return logs.values().stream()
-                .map(log -> new ExportWindow(log.cluster(), midnight(log.from(), 0), midnight(log.to(), 1), log.jobs()))
+                .map(log -> new ExportWindow(
+                        log.cluster(), midnight(log.from(), 0), midnight(log.to(), 1), log.jobs(), null, end(log)))
                 .toList();
     }
 

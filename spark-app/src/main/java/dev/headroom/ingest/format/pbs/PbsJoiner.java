@@ -117,10 +117,15 @@ record PbsJoiner(@Nullable Instant logEnd, Duration clockError) implements Parse
         Double seconds = RunTime.seconds(start, end == null ? logEnd : end);
         if (startedAgain || (seconds != null && RunTime.runaway(seconds, attempt.limitSeconds()))) {
             note.accept(LOST_END);
-            return attempt;
+            return attempt.toBuilder().logEnd(logEnd).build();
         }
         JobState state = end == null ? JobState.RUNNING : reruns.contains(end) ? JobState.REQUEUED : JobState.CANCELLED;
-        return attempt.toBuilder().state(state).endTime(end).runSeconds(seconds).build();
+        return attempt.toBuilder()
+                .state(state)
+                .endTime(end)
+                .runSeconds(seconds)
+                .logEnd(end == null ? logEnd : null)
+                .build();
     }
 
     /** A script that is told to stop may end with any status. */

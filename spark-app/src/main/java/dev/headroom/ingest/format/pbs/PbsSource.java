@@ -10,6 +10,8 @@ import dev.headroom.ingest.files.Source;
 import dev.headroom.ingest.files.SplitParser;
 import dev.headroom.model.FileRole;
 import dev.headroom.result.InputPath;
+import dev.headroom.store.Store;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 
@@ -52,7 +54,19 @@ public final class PbsSource implements Source {
         runner.warnings().refute(findings.refuted());
         findings.warnings(runner.settings().zone().isPresent()).forEach(runner::warn);
         runner.covers(findings.windows());
-        runner.addJoined(entries.filter(entry -> entry.attempt() != null), PbsEntry::id, findings.joiner());
+        Records<PbsEntry> ofJobs = entries.filter(entry -> entry.attempt() != null);
+        Store store = runner.earlier();
+        String cluster = rules.cluster();
+        Instant earlierEnd =
+                store == null ? null : store.provenance().logEnd(cluster).orElse(null);
+        if (store != null && earlierEnd != null) {
+            ofJobs = ofJobs.union(store.attempts()
+                    .filter(attempt -> attempt.logEnd() != null
+                            && attempt.ran()
+                            && attempt.cluster().equals(cluster))
+                    .map(PbsEntry.class, PbsEntry::stillRunning));
+        }
+        runner.addJoined(ofJobs, PbsEntry::id, findings.joiner(earlierEnd));
     }
 
     SplitParser<PbsEntry> parser(InputFile file, int number, PbsSettings rules) {

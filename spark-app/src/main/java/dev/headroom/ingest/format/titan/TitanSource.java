@@ -66,7 +66,6 @@ public final class TitanSource implements Source {
                             .nodes(nodes)
                             .gpus(onGpus ? nodes : 0)
                             .gpuModel(onGpus ? "K20X" : null)
-                            .submitTime(start)
                             .startTime(start)
                             .endTime(seconds == null ? null : end)
                             .runSeconds(seconds)

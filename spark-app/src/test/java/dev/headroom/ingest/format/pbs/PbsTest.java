@@ -58,7 +58,8 @@ class PbsTest {
                 .collect(Collectors.groupingBy(PbsEntry::id, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .flatMap(group -> findings.joiner().join(group, warning -> warnings.add(warning.toString())).stream())
+                .flatMap(group ->
+                        findings.joiner(null).join(group, warning -> warnings.add(warning.toString())).stream())
                 .toList();
     }
 

@@ -34,7 +34,8 @@ class TitanSourceTest {
                         tuple("a,b", 16.0, 0.0, 60.5, JobState.COMPLETED),
                         tuple("c", 4.0, 4.0, 3600.0, JobState.FAILED),
                         tuple("c", 4.0, 4.0, null, JobState.COMPLETED));
-        assertThat(parsed.records().get(0).submitTime()).isEqualTo("2019-06-12T19:23:37.686654Z");
+        assertThat(parsed.records().get(0).startTime()).isEqualTo("2019-06-12T19:23:37.686654Z");
+        assertThat(parsed.records()).as("no wait is known").allMatch(run -> run.submitTime() == null);
         assertThat(parsed.notes())
                 .singleElement()
                 .asString()

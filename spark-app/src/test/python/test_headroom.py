@@ -90,6 +90,22 @@ class HeadroomTest(unittest.TestCase):
             chart.show()
         self.assertRegex(printed.getvalue(), r"\A%html <div[^\n]*\n\Z")
 
+    def test_a_frame_has_the_types_of_the_result_whatever_its_values(self):
+        report = self.trace.assess()
+        timeline = Headroom(spark).frame(report.usage.timeline[:2])
+        self.assertEqual(dict(timeline.dtypes)["start"], "timestamp")
+        first = timeline.selectExpr("unix_timestamp(start)").first()[0]
+        stated = datetime.datetime.fromisoformat(report.usage.timeline[0].start.replace("Z", "+00:00"))
+        self.assertEqual(first, stated.timestamp())
+
+        users = Headroom(spark).frame(self.ace.breakdowns.user)
+        none = Headroom(spark).frame(self.ace.breakdowns.account)
+        self.assertEqual((none.count(), none.schema), (0, users.schema))
+        jobs = Headroom(spark).frame(self.ace.top_rightsizing)
+        self.assertEqual(dict(jobs.dtypes)["sample_coverage"], "double")
+        self.assertEqual(jobs.where("sample_coverage is not null").count(), 0)
+        self.assertEqual(Headroom(spark).frame([]).count(), 0)
+
     def test_a_replay_too_short_for_an_offer_says_so(self):
         replay = self.trace.set("flex.capacity", 16).set("simulate.what-if.scenarios", ["add-gpus=8"]).simulate()
         self.assertIsNone(replay.offer)

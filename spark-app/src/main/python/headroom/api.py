@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.types import StructType
 
 from headroom.bridge import InputError, JavaObject, Path, call, java_class
 from headroom.results import Record, Result
@@ -62,15 +63,17 @@ class Headroom:
         return Result(self._spark, call(self._java.validate, dataset, source, result_file), _name(source))
 
     def frame(self, rows: Sequence[Record]) -> DataFrame:
-        """A list from a result as a DataFrame, with its columns in the result's order. Times are ISO text."""
-        if not rows:
-            raise InputError("the list is empty, so it has no columns")
+        """A list from a result as a DataFrame, with the result's own columns and types."""
+        schema = rows[0]._schema if rows else getattr(rows, "schema", StructType())
+        if not isinstance(schema, StructType):
+            raise InputError("a frame needs a list of objects from a result, such as ace.coverage_by_size")
         jvm: JavaObject = self._spark._jvm
         session = self._spark._jsparkSession
         lines = session.createDataset(
             [json.dumps(row.to_dict()) for row in rows], jvm.org.apache.spark.sql.Encoders.STRING()
         )
-        return DataFrame(session.read().json(lines), self._spark).select(*(f"`{name}`" for name in rows[0].keys()))
+        columns = jvm.org.apache.spark.sql.types.DataType.fromJson(schema.json())
+        return DataFrame(session.read().schema(columns).json(lines), self._spark)
 
 
 class Trace:

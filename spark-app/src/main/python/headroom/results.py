@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.types import ArrayType, DataType, MapType, StructType
 
 from headroom.bridge import JavaObject, call, java_class
 
@@ -24,8 +25,9 @@ class Html(str):
 class Record:
     """A JSON object. Its fields are attributes and items, and None is unknown."""
 
-    def __init__(self, fields: dict[str, Any]) -> None:
+    def __init__(self, fields: dict[str, Any], schema: DataType | None = None) -> None:
         self._fields = fields
+        self._schema = schema
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._fields:
@@ -33,7 +35,10 @@ class Record:
         return self[name]
 
     def __getitem__(self, name: str) -> Any:
-        return _wrapped(self._fields[name])
+        value = self._fields[name]
+        if isinstance(self._schema, StructType):
+            return _wrapped(value, self._schema[name].dataType)
+        return _wrapped(value, self._schema.valueType if isinstance(self._schema, MapType) else None)
 
     def __contains__(self, name: str) -> bool:
         return name in self._fields
@@ -59,10 +64,19 @@ class Record:
         return dict(json.loads(json.dumps(self._fields)))
 
 
-def _wrapped(value: Any) -> Any:
+class Rows(list[Any]):
+    """A list that knows the type of its items, also when it is empty."""
+
+    schema: DataType | None = None
+
+
+def _wrapped(value: Any, schema: DataType | None) -> Any:
     if isinstance(value, list):
-        return [_wrapped(item) for item in value]
-    return Record(value) if isinstance(value, dict) else value
+        item_schema = schema.elementType if isinstance(schema, ArrayType) else None
+        rows = Rows(_wrapped(item, item_schema) for item in value)
+        rows.schema = item_schema
+        return rows
+    return Record(value, schema) if isinstance(value, dict) else value
 
 
 class Result(Record):
@@ -70,7 +84,8 @@ class Result(Record):
 
     def __init__(self, spark: SparkSession, result: JavaObject, origin: str) -> None:
         self._json: str = result.toJson()
-        super().__init__(json.loads(self._json))
+        schema = java_class(spark, "distributed.JsonTypes").of(result).json()
+        super().__init__(json.loads(self._json), StructType.fromJson(json.loads(schema)))
         self._display = java_class(spark, "Display").of(result, origin)
 
     def to_json(self) -> str:

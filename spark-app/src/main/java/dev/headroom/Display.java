@@ -110,7 +110,10 @@ public final class Display {
         return view.bars(title, cells(requireSeries(rows)));
     }
 
-    /** The first column holds times (drawn in UTC), numbers or categories, and each other one is a series of numbers. */
+    /**
+     * The first column holds times (drawn in UTC), numbers or categories, and each other one is a series of numbers. A
+     * line breaks at a null, and where times lack a row at their usual step.
+     */
     public String lines(String title, Dataset<Row> rows) {
         return view.lines(title, cells(requireSeries(rows)));
     }

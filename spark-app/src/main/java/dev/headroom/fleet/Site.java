@@ -146,10 +146,6 @@ public record Site(
         return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
     }
 
-    public Site withHardware(Hardware hardware) {
-        return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
-    }
-
     public Site withCarbon(Carbon carbon) {
         return new Site(name, scheduler, year, cooling, hardware, carbon, prices, quotas);
     }

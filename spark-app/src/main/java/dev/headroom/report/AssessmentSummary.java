@@ -4,7 +4,7 @@ import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.DataPeriod;
 
-/** An assessment for the terminal: what can be recovered, the grade, the first actions, and what would complete it. */
+/** An assessment for the terminal: what can be recovered, the first actions, the grade, and what would complete it. */
 public final class AssessmentSummary {
     private AssessmentSummary() {}
 
@@ -15,25 +15,14 @@ public final class AssessmentSummary {
         if (assessment.recoverable() != null) {
             text.line("%s\n", words.recoverable(assessment.recoverable()));
         }
-        text.line(
-                        "Grade%s: %s%s (%s)",
-                        Terminal.synthetic(assessment.synthetic()),
-                        composite == null ? "" : ReportWords.score(composite) + ", ",
-                        words.tier(),
-                        words.standing())
-                .line("");
+
         if (assessment.ace().period() != null) {
-            text.line("  Period: %s\n", DataPeriod.describe(assessment.ace().period()));
-        }
-        new FleetWords(assessment).findings().forEach(finding -> text.line("  %s\n", finding));
-        for (ScorePart part : ScorePart.all(assessment)) {
             text.line(
-                    "  %-5s %-16s %s  %s",
-                    part.code(),
-                    part.subject(),
-                    part.score() == null ? "left out" : ReportWords.score(part.score()),
-                    part.remark());
+                    "Period%s: %s",
+                    Terminal.synthetic(assessment.synthetic()),
+                    DataPeriod.describe(assessment.ace().period()));
         }
+        new FleetWords(assessment).findings().forEach(finding -> text.line("\n%s", finding));
         if (assessment.simulation() != null) {
             text.line("\n%s", new SimulationWords(assessment.simulation()).sentence());
         }
@@ -51,6 +40,20 @@ public final class AssessmentSummary {
             if (action.upperBound() != null) {
                 text.line("     at most: %s", String.join(", ", words.gain(action.upperBound())));
             }
+        }
+        text.line(
+                "\nGrade%s: %s%s (%s)",
+                Terminal.synthetic(assessment.synthetic()),
+                composite == null ? "" : ReportWords.score(composite) + ", ",
+                words.tier(),
+                words.standing());
+        for (ScorePart part : ScorePart.all(assessment)) {
+            text.line(
+                    "  %-5s %-16s %s  %s",
+                    part.code(),
+                    part.subject(),
+                    part.score() == null ? "left out" : ReportWords.score(part.score()),
+                    part.remark());
         }
         if (!words.gaps().isEmpty()) {
             text.line("\nTo complete it");

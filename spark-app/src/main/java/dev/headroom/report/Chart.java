@@ -70,6 +70,11 @@ final class Chart {
         return path("line", name, tone, outline(xs, ys, null));
     }
 
+    Chart dashedLine(String name, ChartColour tone, double[] xs, double[] ys) {
+        read(name, xs, ys);
+        return path("rule", name, tone, outline(xs, ys, null));
+    }
+
     /** Filled down to zero. */
     Chart area(String name, ChartColour tone, double[] xs, double[] ys) {
         return layer(name, tone, xs, new double[xs.length], ys);
@@ -161,10 +166,12 @@ final class Chart {
         StringBuilder path = new StringBuilder();
         int start = 0;
         for (int i = 0; i <= xs.length; i++) {
-            if (i < xs.length && !Double.isNaN(ys[i])) {
+            if (i < xs.length && !Double.isNaN(ys[i]) && (floor == null || !Double.isNaN(floor[i]))) {
                 path.append(i == start ? 'M' : 'L').append(point(xs[i], ys[i]));
                 continue;
             }
+            // A line of no length shows a single value as a dot.
+            path.append(floor == null && i == start + 1 ? "h0" : "");
             for (int back = i - 1; floor != null && back >= start; back--) {
                 path.append('L').append(point(xs[back], floor[back])).append(back == start ? "Z" : "");
             }

@@ -5,6 +5,7 @@ import static dev.headroom.report.Chart.values;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Text;
+import dev.headroom.result.DataPeriod;
 import dev.headroom.result.FlexMultiCall;
 import dev.headroom.result.FlexResult;
 import dev.headroom.result.FlexSingleCall;
@@ -29,14 +30,27 @@ final class FlexCharts {
 
     private final FlexStudy study;
     private final boolean calendar;
+    private final List<DataPeriod.Stretch> gaps;
 
     FlexCharts(FlexResult result, FlexStudy study) {
         this.study = study;
         calendar = !result.relativeTimes();
+        gaps = result.period() == null ? List.of() : result.period().gaps();
+    }
+
+    /** Returns a figure of the baseline over time. It is unknown in the gaps of the records. */
+    private double[] baseline(Function<FlexStudy.Period, Double> figure) {
+        return values(
+                study.timeline(),
+                period -> gaps.stream()
+                                .anyMatch(gap -> !period.start().isBefore(gap.from())
+                                        && period.start().isBefore(gap.to()))
+                        ? null
+                        : figure.apply(period));
     }
 
     Html load() {
-        double[] load = values(study.timeline(), FlexStudy.Period::load);
+        double[] load = baseline(FlexStudy.Period::load);
         double[] capacity = values(study.timeline(), FlexStudy.Period::capacity);
         Axis y = Axis.numbers(study.sizeUnit().symbol(), largest(load, capacity));
         return new Chart("The baseline's load and the capacity over time", period(), y)
@@ -46,7 +60,7 @@ final class FlexCharts {
     }
 
     Html power() {
-        double[] power = values(study.timeline(), FlexStudy.Period::power);
+        double[] power = baseline(FlexStudy.Period::power);
         return new Chart("The baseline's power over time", period(), Axis.numbers(powerTitle(), largest(power)))
                 .area("Baseline", ChartColour.MAIN, times(), power)
                 .html();

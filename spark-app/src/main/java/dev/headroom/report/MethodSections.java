@@ -31,21 +31,12 @@ final class MethodSections {
 
     void scores() {
         Double composite = assessment.scores().grade().composite();
-        AceResult ace = assessment.ace();
-        List<Html> tiles = new ArrayList<>(List.of(HtmlBlocks.tile(
+        Html grade = HtmlBlocks.tile(
                 "Overall grade",
                 (composite == null ? "" : ReportWords.score(composite) + ", ") + words.tier(),
-                "From 0 to 1, for the site as a whole.\n" + ReportWords.capitalised(words.standing()) + ".")));
-        if (ace.gpuEfficiencyScore() != null && ace.scoreBand() != null) {
-            tiles.add(
-                    HtmlBlocks.tile(
-                            "Efficiency score",
-                            ReportWords.qualifier(ace.utilizationBasis()) + ReportWords.score(ace.gpuEfficiencyScore())
-                                    + ", " + ace.scoreBand().label(),
-                            "The mean job's use of its GPUs. Each job counts once, whereas large and long jobs count for more in the share at the top of this page."));
-        }
-        Section section = page.section("Scores", "Two scores for comparing sites")
-                .add(HtmlBlocks.tiles(tiles))
+                "From 0 to 1, for the site as a whole.\n" + ReportWords.capitalised(words.standing()) + ".");
+        Section section = page.section("Grade", "The grade, for comparing sites")
+                .add(HtmlBlocks.tiles(List.of(grade)))
                 .text(
                         "The grade is a weighted mean of the parts that have data; a part without data is left out, not scored zero. GPU use and scheduling come from the job records,"
                                 + " and the other three from what the operator states. The higher tiers take more parts."

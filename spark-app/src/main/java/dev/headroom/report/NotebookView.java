@@ -26,6 +26,9 @@ public record NotebookView(String origin, boolean synthetic) {
             + Resources.text("headroom/report/report.css").replace(":root", "&")
             + Resources.text("headroom/report/notebook.css") + "}";
 
+    /** A pause of this many usual steps means that a row is missing. */
+    private static final double LEAST_GAP_STEPS = 1.75;
+
     /** A cell is a number, an {@link Instant}, something else to show as text, or null for unknown. */
     public record Cells(List<String> columns, List<@Nullable Object[]> rows) {
         private double[] numbers(int column) {
@@ -36,6 +39,28 @@ public record NotebookView(String origin, boolean synthetic) {
         private double largest() {
             return Chart.largest(
                     IntStream.range(1, columns.size()).mapToObj(this::numbers).toArray(double[][]::new));
+        }
+
+        /** Sorts the rows by the first column. Where that holds times, it adds a row of unknowns in each gap. */
+        private Cells inOrder() {
+            List<@Nullable Object[]> sorted = new ArrayList<>(rows);
+            sorted.sort(Comparator.comparingDouble(row -> number(row[0])));
+            double[] times = new Cells(columns, sorted).numbers(0);
+            double[] steps = IntStream.range(1, times.length)
+                    .mapToDouble(i -> times[i] - times[i - 1])
+                    .filter(step -> step > 0)
+                    .sorted()
+                    .toArray();
+            // The upper quartile is the usual step even where hosts are scraped at different moments.
+            double usual = steps.length == 0 ? 0 : steps[3 * (steps.length - 1) / 4];
+            for (int i = times.length - 1; i > 0; i--) {
+                if (sorted.get(i)[0] instanceof Instant && times[i] - times[i - 1] > LEAST_GAP_STEPS * usual) {
+                    @Nullable Object[] unknown = new Object[columns.size()];
+                    unknown[0] = Instant.ofEpochSecond((long) (times[i] + times[i - 1]) / 2);
+                    sorted.add(i, unknown);
+                }
+            }
+            return new Cells(columns, sorted);
         }
 
         private String heading(int column) {
@@ -75,13 +100,7 @@ public record NotebookView(String origin, boolean synthetic) {
     public String lines(String title, Cells given) {
         boolean ordered =
                 !given.rows.isEmpty() && Arrays.stream(given.numbers(0)).allMatch(Double::isFinite);
-        Cells cells = ordered
-                ? new Cells(
-                        given.columns,
-                        given.rows.stream()
-                                .sorted(Comparator.comparingDouble(row -> number(row[0])))
-                                .toList())
-                : given;
+        Cells cells = ordered ? given.inOrder() : given;
         double[] places = ordered
                 ? cells.numbers(0)
                 : IntStream.range(0, cells.rows.size()).asDoubleStream().toArray();
@@ -97,7 +116,11 @@ public record NotebookView(String origin, boolean synthetic) {
         }
         Chart chart = new Chart(title, across, Axis.numbers("", cells.largest()));
         for (int i = 1; i < cells.columns.size(); i++) {
-            chart.line(cells.heading(i), colour(i), places, cells.numbers(i));
+            if (i <= COLOURS.size()) {
+                chart.line(cells.heading(i), colour(i), places, cells.numbers(i));
+            } else {
+                chart.dashedLine(cells.heading(i), colour(i), places, cells.numbers(i));
+            }
         }
         return figure(across.title().isEmpty() ? title + " (times in UTC)" : title, cells, chart.html());
     }

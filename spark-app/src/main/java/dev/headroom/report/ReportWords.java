@@ -170,7 +170,8 @@ record ReportWords(Assessment assessment) {
             figures.add("of reservations, not of use");
         }
         figures.addAll(amounts(gain.kwh(), gain.co2Kg(), gain.money()));
-        if (gain.composite() != null && Math.abs(gain.composite()) >= LEAST_VISIBLE_RISE) {
+        // The grade has a section of its own, so it is named only where nothing else changes.
+        if (figures.isEmpty() && gain.composite() != null && Math.abs(gain.composite()) >= LEAST_VISIBLE_RISE) {
             figures.add(String.format(Locale.ROOT, "grade %+.3f", gain.composite()));
         }
         return figures.isEmpty() ? List.of("no change in the grade") : figures;

@@ -57,7 +57,13 @@ record ScorePart(
     private static ScorePart ace(@Nullable Double score, AceResult ace) {
         ScorePart part = new ScorePart("ACE", "GPU use");
         String hours = Text.number(ace.gpuHoursUsed()) + " of " + Text.number(ace.gpuHoursRequested());
-        return score == null ? part : part.scored(score, "", false, List.of(hours + " measured GPU-hours were used"));
+        return score == null
+                ? part
+                : part.scored(
+                        score,
+                        "",
+                        false,
+                        List.of(hours + " measured GPU-hours were used, which is " + Text.percent(score)));
     }
 
     private static ScorePart pace(Scorecard.@Nullable Pace pace) {

@@ -54,7 +54,7 @@ final class UsageSections {
                     HtmlBlocks.figure(
                             "Utilization by jobs",
                             spread(bins, "Share of jobs", bin -> (double) bin.jobs()),
-                            "Each job counts once."),
+                            "Each job counts once." + meanJob()),
                     HtmlBlocks.figure(
                             "Utilization by GPU-hours",
                             spread(bins, "Share of GPU-hours", Assessment.Bin::gpuHours),
@@ -64,13 +64,22 @@ final class UsageSections {
             section.add(HtmlBlocks.figure(
                     measured ? "GPUs allocated and used" : "GPUs allocated",
                     time.gpus(measured),
-                    time.caption() + (measured ? " Each run counts at its mean utilization." : "")));
+                    time.caption()
+                            + (measured ? " Where a run has no samples, it counts at its mean utilization." : "")));
         }
         if (work != null) {
             section.text("The telemetry shows " + Text.number(work.gpuHoursSeen()) + " GPU-hours of work in all. Of"
                     + " these, " + Text.number(work.gpuHoursAttributed()) + " are attributed to jobs, and "
                     + Text.number(work.gpuHoursNotAttributed()) + " are not attributed and so in no other figure.");
         }
+    }
+
+    private String meanJob() {
+        Double score = ace.gpuEfficiencyScore();
+        return score == null
+                ? ""
+                : " The average job used " + ReportWords.qualifier(ace.utilizationBasis()) + Text.percent(score)
+                        + " of its GPUs.";
     }
 
     private Html spread(List<Assessment.Bin> bins, String unit, ToDoubleFunction<Assessment.Bin> amount) {
@@ -118,7 +127,7 @@ final class UsageSections {
         AceResult.Waste waste = ace.waste();
         pattern(patterns, "Idle jobs", waste.idleJobs(), "", "unused");
         pattern(patterns, "Too many GPUs", waste.tooManyGpus(), "up to ", "to save");
-        pattern(patterns, "Padded time limits", waste.paddedLimits(), "", "asked for but never held");
+
         if (!patterns.isEmpty()) {
             section.add(HtmlBlocks.tiles(patterns));
         }
@@ -231,9 +240,15 @@ final class UsageSections {
                 .html();
         String whenWaitsStart =
                 "A wait starts when the job is eligible to run, where that is recorded, and else at its submission.";
+        long padded = ace.waste().paddedLimits().jobs();
         page.section("Queue", "How long jobs waited")
-                .text("The median job waited " + Text.duration(all.medianSeconds())
-                        + ", and nine in ten started within " + Text.duration(all.p90Seconds()) + ".")
+                .text(
+                        "The median job waited " + Text.duration(all.medianSeconds())
+                                + ", and nine in ten started within " + Text.duration(all.p90Seconds()) + "."
+                                + (padded == 0
+                                        ? ""
+                                        : " " + Text.count(padded, "job")
+                                                + " completed far within the time limit. Padded limits hold no GPU, but they keep the scheduler from filling gaps."))
                 .add(HtmlBlocks.columns(List.of(
                         HtmlBlocks.figure("Time in the queue", chart, ""),
                         HtmlBlocks.figure("By job size", table, whenWaitsStart))));

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** ATLAS: what to do next. Every gain is the difference between the cluster scored with the change and without it. */
 record Atlas(Grader grader) {
-    /** Changes to jobs, then to the scheduler, then to the facility, and purchases last; within each, the largest gain first. */
+    /** Changes to jobs, then to the scheduler, then to the facility; within each, the largest gain first. */
     List<Action> actions() {
         double doubt = grader.settings().upperBoundWeight();
         AdviceWording wording = new AdviceWording(

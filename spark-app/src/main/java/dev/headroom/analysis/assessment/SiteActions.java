@@ -9,10 +9,6 @@ import dev.headroom.fleet.Site;
 import dev.headroom.fleet.survey.HeldGpus;
 import dev.headroom.result.Action;
 import dev.headroom.result.Scorecard;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +35,7 @@ final class SiteActions {
         Stream<HeldGpus> namespaces = grader.scheduler() == SchedulerKind.KUBERNETES
                 ? grader.evidence().namespaces().stream()
                 : Stream.empty();
-        return Stream.concat(namespaces.map(this::quota), Stream.of(carbon(), cooling(), hardware()))
+        return Stream.concat(namespaces.map(this::quota), Stream.of(carbon(), cooling()))
                 .flatMap(Optional::stream);
     }
 
@@ -128,45 +124,5 @@ final class SiteActions {
                 "Look at set points, containment and free cooling before buying plant. The gain counts the GPUs' energy only.",
                 null,
                 gain(changed, 0, Numbers.product(grader.evidence().energy().kwh(), cool.pue() - target))));
-    }
-
-    /** Replaces the GPUs that fit the work least by as many of the model that fits it best. */
-    private Optional<Action> hardware() {
-        String workload = site.hardware().workload();
-        if (before.core() == null || workload == null) {
-            return Optional.empty();
-        }
-        Core core = grader.settings().core();
-        Site.Gpus worst = Collections.min(
-                site.hardware().gpus(), Comparator.comparingDouble(gpus -> core.fit(gpus.model(), workload)));
-        String best = Collections.max(core.models(), Comparator.comparingDouble(model -> core.fit(model, workload)))
-                .toUpperCase(Locale.ROOT);
-        List<Site.Gpus> fleet = new ArrayList<>(site.hardware().gpus());
-        fleet.set(fleet.indexOf(worst), new Site.Gpus(best, worst.count(), grader.year(), null, null, null));
-        Grader changed = grader.with(site.withHardware(new Site.Hardware(workload, fleet)));
-        String letter = requireNonNull(changed.score().core()).letter();
-        // A purchase is worth naming only if a better model earns a better letter.
-        if (core.listed(worst.model()).isEmpty()
-                || core.fit(best, workload) <= core.fit(worst.model(), workload)
-                || letter.compareTo(before.core().letter()) >= 0) {
-            return Optional.empty();
-        }
-        return Optional.of(new Action(
-                Action.Kind.HARDWARE,
-                SETTING,
-                "hardware.gpus",
-                "At the next purchase, replace the " + Text.number(worst.count()) + " "
-                        + AdviceWording.shown(worst.model()) + " GPUs first",
-                String.format(
-                        Locale.ROOT,
-                        "They fit %s work at %.2f, the least of this fleet; the %s fits it at %.2f.",
-                        workload,
-                        core.fit(worst.model(), workload),
-                        best,
-                        core.fit(best, workload)),
-                "The gain is the grade with as many new " + best
-                        + " GPUs. It counts neither their price nor their power.",
-                null,
-                gain(changed, 0, null)));
     }
 }

@@ -89,7 +89,7 @@ class AtlasTest extends SparkTest {
             case STAGE_FIRST -> throw new AssertionError("a job table shows no idle stretch");
             case CARBON_ACCOUNTING -> assess(JOBS, site + "carbon.method = grid-average");
             case COOLING -> assess(JOBS, site + "cooling.pue = 1.40");
-            case HARDWARE -> assess(JOBS, site + "hardware.gpus = [{ model = B200, count = 64, year = 2026 }]");
+            case HARDWARE -> throw new AssertionError("no purchase is advised");
         };
     }
 
@@ -119,8 +119,7 @@ class AtlasTest extends SparkTest {
                         "early_failures typo",
                         "time_limits padded",
                         "cooling cooling.pue",
-                        "carbon_accounting carbon.method",
-                        "hardware hardware.gpus");
+                        "carbon_accounting carbon.method");
         for (Action action : before.actions()) {
             assertGain(requireNonNullElse(action.upperBound(), action.firm()), before, following(action, SITE));
             assertThat(action.firm() != null)
@@ -186,10 +185,10 @@ class AtlasTest extends SparkTest {
     }
 
     @Test
-    void noPurchaseIsAdvisedOfTheModelThatTheSiteHas() {
-        String site =
-                SITE + "hardware.gpus = [{ model = B200, count = 8, year = 2026, mig-configured = 7, mig-active = 1 }]";
-        assertThat(assess(JOBS, site).actions()).extracting(Action::kind).doesNotContain(Action.Kind.HARDWARE);
+    void oldHardwareLowersTheGradeAndIsNoAction() {
+        Assessment assessment = assess(JOBS, SITE);
+        assertThat(assessment.scores().core().score()).isLessThan(0.6);
+        assertThat(assessment.actions()).extracting(Action::kind).doesNotContain(Action.Kind.HARDWARE);
     }
 
     private String jobOnSixWorkingGpusOf(int gpus, int minutesSampled) {

@@ -394,6 +394,19 @@
   </build>
 
   <profiles>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <profile>
+      <id>skip-tests</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <skipITs>true</skipITs>
+      </properties>
+    </profile>
     <!-- -Dheadroom.minio=PROGRAM runs the tests on S3, whose connector is too large to fetch otherwise. -->
     <profile>
       <id>s3</id>

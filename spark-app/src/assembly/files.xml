@@ -15,6 +15,7 @@
       <directory>${project.parent.basedir}</directory>
       <outputDirectory/>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
         <include>bin/jvm.options</include>

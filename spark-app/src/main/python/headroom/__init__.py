@@ -2,7 +2,7 @@
 
     pyspark --jars headroom.jar --py-files headroom.jar
 
-This module only passes calls to the jar; docs/python.md describes it.
+This module only passes calls to the jar; docs/api.md describes it.
 """
 
 from headroom.api import Headroom, Trace

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A public trace's published figures beside those measured on an input. docs/validation.md defines the fields. A store
+ * A public trace's published figures beside those measured on an input. docs/traces.md defines the fields. A store
  * holds one recipe, so the other's figures are null.
  *
  * @param reproduced whether the input is the full release and every figure agrees

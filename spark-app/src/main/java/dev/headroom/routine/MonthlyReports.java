@@ -22,6 +22,7 @@ import dev.headroom.model.JobSelection;
 import dev.headroom.report.MetricsText;
 import dev.headroom.result.Assessment;
 import dev.headroom.store.Store;
+import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.Comparator;
@@ -64,7 +65,7 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
                 .with("select.to", month.plusMonths(1).toString());
         try (SparkScope scope = new SparkScope(spark);
                 Outputs outputs = new Outputs(home.storage())) {
-            Store store = Store.exists(home.storage(), home.store()) ? Store.open(scope, home.store()) : null;
+            TraceTables store = Store.exists(home.storage(), home.store()) ? LastIngest.tables(Store.open(scope, home.store())) : null;
             if (store == null || !hasGpuHours(store, JobSelection.of(ofMonth, store.provenance()))) {
                 log.warnings.add(RoutineWarning.ROUTINE_EMPTY_MONTH.of(month.toString()));
                 return;
@@ -92,7 +93,7 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
         }
     }
 
-    private static boolean hasGpuHours(Store store, JobSelection month) {
+    private static boolean hasGpuHours(TraceTables store, JobSelection month) {
         return store.uncachedJobs()
                         .filter(job -> job.gpuJob()
                                 && month.matches(job)
@@ -102,7 +103,7 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
     }
 
     /** The folder gets its name only when all its files are there. */
-    private void writeReport(YearMonth month, Settings ofMonth, Store store) {
+    private void writeReport(YearMonth month, Settings ofMonth, TraceTables store) {
         Path draft = new Path(home.scratch(), month.toString());
         try (Trace trace = Headroom.on(spark, ofMonth).read(Storage.display(home.store()))) {
             Assessment assessment =

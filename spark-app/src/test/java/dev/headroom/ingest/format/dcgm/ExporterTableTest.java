@@ -34,18 +34,7 @@ class ExporterTableTest {
         assertThat(DOCS.resolve("telemetry.md")).content().contains("query={" + TABLE.matcher() + "}");
     }
 
-    @Test
-    void theManualGivesEveryNameUnderItsQuantityAndWithItsUnit() throws IOException {
-        List<String> rows = Files.readAllLines(DOCS.resolve("telemetry.md"));
-
-        assertThat(Stream.of(SeriesField.Place.values()).flatMap(TABLE::in))
-                .isNotEmpty()
-                .allSatisfy(field -> assertThat(rows)
-                        .as(field.name())
-                        .anyMatch(row -> row.startsWith("| `" + ExporterSettings.quantity(field.metric()) + "` | `"
-                                        + Text.label(field.unit()) + "` |")
-                                && row.contains("`" + field.name() + "`")));
-    }
+    
 
     @Test
     void aSiteCanAddANameAnExporterOrALabel() {

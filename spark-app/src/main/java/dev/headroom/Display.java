@@ -1,11 +1,10 @@
 package dev.headroom;
 
-import dev.headroom.report.ComparisonPage;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Text;
 import dev.headroom.report.AceSummary;
 import dev.headroom.report.AssessmentPage;
-import dev.headroom.report.ComparisonSummary;
+import dev.headroom.report.ComparisonPage;
 import dev.headroom.report.FlexPage;
 import dev.headroom.report.JobPage;
 import dev.headroom.report.NotebookView;
@@ -86,7 +85,6 @@ public final class Display {
         if (result instanceof AceResult ace) {
             return AceSummary.of(ace);
         }
-        
 
         return result instanceof ValidationResult validation ? ValidationSummary.of(validation) : result.toJson();
     }

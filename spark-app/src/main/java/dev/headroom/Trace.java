@@ -1,7 +1,5 @@
 package dev.headroom;
 
-import java.util.List;
-import dev.headroom.report.ComparisonPage;
 import dev.headroom.analysis.assessment.JobExplainer;
 import dev.headroom.analysis.compare.Comparer;
 import dev.headroom.analysis.efficiency.Ace;
@@ -25,6 +23,7 @@ import dev.headroom.grid.offer.Simulator;
 import dev.headroom.grid.study.Flex;
 import dev.headroom.grid.study.Progress;
 import dev.headroom.model.Job;
+import dev.headroom.report.ComparisonPage;
 import dev.headroom.report.FlexPage;
 import dev.headroom.report.JobPage;
 import dev.headroom.report.SimulationPage;
@@ -39,6 +38,7 @@ import dev.headroom.settings.SettingsCheck;
 import dev.headroom.store.SqlTables;
 import dev.headroom.store.TraceTables;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
@@ -204,13 +204,18 @@ public final class Trace implements AutoCloseable {
      * @param resultFile for the result: a page if its name ends in {@code .html}, else JSON
      */
     public Comparison compare(@Nullable Trace baseline, @Nullable String resultFile) {
-        return answer(SettingsCheck.COMPARE, resultFile, outputs -> {
-            if (baseline != null) {
-                outputs.protecting(baseline.tables.files()).protecting(baseline.settings);
-            }
-            Comparer.Input earlier = baseline == null ? null : new Comparer.Input(baseline.tables, baseline.settings);
-            return new Comparer(new Comparer.Input(tables, settings), earlier).compare();
-        }, ComparisonPage::of);
+        return answer(
+                SettingsCheck.COMPARE,
+                resultFile,
+                outputs -> {
+                    if (baseline != null) {
+                        outputs.protecting(baseline.tables.files()).protecting(baseline.settings);
+                    }
+                    Comparer.Input earlier =
+                            baseline == null ? null : new Comparer.Input(baseline.tables, baseline.settings);
+                    return new Comparer(new Comparer.Input(tables, settings), earlier).compare();
+                },
+                ComparisonPage::of);
     }
 
     /**
@@ -235,7 +240,14 @@ public final class Trace implements AutoCloseable {
         return answer(
                 SettingsCheck.NOTICES,
                 null,
-                outputs -> new NoticeWriter(scope.storage(), outputs, tables, settings, path(outputFolder), now, List.of(inputOptions))
+                outputs -> new NoticeWriter(
+                                scope.storage(),
+                                outputs,
+                                tables,
+                                settings,
+                                path(outputFolder),
+                                now,
+                                List.of(inputOptions))
                         .write(IdleFinder.find(tables, sql.attributor(), settings, now)));
     }
 

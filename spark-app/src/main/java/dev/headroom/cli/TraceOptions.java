@@ -1,12 +1,12 @@
 package dev.headroom.cli;
 
-import java.util.stream.Stream;
-import dev.headroom.core.Storage;
 import dev.headroom.Trace;
 import dev.headroom.core.FlagGroup;
 import dev.headroom.core.Settings;
+import dev.headroom.core.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import picocli.CommandLine.Option;
 

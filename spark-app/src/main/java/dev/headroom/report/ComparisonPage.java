@@ -1,15 +1,14 @@
 package dev.headroom.report;
 
-import dev.headroom.core.Text;
-import java.util.function.Function;
 import dev.headroom.analysis.compare.FollowUp;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import java.util.List;
+import dev.headroom.core.Text;
 import dev.headroom.result.Comparison;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.parquet.example.data.Group;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison as a page: what was saved at today's volume, and by whom. */
@@ -37,7 +36,8 @@ public final class ComparisonPage {
                 "Before and after",
                 (overall == null
                                 ? "Each application's two releases"
-                                : overall.before().label() + " and " + overall.after().label())
+                                : overall.before().label() + " and "
+                                        + overall.after().label())
                         + " · By " + comparison.by() + (comparison.synthetic() ? " · Synthetic data" : ""));
         page.open(Html.of("<p class='answer'>{}</p><p class='plain'>{}</p>", ComparisonSummary.saved(comparison), HOW));
         if (comparison.limit() != null) {
@@ -67,7 +67,8 @@ public final class ComparisonPage {
                     .number("Jobs now", Comparison.UserSaving::jobs);
             saved(table, Comparison.UserSaving::gpuHours, Comparison.UserSaving::money, comparison.currency());
             page.section("Users", "Who improved")
-                    .add(HtmlBlocks.figure("The largest changes by user", table.html(), shown(savings.byUser(), savings.users())));
+                    .add(HtmlBlocks.figure(
+                            "The largest changes by user", table.html(), shown(savings.byUser(), savings.users())));
         }
     }
 
@@ -90,12 +91,15 @@ public final class ComparisonPage {
     private void applications(Page page) {
         List<Comparison.Change> changes = Stream.concat(
                         Stream.ofNullable(comparison.overall())
-                                .map(all -> new Comparison.Change("All jobs", all.before(), all.after(), all.change(), all.exceeded())),
+                                .map(all -> new Comparison.Change(
+                                        "All jobs", all.before(), all.after(), all.change(), all.exceeded())),
                         comparison.applications().stream())
                 .toList();
         HtmlTable<Comparison.Change> table = table(changes).name("Application", Comparison.Change::name);
         if (comparison.overall() == null) {
-            table.name("Releases", change -> change.before().label() + " → " + change.after().label());
+            table.name(
+                    "Releases",
+                    change -> change.before().label() + " → " + change.after().label());
         }
         sides(table, Comparison.Change::before, Comparison.Change::after);
         table.number("Change", Comparison.Change::change, rise -> (rise > 0 ? "+" : "") + Text.percent(rise));
@@ -117,13 +121,19 @@ public final class ComparisonPage {
         Map<String, Function<Comparison.Group, String>> figures = new LinkedHashMap<>();
         figures.put("Jobs", group -> Text.number((double) group.jobs()));
         figures.put("GPU-hours per job", group -> Text.number(group.gpuHours() / (double) group.jobs()));
-        figures.put("Used", group -> ReportWords.orDash(
-                group.gpuEfficiencyRate(), used -> ReportWords.qualifier(group.utilizationBasis()) + Text.percent(used)));
+        figures.put(
+                "Used",
+                group -> ReportWords.orDash(
+                        group.gpuEfficiencyRate(),
+                        used -> ReportWords.qualifier(group.utilizationBasis()) + Text.percent(used)));
         figures.put("Failed", group -> ReportWords.orDash(group.failureRate(), Text::percent));
-        figures.forEach((heading, figure) -> table.markup(heading, "number", row -> Html.of(
-                "{} → {}",
-                Optional.ofNullable(before.apply(row)).map(figure).orElse("–"),
-                Optional.ofNullable(after.apply(row)).map(figure).orElse("–"))));
+        figures.forEach((heading, figure) -> table.markup(
+                heading,
+                "number",
+                row -> Html.of(
+                        "{} → {}",
+                        Optional.ofNullable(before.apply(row)).map(figure).orElse("–"),
+                        Optional.ofNullable(after.apply(row)).map(figure).orElse("–"))));
     }
 
     private static <T> void saved(
@@ -144,10 +154,14 @@ public final class ComparisonPage {
         }
         HtmlTable<FollowUp> table = new HtmlTable<>(followUps)
                 .name("Action", FollowUp::title)
-                .text("Outcome", one -> ReportWords.capitalised(Text.label(one.outcome()).replace('_', ' ')));
+                .text(
+                        "Outcome",
+                        one -> ReportWords.capitalised(Text.label(one.outcome()).replace('_', ' ')));
         sides(table, FollowUp::before, FollowUp::after);
         saved(table, FollowUp::gpuHoursSaved, FollowUp::moneySaved, currency);
-        long improved = followUps.stream().filter(one -> one.outcome() == FollowUp.Outcome.IMPROVED).count();
+        long improved = followUps.stream()
+                .filter(one -> one.outcome() == FollowUp.Outcome.IMPROVED)
+                .count();
         page.section("Last month", "What became of last month's actions")
                 .text("Last month's report advised " + Text.count(followUps.size(), "change") + " to jobs. The jobs of "
                         + improved + " improved: the share of GPU time used rose, or the share of failures fell, by "

@@ -1,6 +1,7 @@
 package dev.headroom.report;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.Text;
 import dev.headroom.result.Basis;
 import dev.headroom.result.Comparison;
@@ -66,7 +67,8 @@ public final class ComparisonSummary {
             savings.byUser().stream()
                     .filter(user -> user.gpuHours() > 0)
                     .limit(APPLICATIONS_SHOWN)
-                    .forEach(user -> text.line("  %-20s %10s GPU-hours", Text.shorten(user.user(), 20), Text.number(user.gpuHours())));
+                    .forEach(user -> text.line(
+                            "  %-20s %10s GPU-hours", Text.shorten(user.user(), 20), Text.number(user.gpuHours())));
         }
         if (comparison.limit() != null) {
             text.line("%s", limit(comparison));
@@ -75,7 +77,11 @@ public final class ComparisonSummary {
     }
 
     static String metric(Comparison comparison) {
-        return comparison.metric().replace("gpu_", "GPU-").replace("cpu_", "CPU-").replace("kwh", "kWh") + " per job";
+        return comparison
+                        .metric()
+                        .replace("gpu_", "GPU-")
+                        .replace("cpu_", "CPU-")
+                        .replace("kwh", "kWh") + " per job";
     }
 
     static String limit(Comparison comparison) {
@@ -93,8 +99,12 @@ public final class ComparisonSummary {
                 + Text.number(Math.abs(savings.gpuHours())) + " GPU-hours " + (savings.gpuHours() < 0 ? "more" : "less")
                 + (money == null || comparison.currency() == null
                         ? ""
-                        : ", and cost " + comparison.currency() + " " + Text.number(Math.abs(money)) + (money < 0 ? " more" : " less"))
-                + "." + (savings.users() == 0 ? "" : " " + savings.usersImproved() + " of " + Text.count(savings.users(), "user") + " improved.");
+                        : ", and cost " + comparison.currency() + " " + Text.number(Math.abs(money))
+                                + (money < 0 ? " more" : " less"))
+                + "."
+                + (savings.users() == 0
+                        ? ""
+                        : " " + savings.usersImproved() + " of " + Text.count(savings.users(), "user") + " improved.");
     }
 
     private void change(String name, Comparison.Change change, List<Comparison.Group> history) {

@@ -23,9 +23,10 @@ record SimulationWords(Simulation result) {
         Offer offer = result.offer();
         String data = result.synthetic() ? "On synthetic data, " : "";
         if (offer != null) {
-            boolean loses = offer.money() != null && offer.money().net() < 0;
+            Offer.Money money = offer.money();
+            double loss = money == null ? 0 : -money.net();
             return ReportWords.capitalised(data + offered(offer))
-                    + (loses ? " At this price it loses " + Text.amount(-offer.money().net()) + " a year." : "");
+                    + (loss > 0 ? " At this price it loses " + Text.amount(loss) + " a year." : "");
         }
         if (calls != null) {
             return ReportWords.capitalised(data + "a commitment of " + qualified(calls.commitment()) + " met "

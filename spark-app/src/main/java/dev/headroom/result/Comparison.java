@@ -31,7 +31,8 @@ public record Comparison(
         Map<String, Object> settings,
         @Nullable DataPeriod period,
         @Nullable DataPeriod baselinePeriod,
-        @Nullable String currency, Savings savings)
+        @Nullable String currency,
+        Savings savings)
         implements Result {
 
     /** Finished jobs under one label. Each mean is over the jobs for which its figure is known. */
@@ -68,8 +69,12 @@ public record Comparison(
             List<WorkloadSaving> byWorkload) {}
 
     /** The sum over a user's workloads; {@code jobs} are those of the later side. */
-    public record UserSaving(String user, long workloads, long jobs, double gpuHours, @Nullable Double money)
-            implements Serializable {}
+    public record UserSaving(
+            String user,
+            long workloads,
+            long jobs,
+            double gpuHours,
+            @Nullable Double money) implements Serializable {}
 
     /** One user's jobs whose names have one stem. */
     public record WorkloadSaving(

@@ -166,7 +166,9 @@ public record Simulation(
             @Nullable Double purchaseCost,
             @Nullable Double costPerWaitHourSaved,
             @Nullable Double hoursFreed,
-            @Nullable Double hoursFreedValue, @Nullable Long killedJobs, @Nullable Double workKilledGpuHours,
+            @Nullable Double hoursFreedValue,
+            @Nullable Long killedJobs,
+            @Nullable Double workKilledGpuHours,
             List<String> unfitPools) {}
 
     /** A scenario's figures over the baseline's; null where the baseline's is zero or unknown. */

@@ -1,6 +1,5 @@
 package dev.headroom.routine;
 
-import java.util.List;
 import dev.headroom.core.InputException;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Storage;
@@ -9,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;

@@ -1,17 +1,15 @@
 package dev.headroom.routine;
 
-import dev.headroom.analysis.compare.FollowUp;
-import dev.headroom.core.InputException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.headroom.core.Json;
-import java.util.List;
-import dev.headroom.report.AssessmentPage;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.Headroom;
 import dev.headroom.Trace;
+import dev.headroom.analysis.compare.FollowUp;
 import dev.headroom.analysis.routine.NoticeBatch;
 import dev.headroom.analysis.routine.NoticeWriter;
 import dev.headroom.analysis.routine.RoutineWarning;
+import dev.headroom.core.InputException;
+import dev.headroom.core.Json;
 import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
@@ -19,6 +17,7 @@ import dev.headroom.distributed.SparkScope;
 import dev.headroom.fleet.SiteFile;
 import dev.headroom.ingest.join.LastIngest;
 import dev.headroom.model.JobSelection;
+import dev.headroom.report.AssessmentPage;
 import dev.headroom.report.MetricsText;
 import dev.headroom.result.Assessment;
 import dev.headroom.store.Store;
@@ -26,6 +25,7 @@ import dev.headroom.store.TraceTables;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -65,7 +65,9 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
                 .with("select.to", month.plusMonths(1).toString());
         try (SparkScope scope = new SparkScope(spark);
                 Outputs outputs = new Outputs(home.storage())) {
-            TraceTables store = Store.exists(home.storage(), home.store()) ? LastIngest.tables(Store.open(scope, home.store())) : null;
+            TraceTables store = Store.exists(home.storage(), home.store())
+                    ? LastIngest.tables(Store.open(scope, home.store()))
+                    : null;
             if (store == null || !hasGpuHours(store, JobSelection.of(ofMonth, store.provenance()))) {
                 log.warnings.add(RoutineWarning.ROUTINE_EMPTY_MONTH.of(month.toString()));
                 return;
@@ -73,8 +75,9 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
             if (!isWritten(month)) {
                 writeReport(month, ofMonth, store);
             }
-            NoticeBatch notices =
-                    new NoticeWriter(home.storage(), outputs, store, withSite(ofMonth), home.outbox(), now, home.inputOptions()).writeMonthly(month);
+            NoticeBatch notices = new NoticeWriter(
+                            home.storage(), outputs, store, withSite(ofMonth), home.outbox(), now, home.inputOptions())
+                    .writeMonthly(month);
             log.notices += notices.files().size();
             log.resultWarnings.addAll(notices.warnings());
         }
@@ -110,7 +113,12 @@ record MonthlyReports(SparkSession spark, Settings settings, Home home, RoundLog
                     trace.assess(Storage.display(draft), home.siteFile().orElse(null), null);
             home.storage().replace(home.metrics("month"), MetricsText.of(assessment));
             List<FollowUp> followUps = assessmentOf(month.minusMonths(1))
-                    .map(last -> FollowUp.of(last, store, withSite(settings), month, assessment.ace().utilizationBasis()))
+                    .map(last -> FollowUp.of(
+                            last,
+                            store,
+                            withSite(settings),
+                            month,
+                            assessment.ace().utilizationBasis()))
                     .orElse(List.of());
             if (!followUps.isEmpty()) {
                 home.storage().replace(new Path(draft, "report.html"), AssessmentPage.of(assessment, followUps));

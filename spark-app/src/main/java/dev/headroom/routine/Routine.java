@@ -206,7 +206,14 @@ public final class Routine {
         try (SparkScope scope = new SparkScope(spark);
                 Outputs outputs = new Outputs(storage)) {
             TraceTables store = LastIngest.tables(Store.open(scope, home.store()));
-            NoticeBatch notices = new NoticeWriter(storage, outputs, store, settings.with("notices.only-idle", true), home.outbox(), now, home.inputOptions())
+            NoticeBatch notices = new NoticeWriter(
+                            storage,
+                            outputs,
+                            store,
+                            settings.with("notices.only-idle", true),
+                            home.outbox(),
+                            now,
+                            home.inputOptions())
                     .write(stale ? null : found);
             log.notices += notices.files().size();
             log.resultWarnings.addAll(notices.warnings());

@@ -1,25 +1,26 @@
 package dev.headroom.cli;
 
-import dev.headroom.Schemas;
-import dev.headroom.analysis.compare.FollowUp;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import dev.headroom.core.Settings;
-import dev.headroom.result.Comparison;
-import java.time.YearMonth;
-import dev.headroom.SparkTest;
-import dev.headroom.result.Assessment;
-import dev.headroom.core.Json;
-import java.io.IOException;
-import dev.headroom.distributed.SparkScope;
-import dev.headroom.Headroom;
-import dev.headroom.Trace;
-import dev.headroom.store.Store;
-import dev.headroom.report.AssessmentPage;
-import dev.headroom.result.Basis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
+import dev.headroom.Headroom;
+import dev.headroom.Schemas;
+import dev.headroom.SparkTest;
+import dev.headroom.Trace;
+import dev.headroom.analysis.compare.FollowUp;
+import dev.headroom.core.Json;
+import dev.headroom.core.Settings;
+import dev.headroom.distributed.SparkScope;
+import dev.headroom.report.AssessmentPage;
+import dev.headroom.result.Assessment;
+import dev.headroom.result.Basis;
+import dev.headroom.result.Comparison;
+import dev.headroom.store.Store;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.YearMonth;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Notices, comparisons and follow-ups, on users who did and did not mend their jobs. */
 class FollowThroughTest extends SparkTest {
@@ -49,13 +50,24 @@ class FollowThroughTest extends SparkTest {
         assertThat(outbox.toFile().list()).containsExactlyInAnyOrder("bob.eml", "notices-history.json");
         assertThat(outbox.resolve("bob.eml"))
                 .content()
-                .contains("This covers the last 30 days of the data", "from 2026-03-11 10:00 UTC until 2026-04-10 10:00 UTC.")
+                .contains(
+                        "This covers the last 30 days of the data",
+                        "from 2026-03-11 10:00 UTC until 2026-04-10 10:00 UTC.")
                 .contains("on 2026-03-25", "Run this work without a GPU.")
                 .contains("headroom analyze --input " + input + " --job '7;x' --output job.html")
                 .containsOnlyOnce("The GPUs did next to no work.");
 
         Path all = folder.resolve("all");
-        CliRun.of("notices", "--input", input, "--output", all, "--from", "2026-01", "--set", "notices.job-link=https://example.org/{job}")
+        CliRun.of(
+                        "notices",
+                        "--input",
+                        input,
+                        "--output",
+                        all,
+                        "--from",
+                        "2026-01",
+                        "--set",
+                        "notices.job-link=https://example.org/{job}")
                 .assertDone();
         assertThat(all.toFile().list()).containsExactlyInAnyOrder("bob.eml", "cy.eml", "notices-history.json");
         assertThat(all.resolve("bob.eml")).content().contains("https://example.org/7%3Bx");
@@ -79,16 +91,21 @@ class FollowThroughTest extends SparkTest {
                     .doesNotContain("<i>ppo");
 
             trace.set("privacy.pseudonymise", true).compare(null, page.toString());
-            assertThat(page).content().contains("80 GPU-hours less", "user-").doesNotContain(">ann<", "ppo_", "train.sh");
+            assertThat(page)
+                    .content()
+                    .contains("80 GPU-hours less", "user-")
+                    .doesNotContain(">ann<", "ppo_", "train.sh");
         }
     }
 
     @Test
     void lastMonthsActionsAreFollowedUpAlsoUnderKeyedPseudonyms() throws IOException {
         String store = folder.resolve("store").toString();
-        CliRun.of("ingest", "--input", write("jobs.csv", JOBS), "--output", store).assertDone();
+        CliRun.of("ingest", "--input", write("jobs.csv", JOBS), "--output", store)
+                .assertDone();
         for (boolean hidden : List.of(false, true)) {
-            Settings settings = Settings.defaults().with("privacy.pseudonymise", hidden).with("privacy.key", "0123456789abcdef");
+            Settings settings =
+                    Settings.defaults().with("privacy.pseudonymise", hidden).with("privacy.key", "0123456789abcdef");
             try (Trace trace = Headroom.on(spark(), settings).read(store);
                     SparkScope scope = new SparkScope(spark())) {
                 Assessment march = trace.set("select.to", "2026-04").assess();
@@ -107,7 +124,9 @@ class FollowThroughTest extends SparkTest {
                                 tuple(FollowUp.Outcome.IMPROVED, 90.0),
                                 tuple(FollowUp.Outcome.UNCHANGED, -10.0));
                 String page = AssessmentPage.of(march, found);
-                assertThat(page).contains("What became of last month", "Did not run").doesNotContain("<i>ppo");
+                assertThat(page)
+                        .contains("What became of last month", "Did not run")
+                        .doesNotContain("<i>ppo");
                 assertThat(page.contains("ppo_seed")).isEqualTo(!hidden);
             }
         }

@@ -1,8 +1,7 @@
 package dev.headroom.cli;
 
-import dev.headroom.result.Simulation;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Display;
 import dev.headroom.Schemas;
@@ -13,6 +12,7 @@ import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.GroupFigures;
 import dev.headroom.result.JobReport;
+import dev.headroom.result.Simulation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,7 +127,10 @@ class JobPageTest extends SparkTest {
                     .simulate();
 
             assertThat(result.whatIfs())
-                    .extracting(Simulation.WhatIf::hoursFreed, Simulation.WhatIf::killedJobs, Simulation.WhatIf::workKilledGpuHours)
+                    .extracting(
+                            Simulation.WhatIf::hoursFreed,
+                            Simulation.WhatIf::killedJobs,
+                            Simulation.WhatIf::workKilledGpuHours)
                     .containsExactly(tuple(16.0, null, null), tuple(16.0, null, null), tuple(14.0 + 5, 1L, 4.0));
             assertThat(result.warnings()).anyMatch(text -> text.contains("killed up to 4"));
             assertThat(Schemas.violations("simulation", result.toJson())).isEmpty();

@@ -32,8 +32,7 @@ record ManualInputs(Path folder) {
         CliRun.of("ingest", "--input", slurm, "--input", releases, "--output", store)
                 .assertDone();
         Map<String, Path> inputs = new HashMap<>();
-        List.of("sacct.txt", "march.txt", "april.txt")
-                .forEach(name -> inputs.put(name, slurm.resolve("sacct.txt")));
+        List.of("sacct.txt", "march.txt", "april.txt").forEach(name -> inputs.put(name, slurm.resolve("sacct.txt")));
         Path cases = Path.of("src/test/resources/cases").toAbsolutePath();
         inputs.put("accounting", cases.resolve("pbs-accounting-log/20260302"));
         inputs.put("qstat.json", cases.resolve("pbs-qstat-json/qstat.json"));
@@ -42,7 +41,7 @@ record ManualInputs(Path folder) {
         inputs.put("data.zip", helios.resolve("data.zip"));
         inputs.put("venus-half-year", helios.resolve("data.zip"));
         inputs.put("helios", helios.resolve("data.zip"));
-inputs.put("helios-venus", helios.resolve("data.zip"));
+        inputs.put("helios-venus", helios.resolve("data.zip"));
         inputs.put("theta_2022.swf", swf);
         inputs.put("jobs.csv", Path.of("../datasets/samples/jobs.csv").toAbsolutePath());
         inputs.put("pods.json", Files.writeString(folder.resolve("pods.json"), """

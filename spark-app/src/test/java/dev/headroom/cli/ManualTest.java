@@ -1,8 +1,5 @@
 package dev.headroom.cli;
 
-import java.util.Locale;
-import org.junit.jupiter.api.Test;
-import java.util.regex.MatchResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.SparkTest;
@@ -11,10 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import picocli.CommandLine;
 
@@ -37,37 +37,42 @@ class ManualTest extends SparkTest {
     private static final List<String> INPUT_OPTIONS = List.of("--input", "--telemetry", "--site", "--config");
 
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
-private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
 
-private static List<Path> pages() throws IOException {
-List<Path> pages = new ArrayList<>(List.of(PROJECT.resolve("README.md"), PROJECT.resolve("CHANGELOG.md")));
-try (Stream<Path> docs = Files.list(PROJECT.resolve("docs"))) {
-docs.filter(page -> page.toString().endsWith(".md")).sorted().forEach(pages::add);
-}
-return pages;
-}
+    private static List<Path> pages() throws IOException {
+        List<Path> pages = new ArrayList<>(List.of(PROJECT.resolve("README.md"), PROJECT.resolve("CHANGELOG.md")));
+        try (Stream<Path> docs = Files.list(PROJECT.resolve("docs"))) {
+            docs.filter(page -> page.toString().endsWith(".md")).sorted().forEach(pages::add);
+        }
+        return pages;
+    }
 
-@Test
-void everyLinkLeadsToAFileAndAHeading() throws IOException {
-for (Path page : pages()) {
-for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
-Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-assertThat(target).as("a link in %s", page).exists();
-if (link.group(2) != null) {
-assertThat(HEADING.matcher(Files.readString(target)).results()
-.map(heading -> heading.group(1).toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-')))
-.as("the headings of %s, to which %s links", target, page)
-.contains(link.group(2));
-}
-}
-}
-}
+    @Test
+    void everyLinkLeadsToAFileAndAHeading() throws IOException {
+        for (Path page : pages()) {
+            for (MatchResult link :
+                    LINK.matcher(Files.readString(page)).results().toList()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                assertThat(target).as("a link in %s", page).exists();
+                if (link.group(2) != null) {
+                    assertThat(HEADING.matcher(Files.readString(target))
+                                    .results()
+                                    .map(heading -> heading.group(1)
+                                            .toLowerCase(Locale.ROOT)
+                                            .replaceAll("[^\\w -]", "")
+                                            .replace(' ', '-')))
+                            .as("the headings of %s, to which %s links", target, page)
+                            .contains(link.group(2));
+                }
+            }
+        }
+    }
 
-@TestFactory
-Stream<DynamicTest> everyCommandWorksAsShown() throws IOException {
-List<Path> pages = pages();
-// StartPagesTest runs these against stand-ins for a cluster.
-pages.removeIf(page -> page.endsWith("start-slurm.md") || page.endsWith("start-kubernetes.md"));
+    @TestFactory
+    Stream<DynamicTest> everyCommandWorksAsShown() throws IOException {
+        List<Path> pages = pages();
+        // StartPagesTest runs these against stand-ins for a cluster.
+        pages.removeIf(page -> page.endsWith("start-slurm.md") || page.endsWith("start-kubernetes.md"));
         Map<String, Path> inputs = new ManualInputs(folder.resolve("inputs")).create();
         List<DynamicTest> tests = new ArrayList<>();
         for (Path page : pages) {

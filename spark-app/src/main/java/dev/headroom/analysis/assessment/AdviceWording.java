@@ -3,8 +3,8 @@ package dev.headroom.analysis.assessment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.analysis.advice.VerdictWords;
 import dev.headroom.analysis.advice.SchedulerKind;
+import dev.headroom.analysis.advice.VerdictWords;
 import dev.headroom.analysis.efficiency.AceSettings;
 import dev.headroom.core.Numbers;
 import dev.headroom.core.Text;

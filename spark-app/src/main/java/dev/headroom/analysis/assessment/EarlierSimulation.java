@@ -27,7 +27,9 @@ final class EarlierSimulation {
                             "purchase_cost",
                             "cost_per_wait_hour_saved",
                             "hours_freed",
-                            "hours_freed_value", "killed_jobs", "work_killed_gpu_hours"),
+                            "hours_freed_value",
+                            "killed_jobs",
+                            "work_killed_gpu_hours"),
                     "unfit_pools");
         }
         if (result.path("offer") instanceof ObjectNode offer) {

@@ -1,7 +1,5 @@
 package dev.headroom.analysis.compare;
 
-import dev.headroom.model.Pseudonyms;
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.analysis.assessment.Redaction;
@@ -28,6 +26,7 @@ import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.PrivacySettings;
 import dev.headroom.model.Provenance;
+import dev.headroom.model.Pseudonyms;
 import dev.headroom.model.Span;
 import dev.headroom.model.TraceWarning;
 import dev.headroom.model.TraceWarnings;
@@ -42,6 +41,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -132,7 +132,9 @@ public final class Comparer {
         ComparedGroups named = named(groups);
         Pair latest = named.pair("all", groups).orElseThrow(() -> nothingToCompare(groups));
         // Applications have releases of their own, but share the calendar.
-        ComparedGroups sides = by == By.RELEASE ? named : new ComparedGroups(latest.before().label(), latest.after().label());
+        ComparedGroups sides = by == By.RELEASE
+                ? named
+                : new ComparedGroups(latest.before().label(), latest.after().label());
         List<Pair> applications = applications(byCell, sides);
         boolean inStep = applications.stream()
                 .allMatch(pair -> pair.before().label().equals(latest.before().label())
@@ -149,7 +151,12 @@ public final class Comparer {
                 byWorkload.result(sides, rules.rows(), names.orElse(null)));
     }
 
-    private Comparison result(List<Comparison.Group> groups, @Nullable Pair overall, List<Pair> applications, UnaryOperator<String> rename, Comparison.Savings savings) {
+    private Comparison result(
+            List<Comparison.Group> groups,
+            @Nullable Pair overall,
+            List<Pair> applications,
+            UnaryOperator<String> rename,
+            Comparison.Savings savings) {
         RegressionLimit limit = RegressionLimit.of(rules, groups.stream().anyMatch(group -> group.gpuHours() > 0));
         List<Pair> pairs =
                 Stream.concat(Stream.ofNullable(overall), applications.stream()).toList();
@@ -163,7 +170,7 @@ public final class Comparer {
         if (pairs.stream().anyMatch(pair -> differ(pair, Comparison.Group::energyOrigin))) {
             warnings.add(CompareWarning.COMPARE_ENERGY_MODELLED.of());
         }
-        
+
         List<Comparison.Change> changes = applications.stream()
                 .map(pair -> limit.judge(new Pair(rename.apply(pair.name()), pair.before(), pair.after())))
                 .sorted(Comparator.comparing(Comparison.Change::exceeded)
@@ -200,7 +207,8 @@ public final class Comparer {
                 /* settings= */ used,
                 /* period= */ periodsByStore.get(ComparisonLabeller.AFTER),
                 /* baselinePeriod= */ periodsByStore.get(ComparisonLabeller.BEFORE),
-                /* currency= */ site.prices().currency(), savings);
+                /* currency= */ site.prices().currency(),
+                savings);
     }
 
     private static boolean differ(Pair pair, Function<Comparison.Group, @Nullable Object> kind) {

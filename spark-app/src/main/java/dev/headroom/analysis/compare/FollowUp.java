@@ -1,37 +1,36 @@
 package dev.headroom.analysis.compare;
 
-import dev.headroom.model.Pseudonyms;
-import dev.headroom.fleet.SiteFile;
-import dev.headroom.distributed.KeyedSummaries;
-import dev.headroom.fleet.Site;
-import dev.headroom.store.TraceTables;
-import java.util.List;
-import dev.headroom.distributed.Records;
-import java.util.stream.IntStream;
-import dev.headroom.result.Comparison;
-import dev.headroom.core.Settings;
-import java.util.Map;
-import dev.headroom.core.Numbers;
-import java.io.Serializable;
-import dev.headroom.model.PrivacySettings;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.result.Basis;
-import dev.headroom.fleet.Fleet;
-import dev.headroom.model.Job;
-import dev.headroom.fleet.survey.FleetSurvey;
-import java.util.stream.Collectors;
-import dev.headroom.analysis.energy.PowerModel;
-import dev.headroom.result.Action;
-import java.util.stream.Stream;
-import dev.headroom.model.JobSelection;
-import java.time.YearMonth;
-import org.apache.parquet.example.data.Group;
-import dev.headroom.distributed.Pass;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
 import dev.headroom.analysis.assessment.Redaction;
-import dev.headroom.model.NameStem;
 import dev.headroom.analysis.energy.Meter;
+import dev.headroom.analysis.energy.PowerModel;
+import dev.headroom.core.Numbers;
+import dev.headroom.core.Settings;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
+import dev.headroom.distributed.Records;
+import dev.headroom.fleet.Fleet;
+import dev.headroom.fleet.Site;
+import dev.headroom.fleet.SiteFile;
+import dev.headroom.fleet.survey.FleetSurvey;
+import dev.headroom.model.Job;
+import dev.headroom.model.JobSelection;
+import dev.headroom.model.NameStem;
+import dev.headroom.model.PrivacySettings;
+import dev.headroom.model.Pseudonyms;
+import dev.headroom.result.Action;
+import dev.headroom.result.Basis;
+import dev.headroom.result.Comparison;
+import dev.headroom.store.TraceTables;
+import java.io.Serializable;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What became of one of last month's changes to jobs. A side is null where none of its jobs finished.
@@ -58,13 +57,18 @@ public record FollowUp(
     }
 
     /** An action as a report of any release has it. Those of the first have no user. */
-    private record Advised(String title, boolean onFailures, String type, String subject, @Nullable String user)
-            implements Serializable {
+    private record Advised(
+            String title,
+            boolean onFailures,
+            String type,
+            String subject,
+            @Nullable String user) implements Serializable {
 
         boolean covers(Job job, @Nullable String workload, String stem) {
             return (user == null || user.equals(job.user()))
                     && switch (type) {
-                        case "job_name" -> stem.equals(workload) || subject.equals(workload) || subject.equals(job.jobName());
+                        case "job_name" ->
+                            stem.equals(workload) || subject.equals(workload) || subject.equals(job.jobName());
                         case "user" -> workload == null && subject.equals(job.user());
                         case "account" -> workload == null && job.user() == null && subject.equals(job.account());
                         default -> false;
@@ -87,11 +91,17 @@ public record FollowUp(
         // Pseudonyms match from month to month only under a key, and real names must not enter a report that has none.
         if (actions.isEmpty()
                 || lastMonth.path("pseudonymised").asBoolean() != privacy.pseudonymise
-                || (privacy.pseudonymise && privacy.key.filter(key -> !key.isBlank()).isEmpty())) {
+                || (privacy.pseudonymise
+                        && privacy.key.filter(key -> !key.isBlank()).isEmpty())) {
             return List.of();
         }
-        Map<String, Comparison.Group> sides =
-                sides(actions, tables, settings, month, basis, Redaction.pseudonyms(privacy, tables.jobs()).orElse(null));
+        Map<String, Comparison.Group> sides = sides(
+                actions,
+                tables,
+                settings,
+                month,
+                basis,
+                Redaction.pseudonyms(privacy, tables.jobs()).orElse(null));
         return IntStream.range(0, actions.size())
                 .mapToObj(i -> of(
                         actions.get(i),
@@ -104,7 +114,8 @@ public record FollowUp(
         List<Advised> actions = new ArrayList<>();
         for (JsonNode action : assessment.path("actions")) {
             Stream.of(Action.Kind.values())
-                    .filter(kind -> kind.stage() == Action.Stage.JOBS && kind.label().equals(action.path("kind").asText()))
+                    .filter(kind -> kind.stage() == Action.Stage.JOBS
+                            && kind.label().equals(action.path("kind").asText()))
                     .forEach(kind -> actions.add(new Advised(
                             action.path("title").asText(),
                             kind == Action.Kind.FAILED_RUNS || kind == Action.Kind.EARLY_FAILURES,
@@ -129,9 +140,13 @@ public record FollowUp(
         Fleet fleet = site.prices().currency() == null ? null : FleetSurvey.pools(tables, settings, site);
         Double perGpuKwh = site.cost(0, null, 1.0).money();
         Meter meter = new Meter(new PowerModel(settings), all, null);
-        List<String> stems = actions.stream().map(action -> NameStem.of(action.subject)).toList();
+        List<String> stems =
+                actions.stream().map(action -> NameStem.of(action.subject)).toList();
         Records<CostTotals.Entry> entries = tables.jobs()
-                .filter(job -> job.ran() && !job.state().unfinished() && all.matches(job) && (before.counts(job) || after.counts(job)))
+                .filter(job -> job.ran()
+                        && !job.state().unfinished()
+                        && all.matches(job)
+                        && (before.counts(job) || after.counts(job)))
                 .flatMap(CostTotals.Entry.class, job -> {
                     Job known = names == null ? job : names.apply(job);
                     String workload = known.workload();
@@ -158,7 +173,8 @@ public record FollowUp(
 
     private static FollowUp of(Advised action, Comparison.@Nullable Group before, Comparison.@Nullable Group after) {
         if (before == null || after == null) {
-            return new FollowUp(action.title, before == null ? Outcome.UNKNOWN : Outcome.DID_NOT_RUN, before, after, null, null);
+            return new FollowUp(
+                    action.title, before == null ? Outcome.UNKNOWN : Outcome.DID_NOT_RUN, before, after, null, null);
         }
         return new FollowUp(
                 action.title,
@@ -179,6 +195,8 @@ public record FollowUp(
             return Outcome.UNKNOWN;
         }
         double gain = action.onFailures ? earlier - later : later - earlier;
-        return Numbers.below(Math.abs(gain), LEAST_CHANGE) ? Outcome.UNCHANGED : gain > 0 ? Outcome.IMPROVED : Outcome.WORSE;
+        return Numbers.below(Math.abs(gain), LEAST_CHANGE)
+                ? Outcome.UNCHANGED
+                : gain > 0 ? Outcome.IMPROVED : Outcome.WORSE;
     }
 }

@@ -1,21 +1,22 @@
 package dev.headroom.analysis.compare;
 
-import dev.headroom.model.Pseudonyms;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.core.Numbers;
 import dev.headroom.core.Sums;
-import dev.headroom.distributed.KeyedSummaries;
 import dev.headroom.core.TopList;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
+import dev.headroom.distributed.Records;
+import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.Summary;
 import dev.headroom.fleet.Site;
+import dev.headroom.model.NameStem;
+import dev.headroom.model.Pseudonyms;
+import dev.headroom.result.Comparison;
 import java.util.Comparator;
 import java.util.List;
-import dev.headroom.distributed.Records;
-import dev.headroom.result.Comparison;
-import dev.headroom.core.Numbers;
 import org.jspecify.annotations.Nullable;
-import dev.headroom.distributed.ShuffleKeys;
-import dev.headroom.distributed.Pass;
-import dev.headroom.distributed.Summary;
-import dev.headroom.model.NameStem;
-import static java.util.Objects.requireNonNullElse;
 
 /** What each user's workloads save: the later side's jobs at the earlier cost per job, less what they did cost. */
 final class WorkloadSavings {
@@ -38,9 +39,11 @@ final class WorkloadSavings {
     /** Adds the sums by user and workload to a pass. */
     WorkloadSavings(Pass pass, Records<CostTotals.Entry> entries) {
         cells = pass.summarizeBy(
-                entries.filter(entry -> entry.job().user() != null || !entry.application().isEmpty()),
+                entries.filter(entry ->
+                        entry.job().user() != null || !entry.application().isEmpty()),
                 Key.class,
-                entry -> new Key(requireNonNullElse(entry.job().user(), ""), NameStem.of(entry.application()), entry.label()),
+                entry -> new Key(
+                        requireNonNullElse(entry.job().user(), ""), NameStem.of(entry.application()), entry.label()),
                 CostTotals::new);
     }
 
@@ -69,13 +72,16 @@ final class WorkloadSavings {
                         .toList());
     }
 
-    private static List<Comparison.WorkloadSaving> saving(List<Cell> own, ComparedGroups sides, @Nullable Pseudonyms names) {
+    private static List<Comparison.WorkloadSaving> saving(
+            List<Cell> own, ComparedGroups sides, @Nullable Pseudonyms names) {
         Cell cell = own.get(0);
         return sides.pair(cell.workload, own.stream().map(Cell::group).toList()).stream()
                 .filter(pair -> pair.before().gpuHours() + pair.after().gpuHours() > 0)
                 .map(pair -> new Comparison.WorkloadSaving(
                         cell.user.isEmpty() ? null : names == null ? cell.user : names.user(cell.user),
-                        cell.workload.isEmpty() ? null : names == null ? cell.workload : names.application(cell.workload),
+                        cell.workload.isEmpty()
+                                ? null
+                                : names == null ? cell.workload : names.application(cell.workload),
                         pair.before(),
                         pair.after(),
                         gpuHoursSaved(pair.before(), pair.after()),
@@ -106,7 +112,9 @@ final class WorkloadSavings {
                 requireNonNullElse(own.get(0).user(), ""),
                 own.size(),
                 own.stream().mapToLong(one -> one.after().jobs()).sum(),
-                Numbers.tidy(own.stream().mapToDouble(Comparison.WorkloadSaving::gpuHours).sum()),
+                Numbers.tidy(own.stream()
+                        .mapToDouble(Comparison.WorkloadSaving::gpuHours)
+                        .sum()),
                 Site.sumOfKnown(own.stream().map(Comparison.WorkloadSaving::money)));
     }
 

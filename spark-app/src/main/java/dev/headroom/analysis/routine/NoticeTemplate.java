@@ -1,11 +1,5 @@
 package dev.headroom.analysis.routine;
 
-import java.time.LocalDate;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import java.time.Duration;
-import java.util.stream.Stream;
-import java.net.URLEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -23,12 +17,18 @@ import dev.headroom.core.Times;
 import dev.headroom.model.JobSelection;
 import dev.headroom.result.Basis;
 import dev.headroom.result.JobScore;
+import java.net.URLEncoder;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Words a notice. The first line is the subject; no value holds a line break, so none can end it. */
@@ -105,7 +105,9 @@ public final class NoticeTemplate {
         }
 
         private String date(@Nullable Instant time) {
-            return time == null ? "" : LocalDate.ofInstant(time, selection.zone()).toString();
+            return time == null
+                    ? ""
+                    : LocalDate.ofInstant(time, selection.zone()).toString();
         }
 
         private String time(@Nullable Instant time) {
@@ -126,7 +128,9 @@ public final class NoticeTemplate {
         JobScore example = idle.isEmpty() ? requireNonNull(usage).subject() : null;
         String jobId = example != null ? example.jobId() : idle.get(0).jobId();
         values.put("page_job_id", plain(jobId));
-        values.put("page", occasion.page(example != null ? example.cluster() : idle.get(0).cluster(), jobId));
+        values.put(
+                "page",
+                occasion.page(example != null ? example.cluster() : idle.get(0).cluster(), jobId));
         values.put("any_idle", !idle.isEmpty());
         values.put(
                 "idle_jobs",
@@ -142,7 +146,8 @@ public final class NoticeTemplate {
         values.put("usage", usage == null ? List.of() : List.of(usage(usage, occasion)));
         values.put(
                 "change",
-                example != null ? change(example)
+                example != null
+                        ? change(example)
                         : "If you no longer need "
                                 + (idle.size() == 1 ? "the idle job, end it" : "the idle jobs, end them")
                                 + ", so that others can have the GPUs.");
@@ -173,12 +178,16 @@ public final class NoticeTemplate {
                 "gpu_hours", Text.number(usage.gpuHours()),
                 "unused_gpu_hours", (peak ? "at least " : "") + Text.number(usage.unusedGpuHours()),
                 "jobs", jobs,
-                "findings", jobs.stream()
-                        .collect(Collectors.groupingBy(job -> requireNonNull(job.get("finding")), LinkedHashMap::new, Collectors.toList()))
-                        .entrySet()
-                        .stream()
-                        .map(alike -> Map.of("finding", alike.getKey(), "jobs", alike.getValue()))
-                        .toList());
+                "findings",
+                        jobs.stream()
+                                .collect(Collectors.groupingBy(
+                                        job -> requireNonNull(job.get("finding")),
+                                        LinkedHashMap::new,
+                                        Collectors.toList()))
+                                .entrySet()
+                                .stream()
+                                .map(alike -> Map.of("finding", alike.getKey(), "jobs", alike.getValue()))
+                                .toList());
     }
 
     private static String change(JobScore job) {

@@ -1,10 +1,5 @@
 package dev.headroom.analysis.routine;
 
-import java.util.Optional;
-import dev.headroom.fleet.SiteFile;
-import dev.headroom.store.CoveredPeriod;
-import dev.headroom.fleet.Site;
-import java.time.temporal.ChronoUnit;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.analysis.efficiency.Ace;
@@ -16,18 +11,23 @@ import dev.headroom.core.Outputs;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Warning;
+import dev.headroom.fleet.Site;
+import dev.headroom.fleet.SiteFile;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.TraceWarnings;
 import dev.headroom.result.Basis;
+import dev.headroom.store.CoveredPeriod;
 import dev.headroom.store.TraceTables;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -55,7 +55,13 @@ public final class NoticeWriter {
      * @param input the options that name the data, for the command that writes a job's page
      */
     public NoticeWriter(
-            Storage storage, Outputs outputs, TraceTables tables, Settings settings, Path folder, Instant now, List<String> input) {
+            Storage storage,
+            Outputs outputs,
+            TraceTables tables,
+            Settings settings,
+            Path folder,
+            Instant now,
+            List<String> input) {
         this.input = input;
         this.tables = tables;
         this.settings = settings;
@@ -85,7 +91,9 @@ public final class NoticeWriter {
         Optional<JobSelection> latest = rules.onlyIdle() ? Optional.empty() : latestPeriod(asked);
         Map<String, UserFinding> usageByUser = rules.onlyIdle()
                 ? Map.of()
-                : usage(settings.withIfGiven("select.from", latest.map(JobSelection::from).map(Instant::toString).orElse(null)));
+                : usage(settings.withIfGiven(
+                        "select.from",
+                        latest.map(JobSelection::from).map(Instant::toString).orElse(null)));
         Map<String, List<IdleJob>> idleByUser = idleJobs.stream()
                 .filter(job -> job.user() != null)
                 .collect(Collectors.groupingBy(job -> requireNonNull(job.user())));

@@ -14,7 +14,8 @@ public enum RoutineWarning implements WarningCode {
             "Prometheus has no GPU series from {} on. Check its exporters and {collect.prometheus.matchers}."),
     ROUTINE_NOT_READ_YET("Could not yet read {n raw input} ({examples}), which a collector may still be writing."),
     ROUTINE_MONTH_WAITS("The report of {} waits for {}."),
-    ROUTINE_EARLIER_REPORT_UNREADABLE("The assessment.json of {} cannot be read, so the next report does not say what became of its actions."),
+    ROUTINE_EARLIER_REPORT_UNREADABLE(
+            "The assessment.json of {} cannot be read, so the next report does not say what became of its actions."),
     ROUTINE_EMPTY_MONTH("No job held a GPU in {}, so that month has no report."),
     NOTICE_IDLE_WITHOUT_USER("The records name no user for some idle jobs, of which nobody is told."),
     NOTICE_JOBS_WITHOUT_USER("The records name no user for {n GPU job}, of which nobody is told."),

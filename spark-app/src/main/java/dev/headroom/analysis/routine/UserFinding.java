@@ -1,27 +1,28 @@
 package dev.headroom.analysis.routine;
 
-import dev.headroom.core.Sums;
-import dev.headroom.distributed.KeyedSummaries;
-import dev.headroom.core.TopList;
-import dev.headroom.analysis.efficiency.Ace;
-import dev.headroom.analysis.efficiency.ScoredJob;
-import dev.headroom.result.UsePattern;
-import java.util.Comparator;
-import java.util.List;
-import dev.headroom.distributed.Records;
-import dev.headroom.core.Numbers;
-import java.util.Map;
-import java.io.Serializable;
-import java.util.Collections;
-import dev.headroom.distributed.ShuffleKeys;
-import dev.headroom.distributed.Pass;
-import java.util.TreeMap;
-import java.time.Instant;
-import dev.headroom.analysis.advice.Rightsizing;
-import dev.headroom.distributed.Summary;
-import dev.headroom.result.JobScore;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.analysis.advice.Rightsizing;
+import dev.headroom.analysis.efficiency.Ace;
+import dev.headroom.analysis.efficiency.ScoredJob;
+import dev.headroom.core.Numbers;
+import dev.headroom.core.Sums;
+import dev.headroom.core.TopList;
+import dev.headroom.distributed.KeyedSummaries;
+import dev.headroom.distributed.Pass;
+import dev.headroom.distributed.Records;
+import dev.headroom.distributed.ShuffleKeys;
+import dev.headroom.distributed.Summary;
+import dev.headroom.result.JobScore;
+import dev.headroom.result.UsePattern;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A user's jobs that fell below the threshold, in the workloads that have not been mended since.
@@ -59,7 +60,8 @@ record UserFinding(
         Records<JobScore> judged = ace.scored()
                 .filter(one -> one.job().user() != null && !exemptions.exempts(one.job()))
                 .map(JobScore.class, ScoredJob::score)
-                .filter(job -> job.counted() && job.utilization() != null && !evidence.tooFewSamples(job.sampleCoverage()));
+                .filter(job ->
+                        job.counted() && job.utilization() != null && !evidence.tooFewSamples(job.sampleCoverage()));
         Pass pass = new Pass(judged.scope());
         KeyedSummaries<String, Runs> byWorkload = pass.summarizeBy(
                 judged,
@@ -81,7 +83,11 @@ record UserFinding(
                 parts.stream().mapToLong(UserFinding::jobs).sum(),
                 parts.stream().mapToDouble(UserFinding::gpuHours).sum(),
                 parts.stream().mapToDouble(UserFinding::unusedGpuHours).sum(),
-                parts.stream().flatMap(part -> part.worst.stream()).sorted(MOST_UNUSED_FIRST).limit(listed).toList(),
+                parts.stream()
+                        .flatMap(part -> part.worst.stream())
+                        .sorted(MOST_UNUSED_FIRST)
+                        .limit(listed)
+                        .toList(),
                 largest.subject,
                 largest.subjectHours);
     }

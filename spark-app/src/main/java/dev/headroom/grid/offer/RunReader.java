@@ -9,7 +9,6 @@ import dev.headroom.grid.workload.SheddablePower;
 import dev.headroom.grid.workload.WorkloadPools;
 import dev.headroom.model.Job;
 import dev.headroom.model.Run;
-import dev.headroom.result.JobScore;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,9 @@
 package dev.headroom.grid.offer;
 
-import dev.headroom.core.Numbers;
 import dev.headroom.analysis.advice.IdleStretches;
 import dev.headroom.analysis.advice.Verdict;
-import dev.headroom.model.Measurement;
+import dev.headroom.core.Numbers;
 import dev.headroom.model.Run;
-import dev.headroom.result.Advice;
-import dev.headroom.result.JobScore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param firmSize on firm advice, and {@code advisedSize} on any; 0 for a run that needs no GPU
  * @param idle null where idle time was not measured
  */
-record RunSlack(double firmSize, double advisedSize, @Nullable IdleStretches idle) {
+record RunSlack(
+        double firmSize, double advisedSize, @Nullable IdleStretches idle) {
 
     /** @param verdict that of the run's job */
     static RunSlack of(Verdict verdict, Run run, double size) {

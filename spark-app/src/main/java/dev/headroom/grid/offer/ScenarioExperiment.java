@@ -1,6 +1,5 @@
 package dev.headroom.grid.offer;
 
-import dev.headroom.result.Bill;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.core.Numbers;
@@ -12,6 +11,7 @@ import dev.headroom.grid.replay.ReplayListener;
 import dev.headroom.grid.replay.policy.Responder;
 import dev.headroom.grid.replay.policy.SignalFollower;
 import dev.headroom.model.Span;
+import dev.headroom.result.Bill;
 import dev.headroom.result.Simulation;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +37,9 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> po
             Simulation.Outcome figures,
             long ran,
             long changed,
-            PricedHours freed, long killed, double workKilled,
+            PricedHours freed,
+            long killed,
+            double workKilled,
             Span active,
             Simulation.@Nullable Waits recorded,
             List<Simulation.Load> timeline) {}
@@ -155,7 +157,10 @@ record ScenarioExperiment(ReplayTerms terms, EnergyTerms energy, List<String> po
                             bill.money(),
                             bill.kilograms()),
                     ran,
-                    changed, freed, killed, Numbers.tidy(workKilled),
+                    changed,
+                    freed,
+                    killed,
+                    Numbers.tidy(workKilled),
                     new Span(firstSubmit, lastEnd),
                     recorded.finish().stream().findFirst().orElse(null),
                     LongStream.iterate(period.from(), start -> baseline && start < period.to(), start -> start + width)

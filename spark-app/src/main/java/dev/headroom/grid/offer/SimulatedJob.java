@@ -1,8 +1,6 @@
 package dev.headroom.grid.offer;
 
 import dev.headroom.analysis.advice.IdleStretches;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.grid.replay.ReplayJob;
 import dev.headroom.grid.replay.policy.Throttle;
 import java.util.List;
@@ -66,7 +64,8 @@ record SimulatedJob(
 
     /** The same work on fewer devices, which take their idle draw with them. */
     SimulatedJob resized(double smaller) {
-        return changed(smaller, workMillis, limitMillis, smaller == 0 ? 0 : power.aboveIdle(), power.idle() * smaller / size);
+        return changed(
+                smaller, workMillis, limitMillis, smaller == 0 ? 0 : power.aboveIdle(), power.idle() * smaller / size);
     }
 
     /**

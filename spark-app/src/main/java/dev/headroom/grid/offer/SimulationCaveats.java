@@ -246,9 +246,12 @@ final class SimulationCaveats {
         }
         if (scenario.endIdleMinutes() != null) {
             long unknown = totals.count(Figure.RUNS) - totals.count(Figure.IDLENESS_KNOWN);
-            assumptions.add("Ending idle jobs is an upper bound: of the pauses within a job's work, only the longest is known.");
+            assumptions.add(
+                    "Ending idle jobs is an upper bound: of the pauses within a job's work, only the longest is known.");
             if (outcome.killed() > 0) {
-                warnings.add(SimulationWarning.WHAT_IF_KILLS_WORK.of(name, Text.number(outcome.workKilled())).times(outcome.killed()));
+                warnings.add(SimulationWarning.WHAT_IF_KILLS_WORK
+                        .of(name, Text.number(outcome.workKilled()))
+                        .times(outcome.killed()));
             }
             if (unknown > 0) {
                 warnings.add(SimulationWarning.WHAT_IF_IDLE_UNKNOWN.of().times(unknown));

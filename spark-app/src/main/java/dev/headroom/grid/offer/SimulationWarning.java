@@ -37,7 +37,8 @@ public enum SimulationWarning implements WarningCode {
             + " ratios are not of the same jobs."),
     WHAT_IF_UPPER_BOUND("Right-sizing on all advice is an upper bound: the jobs are taken to run no" + " longer."),
     WHAT_IF_NO_ADVICE("{} resizes no job: there is no {}"),
-    WHAT_IF_KILLS_WORK("{} would have ended {n job} with work still to do, and killed up to {} GPU-hours of it. Such a job must run again, so it is counted as freeing nothing."),
+    WHAT_IF_KILLS_WORK(
+            "{} would have ended {n job} with work still to do, and killed up to {} GPU-hours of it. Such a job must run again, so it is counted as freeing nothing."),
     WHAT_IF_IDLE_UNKNOWN("Idle time is unknown for {n job}, which no scenario ends.");
 
     private final String template;

@@ -9,6 +9,7 @@ import dev.headroom.Headroom;
 import dev.headroom.Schemas;
 import dev.headroom.SparkTest;
 import dev.headroom.Trace;
+import dev.headroom.report.SimulationPage;
 import dev.headroom.report.SimulationSummary;
 import dev.headroom.result.Offer;
 import dev.headroom.result.Simulation;
@@ -170,7 +171,8 @@ class SimulatePoolsTest extends SparkTest {
         assertThat(result.offer().largestHeld()).isBetween(2.0, 3.0);
         assertThat(SimulationSummary.of(result).lines().findFirst().orElseThrow())
                 .contains("cannot be promised", "the largest size that kept both limits");
-        assertThat(SimulationPage.of(result)).contains("<div class='lede'><p>A commitment of 8 GPUs cannot be promised");
+        assertThat(SimulationPage.of(result))
+                .contains("<div class='lede'><p>A commitment of 8 GPUs cannot be promised");
         assertThat(Schemas.violations("simulation", result.toJson())).isEmpty();
     }
 }

@@ -44,7 +44,8 @@ class StartPagesTest extends SparkTest {
 
         try (StandIns cluster = new StandIns(folder)) {
             cluster.installPrinting(
-                    "sacct", StandIns.HEADER + "1042|1042|ann|lab|COMPLETED|" + start + "|3600|g01|gres/gpu=1||train\n");
+                    "sacct",
+                    StandIns.HEADER + "1042|1042|ann|lab|COMPLETED|" + start + "|3600|g01|gres/gpu=1||train\n");
             follow(page, cluster, "\"hpc_job\":\"" + job + '"');
         }
     }
@@ -88,7 +89,8 @@ class StartPagesTest extends SparkTest {
             List<String> words = new ArrayList<>(List.of(line.group(1).split(" +")));
             for (int i = 1; i < words.size(); i++) {
                 switch (words.get(i - 1)) {
-                    case "--input", "--output" -> words.set(i, folder.resolve(words.get(i)).toString());
+                    case "--input", "--output" ->
+                        words.set(i, folder.resolve(words.get(i)).toString());
                     case "--prometheus" -> words.set(i, cluster.address(""));
                     default -> {}
                 }

@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
-import dev.headroom.core.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -33,8 +31,6 @@ class ExporterTableTest {
         }
         assertThat(DOCS.resolve("telemetry.md")).content().contains("query={" + TABLE.matcher() + "}");
     }
-
-    
 
     @Test
     void aSiteCanAddANameAnExporterOrALabel() {

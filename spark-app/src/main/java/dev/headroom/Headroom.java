@@ -59,7 +59,11 @@ public final class Headroom {
         return new Headroom(spark, Settings.defaults().forApi());
     }
 
-    /** For the command line, which checks its settings before it starts Spark. */
+    /**
+     * For the command line, which checks its settings before it starts Spark.
+     *
+     * @hidden
+     */
     @Internal
     public static Headroom on(SparkSession spark, Settings settings) {
         return new Headroom(spark, settings);

@@ -125,7 +125,11 @@ public final class Trace implements AutoCloseable {
         return flex(outputFolder, Progress.IGNORED);
     }
 
-    /** For the command line, which shows progress. */
+    /**
+     * For the command line, which shows progress.
+     *
+     * @hidden
+     */
     @Internal
     public FlexResult flex(String outputFolder, Progress progress) {
         Path folder = path(outputFolder);

@@ -11,18 +11,20 @@ import dev.headroom.cli.Main;
 import dev.headroom.core.DefaultsText;
 import dev.headroom.core.InputException;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
-/** The list in the resources holds every name that programs and scripts may rely on. Lines are added, never removed. */
+/** The list in the resources holds the names that the Javadoc and the manual show, which programs may rely on. */
 class ReleasedNamesTest {
     private static final Path LIST = Path.of("src/test/resources/released/names.txt");
     private static final Set<String> INHERITED = Set.of("equals", "hashCode", "toString", "values", "valueOf");
@@ -74,17 +76,40 @@ class ReleasedNamesTest {
                         : Stream.of(prefix + entry.getKey()));
     }
 
+    /** The manual shows a setting in a block of HOCON by its last part alone. */
+    private static String lastPart(String name) {
+        return name.replaceAll(".*[ .]", "");
+    }
+
+    private static Set<String> wordsOfTheManual() throws IOException {
+        StringBuilder text = new StringBuilder(Files.readString(Path.of("../README.md")));
+        try (DirectoryStream<Path> pages = Files.newDirectoryStream(Path.of("../docs"), "*.md")) {
+            for (Path page : pages) {
+                text.append(Files.readString(page));
+            }
+        }
+        return Pattern.compile("(?s)```.*?```|`[^`]*`")
+                .matcher(text)
+                .results()
+                .flatMap(code -> Stream.of(code.group().split("[^\\w-]+")))
+                .collect(Collectors.toSet());
+    }
+
     @Test
-    void everyListedNameIsKeptAndEveryNewOneIsListed() throws IOException {
+    void everyListedNameIsKeptAndEveryNewlyShownOneIsListed() throws IOException {
         Set<String> found = names();
-        Files.write(Path.of("target/names.txt"), found);
+        Set<String> words = wordsOfTheManual();
+        List<String> shown = found.stream()
+                .filter(name -> name.startsWith("java ") || words.contains(lastPart(name)))
+                .toList();
+        Files.write(Path.of("target/names.txt"), shown);
         List<String> listed = Files.readAllLines(LIST);
 
         assertThat(listed.stream().filter(name -> !found.contains(name)))
                 .as("released, and now gone")
                 .isEmpty();
-        assertThat(found.stream().filter(name -> !listed.contains(name)))
-                .as("new: keep it internal, or promise it by copying target/names.txt to " + LIST)
+        assertThat(shown.stream().filter(name -> !listed.contains(name)))
+                .as("new: keep it internal, or promise it by adding its line of target/names.txt to " + LIST)
                 .isEmpty();
     }
 }

@@ -29,12 +29,21 @@ public final class InputException extends RuntimeException {
         parts = Message.worded(message);
     }
 
-    /** For a message that names settings. */
+    /**
+     * For a message that names settings.
+     *
+     * @hidden
+     */
     @Internal
     public InputException(Message message) {
         this(message, null);
     }
 
+    /**
+     * For such a message with a cause.
+     *
+     * @hidden
+     */
     @Internal
     public InputException(Message message, @Nullable Throwable cause) {
         super(message.toString(), cause);
@@ -47,19 +56,31 @@ public final class InputException extends RuntimeException {
         setStackTrace(original.getStackTrace());
     }
 
-    /** Returns the message before it is worded, to be part of a warning or of another error. */
+    /**
+     * Returns the message before it is worded, to be part of a warning or of another error.
+     *
+     * @hidden
+     */
     @Internal
     public Message parts() {
         return parts;
     }
 
-    /** The message for the command line, whose users have flags where a program has settings. */
+    /**
+     * The message for the command line, whose users have flags where a program has settings.
+     *
+     * @hidden
+     */
     @Internal
     public String withFlags() {
         return parts.toString();
     }
 
-    /** A failed file operation, such as {@code "read jobs.csv"}, with the system's reason. */
+    /**
+     * A failed file operation, such as {@code "read jobs.csv"}, with the system's reason.
+     *
+     * @hidden
+     */
     @Internal
     public static InputException cannot(String action, Exception cause) {
         String reason = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
@@ -73,13 +94,21 @@ public final class InputException extends RuntimeException {
                 cause);
     }
 
-    /** Finds the input fault that Spark or a library wrapped, if there is one. */
+    /**
+     * Finds the input fault that Spark or a library wrapped, if there is one.
+     *
+     * @hidden
+     */
     @Internal
     public static Optional<InputException> behind(Throwable thrown) {
         return Optional.ofNullable(ExceptionUtils.throwableOfType(thrown, InputException.class));
     }
 
-    /** Runs a call of the API. An input fault, even from one of its tasks, is thrown as itself and names settings. */
+    /**
+     * Runs a call of the API. An input fault, even from one of its tasks, is thrown as itself and names settings.
+     *
+     * @hidden
+     */
     @Internal
     public static <T> T unwrapping(Supplier<T> work) {
         try {
@@ -93,7 +122,11 @@ public final class InputException extends RuntimeException {
         }
     }
 
-    /** For Spark jobs that failed: an input fault where a file or the input was the cause, else our own. */
+    /**
+     * For Spark jobs that failed: an input fault where a file or the input was the cause, else our own.
+     *
+     * @hidden
+     */
     @Internal
     public static RuntimeException ofFailed(String action, Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -47,12 +47,14 @@ public final class NameStem {
             while (isDigit(name, at)) {
                 at++;
             }
-            // The e of 1e-4 and the T of 2026-03-02T10 belong to the number.
+            // The e of 1e-4, and the T and Z of 2026-03-02T10Z, belong to the number.
             if (at < end
                     && "eET".indexOf(name.charAt(at)) >= 0
                     && isDigit(name, name.startsWith("-", at + 1) ? at + 2 : at + 1)) {
                 at++;
-            } else if (at + 1 == end && name.charAt(at) != 'Z') {
+            } else if (at + 1 == end && name.charAt(at) == 'Z') {
+                at++;
+            } else if (at + 1 == end) {
                 word.append(name, number, at);
             }
         }

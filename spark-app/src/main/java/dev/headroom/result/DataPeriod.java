@@ -32,7 +32,11 @@ public record DataPeriod(
     /** The time {@code [from, to)}. */
     public record Stretch(Instant from, Instant to) {}
 
-    /** Such as "7 Sep 2026 to 30 Sep 2026". */
+    /**
+     * Such as "7 Sep 2026 to 30 Sep 2026".
+     *
+     * @hidden
+     */
     @Internal
     public String dates() {
         return dates(from, to);
@@ -49,7 +53,11 @@ public record DataPeriod(
                 : Text.duration(Times.secondsBetween(first, next));
     }
 
-    /** Such as "1 job and part of 2 more (40 GPU-hours)"; empty if nothing ran outside. */
+    /**
+     * Such as "1 job and part of 2 more (40 GPU-hours)"; empty if nothing ran outside.
+     *
+     * @hidden
+     */
     @Internal
     public String outside() {
         String partly = jobsOutside == 0
@@ -60,7 +68,11 @@ public record DataPeriod(
                 + (gpuHoursOutside == 0 ? "" : " (" + Text.number(gpuHoursOutside) + " GPU-hours)");
     }
 
-    /** The dates, the gaps and what ran outside, on one line; empty for a result without a period. */
+    /**
+     * The dates, the gaps and what ran outside, on one line; empty for a result without a period.
+     *
+     * @hidden
+     */
     @Internal
     public static String describe(@Nullable DataPeriod period) {
         if (period == null) {

@@ -38,7 +38,11 @@ public record EnergyUse(
         MODELLED,
         PARTLY_MODELLED;
 
-        /** Null where there are no hours of either kind. */
+        /**
+         * Null where there are no hours of either kind.
+         *
+         * @hidden
+         */
         @Internal
         public static @Nullable Origin of(double hoursMeasured, double hoursModelled) {
             if (hoursMeasured > 0) {

@@ -34,6 +34,7 @@ public record FlexResult(
         Map<String, Object> settings,
         @Nullable DataPeriod period)
         implements Result {
+    /** @hidden */
     @Internal
     public FlexResult {}
 }

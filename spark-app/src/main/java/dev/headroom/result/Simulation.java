@@ -64,6 +64,7 @@ public record Simulation(
 
         Map<String, Object> settings)
         implements Result {
+    /** @hidden */
     @Internal
     public Simulation {}
 

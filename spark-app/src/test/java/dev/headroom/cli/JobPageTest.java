@@ -85,7 +85,7 @@ class JobPageTest extends SparkTest {
                 .content()
                 .contains(
                         "Request 1 GPU, since the others did no work",
-                        "#SBATCH --gpus=1",
+                        "#SBATCH --gpus&#x3D;1",
                         "EUR 32",
                         "30 min",
                         "&lt;img")

@@ -112,8 +112,8 @@ class SimulateCommandTest extends SparkTest {
         assertThat(whatIfs).extracting(Simulation.WhatIf::changedJobs).containsExactly(0L, 0L, 1L, 1L, 1L, 0L, 0L);
         assertThat(whatIfs.get(0).toBaseline().meanWait()).isZero();
         assertThat(whatIfs.get(1).toBaseline().meanWait()).isOne();
-        // The idle job shrinks to one GPU, which waits as before but draws less after the last submission.
-        assertThat(whatIfs.get(2).outcome().energyKwh()).isCloseTo(kwh - 3 * 0.045, within(1e-9));
+        // The idle job runs without GPUs, so none draws power after the other job has ended.
+        assertThat(whatIfs.get(2).outcome().energyKwh()).isCloseTo(kwh - 4 * 0.045, within(1e-9));
         assertThat(whatIfs.get(3).outcome().energyKwh()).isCloseTo(kwh - 4 * 0.5 * 0.045, within(1e-9));
         assertThat(whatIfs.get(4).toBaseline().meanWait()).isCloseTo(10 / 0.899 - 9, within(1e-6));
         assertThat(whatIfs.get(5).outcome().waits().meanSeconds()).isEqualTo(3.5 * 3600);

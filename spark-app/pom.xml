@@ -354,6 +354,7 @@
           <sourceFileIncludes>
             <include>dev/headroom/*.java</include>
             <include>dev/headroom/result/*.java</include>
+            <!-- Javadoc 17 fails if a record in this class's package has a nested type. -->
             <include>dev/headroom/core/InputException.java</include>
           </sourceFileIncludes>
           <doclint>all,-missing</doclint>

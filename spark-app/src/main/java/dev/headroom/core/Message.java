@@ -23,35 +23,14 @@ import java.util.List;
  *       end the sentence with its examples, each on a line of its own.
  * </ul>
  */
-public record Message(List<Part> parts) implements Serializable {
-    /** Stores hold these names, so none may change. */
-    public enum Kind {
-        TEXT,
-        NUMBER,
-        TIME,
-        SETTING,
-        ALTERNATIVES,
-        HOST,
-        JOB,
-        USER,
-        FILE,
-        /** Any other text from the input. */
-        QUOTED,
-        /** Finished text, which may hold any name. */
-        WORDED,
-        COUNT,
-        EXAMPLES,
-        ROWS
-    }
-
-    public record Part(Kind kind, String text) implements Serializable {}
+public record Message(List<MessagePart> parts) implements Serializable {
 
     public static Message of(String template, Object... arguments) {
-        List<Part> parts = new ArrayList<>();
+        List<MessagePart> parts = new ArrayList<>();
         Iterator<Object> unused = Arrays.asList(arguments).iterator();
         int done = 0;
         for (int open = template.indexOf('{'); open >= 0; open = template.indexOf('{', done)) {
-            parts.add(new Part(Kind.TEXT, template.substring(done, open)));
+            parts.add(new MessagePart(PartKind.TEXT, template.substring(done, open)));
             done = template.indexOf('}', open) + 1;
             String inside = template.substring(open + 1, done - 1);
             parts.addAll(inside.isEmpty() ? argument(unused.next()).parts : List.of(placeholder(inside)));
@@ -59,8 +38,8 @@ public record Message(List<Part> parts) implements Serializable {
         if (unused.hasNext()) {
             throw new IllegalArgumentException("too many arguments for " + template);
         }
-        parts.add(new Part(Kind.TEXT, template.substring(done)));
-        parts.removeIf(part -> part.kind == Kind.TEXT && part.text.isEmpty());
+        parts.add(new MessagePart(PartKind.TEXT, template.substring(done)));
+        parts.removeIf(part -> part.kind() == PartKind.TEXT && part.text().isEmpty());
         return new Message(List.copyOf(parts));
     }
 
@@ -69,66 +48,66 @@ public record Message(List<Part> parts) implements Serializable {
             return message;
         }
         if (value instanceof Number number) {
-            return one(Kind.NUMBER, Text.number(number.doubleValue()));
+            return one(PartKind.NUMBER, Text.number(number.doubleValue()));
         }
-        return one(value instanceof Instant ? Kind.TIME : Kind.TEXT, value.toString());
+        return one(value instanceof Instant ? PartKind.TIME : PartKind.TEXT, value.toString());
     }
 
-    private static Part placeholder(String inside) {
+    private static MessagePart placeholder(String inside) {
         if (inside.equals("n") || inside.startsWith("n ")) {
-            return new Part(Kind.COUNT, inside.substring(1).strip());
+            return new MessagePart(PartKind.COUNT, inside.substring(1).strip());
         }
         return switch (inside) {
-            case "examples" -> new Part(Kind.EXAMPLES, "");
-            case "rows" -> new Part(Kind.ROWS, "");
-            default -> new Part(inside.contains("|") ? Kind.ALTERNATIVES : Kind.SETTING, inside);
+            case "examples" -> new MessagePart(PartKind.EXAMPLES, "");
+            case "rows" -> new MessagePart(PartKind.ROWS, "");
+            default -> new MessagePart(inside.contains("|") ? PartKind.ALTERNATIVES : PartKind.SETTING, inside);
         };
     }
 
-    private static Message one(Kind kind, String text) {
-        return new Message(List.of(new Part(kind, text)));
+    private static Message one(PartKind kind, String text) {
+        return new Message(List.of(new MessagePart(kind, text)));
     }
 
     /** Returns text that is shown as it is, braces included. */
     public static Message text(String text) {
-        return one(Kind.TEXT, text);
+        return one(PartKind.TEXT, text);
     }
 
     /** Returns finished text whose origin is not known, so that pseudonyms hide all of it. */
     public static Message worded(String text) {
-        return one(Kind.WORDED, text);
+        return one(PartKind.WORDED, text);
     }
 
     public static Message setting(String key) {
-        return one(Kind.SETTING, key);
+        return one(PartKind.SETTING, key);
     }
 
     public static Message host(String name) {
-        return one(Kind.HOST, name);
+        return one(PartKind.HOST, name);
     }
 
     public static Message job(String id) {
-        return one(Kind.JOB, id);
+        return one(PartKind.JOB, id);
     }
 
     public static Message user(String name) {
-        return one(Kind.USER, name);
+        return one(PartKind.USER, name);
     }
 
     public static Message file(String path) {
-        return one(Kind.FILE, path);
+        return one(PartKind.FILE, path);
     }
 
     /** Returns a value from the input, which is shown in quotes and shortened. */
     public static Message quoted(String value) {
-        return one(Kind.QUOTED, Text.shorten(value, Text.QUOTED_LENGTH));
+        return one(PartKind.QUOTED, Text.shorten(value, Text.QUOTED_LENGTH));
     }
 
     public static Message join(String separator, List<Message> items) {
-        List<Part> parts = new ArrayList<>();
+        List<MessagePart> parts = new ArrayList<>();
         for (Message item : items) {
             if (!parts.isEmpty()) {
-                parts.add(new Part(Kind.TEXT, separator));
+                parts.add(new MessagePart(PartKind.TEXT, separator));
             }
             parts.addAll(item.parts);
         }

@@ -43,13 +43,13 @@ public final class Settings implements Serializable {
     private final Config config;
     private final boolean provisional;
     private final boolean namesFlags;
-    private final Wording.Privacy privacy;
+    private final WordingPrivacy privacy;
 
     /** The files of settings that were read. */
     private final List<String> files;
 
     private Settings(
-            Config config, boolean provisional, boolean namesFlags, Wording.Privacy privacy, List<String> files) {
+            Config config, boolean provisional, boolean namesFlags, WordingPrivacy privacy, List<String> files) {
         this.config = config;
         this.provisional = provisional;
         this.namesFlags = namesFlags;
@@ -58,7 +58,7 @@ public final class Settings implements Serializable {
     }
 
     public static Settings defaults() {
-        return new Settings(DEFAULTS, false, true, Wording.Privacy.OPEN, List.of());
+        return new Settings(DEFAULTS, false, true, WordingPrivacy.OPEN, List.of());
     }
 
     /** Returns the same settings for a program, whose messages name settings where a command's name flags. */
@@ -69,14 +69,10 @@ public final class Settings implements Serializable {
     /** Returns the same settings for a report that is passed on, whose warnings show no paths and, with pseudonyms, no names. */
     public Settings passedOn(boolean pseudonyms) {
         return new Settings(
-                config,
-                provisional,
-                namesFlags,
-                pseudonyms ? Wording.Privacy.NO_NAMES : Wording.Privacy.NO_PATHS,
-                files);
+                config, provisional, namesFlags, pseudonyms ? WordingPrivacy.NO_NAMES : WordingPrivacy.NO_PATHS, files);
     }
 
-    Wording.Privacy privacy() {
+    WordingPrivacy privacy() {
         return privacy;
     }
 

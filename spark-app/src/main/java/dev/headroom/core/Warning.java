@@ -2,7 +2,6 @@ package dev.headroom.core;
 
 import java.io.Serializable;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,29 +18,13 @@ public record Warning(
         String code,
         Message message,
         long count,
-        List<Example> examples,
+        List<WarningExample> examples,
         @Nullable String cluster,
         @Nullable Instant from,
         @Nullable Instant to,
-        Condition condition)
+        WarningCondition condition)
         implements Serializable {
     public static final int EXAMPLES_KEPT = 3;
-
-    /** What must be so of the whole trace for the warning to be true. Stores hold these names. */
-    public enum Condition {
-        ALWAYS,
-        WITH_TELEMETRY,
-        WITHOUT_TELEMETRY,
-        /** No export of its cluster reaches past its time. */
-        UNTIL_NEXT_EXPORT
-    }
-
-    /** The heaviest examples are kept. Ties go by text, so the order in which they came does not matter. */
-    public record Example(Message what, double weight) implements Serializable {
-        private static final Comparator<Example> WORST_FIRST = Comparator.comparingDouble(
-                        (Example example) -> -example.weight)
-                .thenComparing(example -> example.what.toString());
-    }
 
     public boolean is(WarningCode kind) {
         return code.equals(kind.code());
@@ -57,7 +40,7 @@ public record Warning(
 
     public Warning example(Message what, double weight) {
         return new Warning(
-                code, message, count, worst(List.of(new Example(what, weight))), cluster, from, to, condition);
+                code, message, count, worst(List.of(new WarningExample(what, weight))), cluster, from, to, condition);
     }
 
     public Warning in(@Nullable String clusterName) {
@@ -68,7 +51,7 @@ public record Warning(
         return new Warning(code, message, count, examples, cluster, first, last, condition);
     }
 
-    public Warning only(Condition when) {
+    public Warning only(WarningCondition when) {
         return new Warning(code, message, count, examples, cluster, from, to, when);
     }
 
@@ -100,7 +83,7 @@ public record Warning(
 
     /** Takes back what {@link #plus} added, but for the time. */
     Warning minus(Warning other) {
-        List<Example> rest =
+        List<WarningExample> rest =
                 examples.stream().filter(one -> !other.examples.contains(one)).toList();
         return new Warning(code, message, count - other.count, rest, cluster, from, to, condition);
     }
@@ -122,11 +105,11 @@ public record Warning(
                 condition);
     }
 
-    private List<Example> worst(List<Example> more) {
+    private List<WarningExample> worst(List<WarningExample> more) {
         return examples.containsAll(more)
                 ? examples
                 : Stream.concat(examples.stream(), more.stream())
-                        .sorted(Example.WORST_FIRST)
+                        .sorted(WarningExample.WORST_FIRST)
                         .distinct()
                         .limit(EXAMPLES_KEPT)
                         .toList();
@@ -143,7 +126,7 @@ public record Warning(
     }
 
     private Message filled(boolean rows) {
-        List<Message> shown = examples.stream().map(Example::what).toList();
+        List<Message> shown = examples.stream().map(WarningExample::what).toList();
         return Message.join(
                 "",
                 message.parts().stream()

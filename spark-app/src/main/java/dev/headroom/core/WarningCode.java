@@ -21,6 +21,6 @@ public interface WarningCode {
     /** Returns a warning with a count of one that concerns every cluster and all time. */
     default Warning of(Object... arguments) {
         return new Warning(
-                code(), Message.of(template(), arguments), 1, List.of(), null, null, null, Warning.Condition.ALWAYS);
+                code(), Message.of(template(), arguments), 1, List.of(), null, null, null, WarningCondition.ALWAYS);
     }
 }

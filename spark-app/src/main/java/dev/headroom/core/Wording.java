@@ -15,9 +15,9 @@ import org.apache.commons.lang3.StringUtils;
  * @param flags whether settings are called by their flags, as on the command line
  * @param silenced the codes of the warnings that are left out
  */
-public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
-    public static final Wording COMMAND_LINE = new Wording(true, Privacy.OPEN, Set.of());
-    public static final Wording API = new Wording(false, Privacy.OPEN, Set.of());
+public record Wording(boolean flags, WordingPrivacy privacy, Set<String> silenced) {
+    public static final Wording COMMAND_LINE = new Wording(true, WordingPrivacy.OPEN, Set.of());
+    public static final Wording API = new Wording(false, WordingPrivacy.OPEN, Set.of());
     public static final String SILENCE = "warnings.silence";
 
     private static final String HIDDEN = "(hidden)";
@@ -27,14 +27,6 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
     private static final Map<String, String> FLAGS = Arrays.stream(FlagGroup.values())
             .flatMap(group -> group.flags.stream())
             .collect(Collectors.toMap(SettingFlag::key, flag -> flag.names().get(0), (first, later) -> first));
-
-    public enum Privacy {
-        OPEN,
-        /** A report that is passed on shows no folders and no rows of the input. */
-        NO_PATHS,
-        /** With pseudonyms it also shows no host, job, user, file or value of the input. */
-        NO_NAMES
-    }
 
     public static Wording of(Settings settings) {
         return new Wording(settings.namesFlags(), settings.privacy(), Set.copyOf(settings.texts(SILENCE)));
@@ -56,7 +48,7 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
     }
 
     public String of(Warning warning) {
-        return of(privacy == Privacy.OPEN ? warning.asMessage() : warning.withoutRows());
+        return of(privacy == WordingPrivacy.OPEN ? warning.asMessage() : warning.withoutRows());
     }
 
     public String of(Message message) {
@@ -67,7 +59,7 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
-    private String word(Message.Part part) {
+    private String word(MessagePart part) {
         String text = part.text();
         return switch (part.kind()) {
             case TEXT, NUMBER -> text;
@@ -77,7 +69,7 @@ public record Wording(boolean flags, Privacy privacy, Set<String> silenced) {
                         ? FLAGS.getOrDefault(text, "--set " + text)
                         : FLAGS.containsKey(text) ? text : "the setting " + text;
             case ALTERNATIVES -> flags ? text.substring(0, text.indexOf('|')) : text.substring(text.indexOf('|') + 1);
-            case HOST, JOB, USER, QUOTED -> privacy == Privacy.NO_NAMES ? HIDDEN : Text.quote(text);
+            case HOST, JOB, USER, QUOTED -> privacy == WordingPrivacy.NO_NAMES ? HIDDEN : Text.quote(text);
             case FILE ->
                 switch (privacy) {
                     case OPEN -> text;

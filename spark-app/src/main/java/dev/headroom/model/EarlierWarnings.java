@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import dev.headroom.core.Message;
 import dev.headroom.core.Warning;
+import dev.headroom.core.WarningCondition;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +59,8 @@ public final class EarlierWarnings {
                 .of(Message.worded(rows < 0 ? text : text.substring(0, rows) + " left out."))
                 .only(
                         StringUtils.startsWithAny(text, NO_TELEMETRY)
-                                ? Warning.Condition.WITHOUT_TELEMETRY
-                                : Warning.Condition.ALWAYS);
+                                ? WarningCondition.WITHOUT_TELEMETRY
+                                : WarningCondition.ALWAYS);
     }
 
     /** Reads a file's note, in which <code>{n}</code> stands for its count. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Warning;
+import dev.headroom.core.WarningCondition;
 import dev.headroom.core.WarningTally;
 import dev.headroom.result.Reconciliation;
 import java.io.Serializable;
@@ -145,7 +146,7 @@ public record Provenance(
         warnings.addAll(ExportWindow.warnings(windows(), ownZone()));
         warnings.addAll(joinWarnings);
         boolean sampled = hasSamples();
-        warnings.removeIf(warning -> warning.condition() == Warning.Condition.WITH_TELEMETRY && !sampled);
+        warnings.removeIf(warning -> warning.condition() == WarningCondition.WITH_TELEMETRY && !sampled);
         return List.copyOf(warnings);
     }
 

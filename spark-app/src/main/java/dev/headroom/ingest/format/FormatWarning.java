@@ -2,6 +2,7 @@ package dev.headroom.ingest.format;
 
 import dev.headroom.core.Warning;
 import dev.headroom.core.WarningCode;
+import dev.headroom.core.WarningCondition;
 import java.util.List;
 
 /** The warnings that formats share, and those of the public traces' formats. */
@@ -54,11 +55,11 @@ public enum FormatWarning implements WarningCode {
      */
     public static List<Warning> aboutZone(String whose, boolean mixed) {
         Warning joined =
-                ZONE_ASSUMED.of(whose, "telemetry meets the wrong jobs").only(Warning.Condition.WITH_TELEMETRY);
+                ZONE_ASSUMED.of(whose, "telemetry meets the wrong jobs").only(WarningCondition.WITH_TELEMETRY);
         return mixed
                 ? List.of(
                         joined,
-                        ZONE_ASSUMED.of(whose, "a job can count twice").only(Warning.Condition.WITHOUT_TELEMETRY))
+                        ZONE_ASSUMED.of(whose, "a job can count twice").only(WarningCondition.WITHOUT_TELEMETRY))
                 : List.of(joined);
     }
 

@@ -6,6 +6,7 @@ import dev.headroom.core.InputException;
 import dev.headroom.core.Settings;
 import dev.headroom.core.Storage;
 import dev.headroom.core.Warning;
+import dev.headroom.core.WarningCondition;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
@@ -132,7 +133,7 @@ public final class ClawSource implements Source {
 
     /** The join warns of samples that show one moment, since it sees those of every package. */
     private static void sayWhatIsMissing(boolean noSamples, ParseRunner runner) {
-        Warning none = CollectorWarning.COLLECTOR_NO_SAMPLES.of(COLLECT).only(Warning.Condition.WITHOUT_TELEMETRY);
+        Warning none = CollectorWarning.COLLECTOR_NO_SAMPLES.of(COLLECT).only(WarningCondition.WITHOUT_TELEMETRY);
         if (runner.counts().isEmpty()) {
             throw new InputException(
                     noSamples

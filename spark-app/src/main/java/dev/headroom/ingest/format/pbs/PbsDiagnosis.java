@@ -1,6 +1,7 @@
 package dev.headroom.ingest.format.pbs;
 
 import dev.headroom.core.Warning;
+import dev.headroom.core.WarningCondition;
 import dev.headroom.distributed.Summary;
 import dev.headroom.ingest.format.FormatWarning;
 import dev.headroom.ingest.format.pbs.PbsEntry.Kind;
@@ -128,7 +129,7 @@ final class PbsDiagnosis implements Summary<PbsEntry, PbsDiagnosis> {
         } else if (!seen.contains(Sight.GPU_JOB) && !seen.contains(Sight.GPU_RUN)) {
             warnings.add(PbsWarning.PBS_NO_GPU_JOBS.of(rules.gpuResource()));
         } else if (seen.contains(Sight.GPU_RUN)) {
-            warnings.add(PbsWarning.PBS_NO_TELEMETRY.of().only(Warning.Condition.WITHOUT_TELEMETRY));
+            warnings.add(PbsWarning.PBS_NO_TELEMETRY.of().only(WarningCondition.WITHOUT_TELEMETRY));
         }
         if (seen.contains(Sight.LISTED) && !zoneGiven) {
             warnings.addAll(FormatWarning.aboutZone("qstat's", !logs.isEmpty()));

@@ -1,7 +1,7 @@
 package dev.headroom.ingest.format.philly;
 
 import dev.headroom.core.Settings;
-import dev.headroom.core.Warning;
+import dev.headroom.core.WarningCondition;
 import dev.headroom.ingest.files.InputFile;
 import dev.headroom.ingest.files.ParseRunner;
 import dev.headroom.ingest.files.Source;
@@ -77,7 +77,7 @@ public final class PhillySource implements Source {
         if (telemetry.isEmpty()) {
             runner.warn(FormatWarning.NO_MEASUREMENTS
                     .of(UTILIZATION, "the job log")
-                    .only(Warning.Condition.WITHOUT_TELEMETRY));
+                    .only(WarningCondition.WITHOUT_TELEMETRY));
         }
         if (published) {
             runner.warn(FormatWarning.PHILLY_RECIPE.of());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Message;
 import dev.headroom.core.Warning;
+import dev.headroom.core.WarningCondition;
 import dev.headroom.core.WarningTally;
 import dev.headroom.distributed.Summary;
 import dev.headroom.ingest.format.FormatWarning;
@@ -121,9 +122,8 @@ final class ExportDiagnosis implements Summary<SacctEntry, ExportDiagnosis> {
                     .orElse(null);
             if (Objects.equals(reach, latest.get(part.cluster()))) {
                 tally.toList()
-                        .forEach(doubt -> warnings.addAgain(doubt.in(part.cluster())
-                                .during(null, reach)
-                                .only(Warning.Condition.UNTIL_NEXT_EXPORT)));
+                        .forEach(doubt -> warnings.addAgain(
+                                doubt.in(part.cluster()).during(null, reach).only(WarningCondition.UNTIL_NEXT_EXPORT)));
             }
         });
         return warnings.toList();
@@ -169,15 +169,15 @@ final class ExportDiagnosis implements Summary<SacctEntry, ExportDiagnosis> {
         }
         if (code == SacctWarning.SACCT_NO_GPU_JOBS) {
             return List.of(
-                    code.of("").only(Warning.Condition.WITHOUT_TELEMETRY),
+                    code.of("").only(WarningCondition.WITHOUT_TELEMETRY),
                     code.of(", and only jobs that the telemetry names are known to have had any")
-                            .only(Warning.Condition.WITH_TELEMETRY));
+                            .only(WarningCondition.WITH_TELEMETRY));
         }
         Warning use = code == SacctWarning.SACCT_NO_USAGE
                 ? code.of(
                         hasUsageColumn ? "no step rows, which sacct -X leaves out" : "no TRESUsageInTot column",
                         SacctExport.ADVICE)
                 : code.of(TIME_AVERAGES);
-        return seen.contains(Sight.GPU_RUN) ? List.of(use.only(Warning.Condition.WITHOUT_TELEMETRY)) : List.of();
+        return seen.contains(Sight.GPU_RUN) ? List.of(use.only(WarningCondition.WITHOUT_TELEMETRY)) : List.of();
     }
 }

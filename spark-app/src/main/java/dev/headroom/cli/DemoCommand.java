@@ -63,7 +63,7 @@ final class DemoCommand extends Subcommand implements Runnable {
         headroom.set("input.telemetry", List.of(demo.telemetry().toString()))
                 .ingest(demo.accounting().toString(), file.apply("store"), WriteMode.OVERWRITE);
 
-        try (Trace trace = headroom.read(file.apply("store"))) {
+        try (Trace trace = headroom.set("fleet.site", file.apply("site.conf")).read(file.apply("store"))) {
             console.err().println("2/5 Scoring its GPU use");
             AceResult ace = trace.analyze(file.apply("ace.json"), file.apply("ace.jobs.parquet"));
             console.show(ace, "\n" + AceSummary.of(ace) + "\n");
@@ -71,8 +71,7 @@ final class DemoCommand extends Subcommand implements Runnable {
                     .filter(job -> job.remedy() == Action.Kind.FEWER_GPUS)
                     .findFirst()
                     .or(() -> ace.topRightsizing().stream().findFirst())
-                    .ifPresent(job -> trace.set("fleet.site", file.apply("site.conf"))
-                            .explain(job.jobId(), file.apply("job.html")));
+                    .ifPresent(job -> trace.explain(job.jobId(), file.apply("job.html")));
 
             console.err().println("3/5 Studying its grid flexibility");
             FlexResult flex;

@@ -1,6 +1,8 @@
 package dev.headroom.model;
 
-/** Takes the seeds, dates, counters and hashes of a sweep off a job's name. It runs for every job, so it uses no regex. */
+import java.util.stream.IntStream;
+
+/** Takes the seeds, dates, counters, versions and hashes off a job's name. It runs for every job, so it uses no regex. */
 public final class NameStem {
     private static final int SHORTEST_HASH = 6;
 
@@ -25,7 +27,8 @@ public final class NameStem {
             while (end < name.length() && Character.isLetterOrDigit(name.charAt(end))) {
                 end++;
             }
-            String word = isHash(name, start, end) ? "" : withoutNumbers(name, start, end);
+            String word =
+                    isHash(name, start, end) || isVersion(name, start, end) ? "" : withoutNumbers(name, start, end);
             if (!word.isEmpty()) {
                 stem.append(name, stem.isEmpty() && from > 0 ? start : from, start)
                         .append(word);
@@ -59,6 +62,12 @@ public final class NameStem {
             }
         }
         return word.toString();
+    }
+
+    private static boolean isVersion(String name, int start, int end) {
+        return end - start > 1
+                && name.charAt(start) == 'v'
+                && IntStream.range(start + 1, end).allMatch(at -> isDigit(name, at));
     }
 
     private static boolean isHash(String name, int start, int end) {

@@ -117,7 +117,7 @@ public final class AssessmentPage {
             return Html.EMPTY;
         }
         return Html.of(
-                "{}<div class='note'>A typical job is {}, with {} for {}.{}</div>",
+                "{}<div class='note'>A typical job is {}, with {} for {}.</div>",
                 job.utilization().isEmpty()
                         ? Html.EMPTY
                         : Strip.of(
@@ -127,8 +127,7 @@ public final class AssessmentPage {
                                 1),
                 Text.shorten(job.jobId(), LONGEST_TITLE),
                 Text.gpus(job.gpus()),
-                Text.duration(job.runSeconds()),
-                job.utilization().isEmpty() ? "" : " The strip shows its use from start to end, from 0 to 100%.");
+                Text.duration(job.runSeconds()));
     }
 
     private static void actions(Page page, Assessment assessment) {
@@ -140,9 +139,7 @@ public final class AssessmentPage {
         }
         section.text(
                 "Each gain is for this period and that action alone. A firm gain is one that the data shows to be safe; a bound includes it."
-                        + (owner(assessment).isPresent()
-                                ? ""
-                                : " The scheduler's score moves in bands, so the grade can rise by different amounts for like savings.")
+                        + " A strip shows a typical job's use from its start to its end, from 0 to 100%."
                         + " For any job's own page, run headroom analyze with --job ID --output job.html.");
         Assessment.Cost unused = assessment.energy().waste();
         if (unused != null) {

@@ -171,7 +171,8 @@ public final class JobPage {
                         entry.energyOrigin() == null ? "unknown" : Text.label(entry.energyOrigin())),
                 HtmlBlocks.tile(
                         "Cost",
-                        ReportWords.orDash(cost, money -> report.currency() + " " + Text.number(money)),
+                        ReportWords.orDash(
+                                cost, money -> report.currency() + " " + String.format(Locale.ROOT, "%,.2f", money)),
                         cost == null
                                 ? "needs a site file with prices"
                                 : entry.gpuCost() == null

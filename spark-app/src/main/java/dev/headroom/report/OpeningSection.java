@@ -91,12 +91,12 @@ final class OpeningSection {
                                 + ", are firm, since those GPUs did no work. The rest " + doubt
                         : "All of it is firm, since those GPUs did no work.";
         return Html.of(
-                "<p class='answer'>{}</p><p>That is for this period, over all jobs.{} {}</p>",
+                "<p class='answer'>{}</p><p>That is for this period, over all jobs. {}{}</p>",
                 words.recoverable(gain),
+                safe,
                 gain.actions() == 0
                         ? Html.of(" No single change gains enough to be listed.")
-                        : Html.of(" It starts with <a href='#actions'>{}</a>.", Text.count(gain.actions(), "change")),
-                safe);
+                        : Html.of(" It starts with <a href='#actions'>{}</a>.", Text.count(gain.actions(), "change")));
     }
 
     /** The allocated hours as one bar. */

@@ -72,6 +72,9 @@ public final class SimulationSummary {
         text.line("\n" + POOL_ROW, "Pool", result.sizeUnit().symbol(), "scheduler", "mean wait", "recorded", "size");
         for (Simulation.PoolFit pool : result.pools()) {
             Double replayed = WhatIfSections.mean(result.baseline().waitsByPool(), pool.name());
+            if (replayed == null && pool.meanCapacity() == 0) {
+                continue;
+            }
             text.line(
                     POOL_ROW,
                     Text.shorten(pool.name(), LONGEST_NAME),

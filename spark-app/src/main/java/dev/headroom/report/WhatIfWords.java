@@ -111,16 +111,17 @@ record WhatIfWords(Simulation result) {
     private String effect(Simulation.WhatIf whatIf) {
         double saved = requireNonNull(whatIf.waitHoursSaved());
         Simulation.Waits before = requireNonNull(result.baseline().waits());
+        String bound = Boolean.TRUE.equals(whatIf.upperBound()) ? "at most " : "";
         String text = saved == 0
                 ? "saves no waiting"
-                : (saved > 0 ? "saves " : "adds ") + Text.amount(Math.abs(saved))
+                : (saved > 0 ? "saves " + bound : "adds ") + Text.amount(Math.abs(saved))
                         + (saved > 0 ? " of the " : " to the ")
                         + Text.amount(before.meanSeconds() * before.jobs() / 3600) + " hours that jobs wait";
         if (whatIf.purchaseCost() != null) {
             text += ", for a purchase of " + money(whatIf.purchaseCost());
         }
         if (whatIf.hoursFreed() != null) {
-            text += ", and frees " + new SimulationWords(result).hours(whatIf.hoursFreed())
+            text += ", and frees " + bound + new SimulationWords(result).hours(whatIf.hoursFreed())
                     + (whatIf.hoursFreedValue() == null ? "" : " worth " + money(whatIf.hoursFreedValue()));
         }
         return text;

@@ -155,6 +155,7 @@ public record Simulation(
      * @param hoursFreed that resized or ended jobs no longer hold, and {@code hoursFreedValue} at their pools' prices
      * @param killedJobs those that its idle timeout would have ended before their work was done; null without a timeout
      * @param workKilledGpuHours all the work of those jobs, which is the most that they would have lost
+     * @param upperBound whether its gain is the most that could come of it; null in results of earlier releases
      * @param unfitPools the pools that it changes whose replay is not within a factor of two of their recorded waits
      */
     public record WhatIf(
@@ -170,6 +171,7 @@ public record Simulation(
             @Nullable Double hoursFreedValue,
             @Nullable Long killedJobs,
             @Nullable Double workKilledGpuHours,
+            @Nullable Boolean upperBound,
             List<String> unfitPools) {}
 
     /** A scenario's figures over the baseline's; null where the baseline's is zero or unknown. */

@@ -91,8 +91,7 @@ record AdviceWording(SchedulerKind scheduler, AceResult ace, AceSettings rules) 
                                 ? " All its GPUs work throughout, so srun --gpu-bind=closest may help too."
                                 : "")
                         + " The gain is the same work at " + target + " utilization.";
-            case FAILED_RUNS ->
-                "Read the logs, and save checkpoints. The gain counts all of these hours as lost; if they were busy ones, the grade falls without them.";
+            case FAILED_RUNS -> "Read the logs, and save checkpoints. The gain counts all of these hours as lost.";
             case EARLY_FAILURES -> "Check paths, images and arguments in a short test run before asking for GPUs.";
             case TIME_LIMITS ->
                 "A limit of " + Text.duration(finding.to())

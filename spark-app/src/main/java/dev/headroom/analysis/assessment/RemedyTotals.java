@@ -56,6 +56,8 @@ final class RemedyTotals implements Serializable {
                 .add(requireNonNullElse(score.savingGpuHours(), score.gpuHoursAllocated()));
         if (trial.kind() == score.remedy()) {
             typical.add(job, requireNonNull(score.savingGpuHours()));
+        } else if (!job.runs().isEmpty()) {
+            typical.add(job, score.gpuHoursAllocated());
         }
         if (trial.pattern() != null) {
             sum(hoursByPattern, trial.pattern()).add(requireNonNullElse(score.gpuHoursWasted(), 0.0));

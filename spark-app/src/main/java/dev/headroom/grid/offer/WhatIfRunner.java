@@ -163,6 +163,7 @@ final class WhatIfRunner {
                 /* hoursFreedValue= */ frees ? outcome.freed().cost() : null,
                 /* killedJobs= */ scenario.endIdleMinutes() == null ? null : outcome.killed(),
                 /* workKilledGpuHours= */ scenario.endIdleMinutes() == null ? null : outcome.workKilled(),
+                /* upperBound= */ scenario.rightsize() == Scenario.Rightsize.ALL || scenario.endIdleMinutes() != null,
                 /* unfitPools= */ fits.stream()
                         .filter(fit -> Boolean.FALSE.equals(fit.fits())
                                 && (!onePool || fit.name().equals(scenario.pool())))

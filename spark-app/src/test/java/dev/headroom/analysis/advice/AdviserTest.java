@@ -137,6 +137,7 @@ class AdviserTest {
         "2026-03-02T10:00:00Z_eval, eval",
         "eval-20260302-9f3ac1b, eval",
         "llama-70b-run3, llama-70b-run",
+        "fold-v2.3, fold",
         "decade, decade",
         "1042, 1042"
     })

@@ -3,6 +3,7 @@ package dev.headroom.report;
 import dev.headroom.result.Action;
 import dev.headroom.result.Assessment;
 import dev.headroom.result.DataPeriod;
+import java.util.List;
 
 /** An assessment for the terminal: what can be recovered, the first actions, the grade, and what would complete it. */
 public final class AssessmentSummary {
@@ -10,7 +11,6 @@ public final class AssessmentSummary {
 
     public static String of(Assessment assessment) {
         ReportWords words = new ReportWords(assessment);
-        Double composite = assessment.scores().grade().composite();
         Terminal text = new Terminal();
         if (assessment.recoverable() != null) {
             text.line("%s\n", words.recoverable(assessment.recoverable()));
@@ -26,13 +26,12 @@ public final class AssessmentSummary {
         if (assessment.simulation() != null) {
             text.line("\n%s", new SimulationWords(assessment.simulation()).sentence());
         }
-        if (!assessment.actions().isEmpty()) {
+        List<Action> actions = AssessmentPage.shownActions(assessment);
+        if (!actions.isEmpty()) {
             text.line("\nDo first");
         }
-        for (int i = 0;
-                i < Math.min(OpeningSection.ACTIONS, assessment.actions().size());
-                i++) {
-            Action action = assessment.actions().get(i);
+        for (int i = 0; i < Math.min(OpeningSection.ACTIONS, actions.size()); i++) {
+            Action action = actions.get(i);
             text.line("  %d. %s", i + 1, action.title());
             if (action.firm() != null) {
                 text.line("     firm:    %s", String.join(", ", words.gain(action.firm())));
@@ -41,6 +40,14 @@ public final class AssessmentSummary {
                 text.line("     at most: %s", String.join(", ", words.gain(action.upperBound())));
             }
         }
+        if (AssessmentPage.owner(assessment).isEmpty()) {
+            grade(assessment, words, text);
+        }
+        return text.toString();
+    }
+
+    private static void grade(Assessment assessment, ReportWords words, Terminal text) {
+        Double composite = assessment.scores().grade().composite();
         text.line(
                 "\nGrade%s: %s%s (%s)",
                 Terminal.synthetic(assessment.synthetic()),
@@ -59,6 +66,5 @@ public final class AssessmentSummary {
             text.line("\nTo complete it");
             words.gaps().forEach((part, needs) -> text.line("  %-10s %s", part, needs));
         }
-        return text.toString();
     }
 }

@@ -16,7 +16,7 @@ public final class ComparisonPage {
     private static final int ROWS_SHOWN = 100;
     private static final String HOW =
             "A saving is what the later jobs would have taken at the earlier cost per job, less what they took."
-                    + " A negative one is a rise. Jobs that do less work, or fail early, also look cheaper.";
+                    + " A negative one is a rise. Jobs that do less work, or fail early, also look cheaper, and a few jobs can differ by chance.";
 
     private final Comparison comparison;
     private final Comparison.Savings savings;
@@ -36,8 +36,8 @@ public final class ComparisonPage {
                 "Before and after",
                 (overall == null
                                 ? "Each application's two releases"
-                                : overall.before().label() + " and "
-                                        + overall.after().label())
+                                : side("compare.before", overall.before()) + " and "
+                                        + side("compare.after", overall.after()))
                         + " · By " + comparison.by() + (comparison.synthetic() ? " · Synthetic data" : ""));
         page.open(Html.of("<p class='answer'>{}</p><p class='plain'>{}</p>", ComparisonSummary.saved(comparison), HOW));
         if (comparison.limit() != null) {
@@ -48,6 +48,13 @@ public final class ComparisonPage {
         workloads(page);
         applications(page);
         return page.render();
+    }
+
+    /** A period's label is only "before" or "after", so its dates come from the setting. */
+    private String side(String setting, Comparison.Group group) {
+        return comparison.by().equals("period") && comparison.settings().get(setting) instanceof String dates
+                ? dates.replace("..", " to ")
+                : group.label();
     }
 
     private static <T> HtmlTable<T> table(List<T> rows) {

@@ -18,7 +18,7 @@ public final class ReplaySpeed {
     private static final int JOBS = 1_000_000;
     private static final int POOLS = 10;
     private static final int GPUS_IN_POOL = 512;
-    private static final int REPEATS = 3;
+    private static final int REPEATS = 7;
 
     private ReplaySpeed() {}
 

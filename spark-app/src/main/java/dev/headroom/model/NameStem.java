@@ -1,15 +1,31 @@
 package dev.headroom.model;
 
-import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the seeds, dates, counters, versions and hashes off a job's name. It runs for every job, so it uses no regex. */
 public final class NameStem {
     private static final int SHORTEST_HASH = 6;
 
+    /** Most jobs share a few names. Threads may overwrite each other's entries, which only costs a repeat. */
+    private static final @Nullable Known[] RECENT = new Known[1024];
+
+    private record Known(String name, String stem) {}
+
     private NameStem() {}
 
     /** Returns {@code ppo_lr_seed} for {@code ppo_lr1e-4_seed7}. A name that is only a number stays whole. */
     public static String of(String name) {
+        int slot = Math.floorMod(name.hashCode(), RECENT.length);
+        Known known = RECENT[slot];
+        if (known == null || !known.name.equals(name)) {
+            known = new Known(name, stem(name));
+            RECENT[slot] = known;
+        }
+        return known.stem;
+    }
+
+    private static String stem(String name) {
         int firstDigit = 0;
         while (firstDigit < name.length() && !isDigit(name, firstDigit)) {
             firstDigit++;
@@ -65,9 +81,7 @@ public final class NameStem {
     }
 
     private static boolean isVersion(String name, int start, int end) {
-        return end - start > 1
-                && name.charAt(start) == 'v'
-                && IntStream.range(start + 1, end).allMatch(at -> isDigit(name, at));
+        return start < end && name.charAt(start) == 'v' && StringUtils.isNumeric(name.substring(start + 1, end));
     }
 
     private static boolean isHash(String name, int start, int end) {

@@ -2,6 +2,8 @@ package dev.headroom.analysis.assessment;
 
 import dev.headroom.core.ExactSum;
 import java.io.Serializable;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -10,7 +12,7 @@ public final class DurationPercentiles implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final long EXACT_SECONDS = 10_000;
 
-    private final TreeMap<Long, Long> counts = new TreeMap<>();
+    private final Map<Long, long[]> counts = new HashMap<>();
     private final ExactSum sum = new ExactSum();
     private long count;
 
@@ -19,16 +21,20 @@ public final class DurationPercentiles implements Serializable {
         while (seconds >= (double) unit * EXACT_SECONDS) {
             unit *= 10;
         }
-        counts.merge(Math.round(seconds / unit) * unit, 1L, Long::sum);
+        count(Math.round(seconds / unit) * unit, 1);
         sum.add(seconds);
         count++;
     }
 
     public DurationPercentiles merge(DurationPercentiles other) {
-        other.counts.forEach((seconds, times) -> counts.merge(seconds, times, Long::sum));
+        other.counts.forEach((seconds, times) -> count(seconds, times[0]));
         sum.add(other.sum);
         count += other.count;
         return this;
+    }
+
+    private void count(long seconds, long times) {
+        counts.computeIfAbsent(seconds, any -> new long[1])[0] += times;
     }
 
     long count() {
@@ -48,12 +54,12 @@ public final class DurationPercentiles implements Serializable {
 
     private long at(long rank) {
         long seen = 0;
-        for (Map.Entry<Long, Long> entry : counts.entrySet()) {
-            seen += entry.getValue();
+        for (Map.Entry<Long, long[]> entry : new TreeMap<>(counts).entrySet()) {
+            seen += entry.getValue()[0];
             if (seen > rank) {
                 return entry.getKey();
             }
         }
-        return counts.lastKey();
+        return Collections.max(counts.keySet());
     }
 }

@@ -44,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's own hidden tag.
 public final class Headroom {
 
     private final SparkSession spark;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The input, a setting or the output place is at fault. The message says what could not be done, where and why.
  * This class is public API.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's own hidden tag.
 public final class InputException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

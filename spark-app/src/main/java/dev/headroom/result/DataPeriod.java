@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param jobsOutside that ran wholly outside it; jobs and hours outside the user's own window are not counted
  * @param gpuHoursOutside of those jobs, and of the ones that ran partly outside
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's own hidden tag.
 public record DataPeriod(
         Instant from,
         Instant to,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param trappedPeakWatts reserved minus the peak draw, which only readings can show
  * @param gpuHoursDefaultRating hours on GPUs of an unknown model, whose rating is assumed
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's own hidden tag.
 public record EnergyUse(
         String name,
         long jobs,

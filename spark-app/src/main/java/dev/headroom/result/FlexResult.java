@@ -34,7 +34,6 @@ public record FlexResult(
         Map<String, Object> settings,
         @Nullable DataPeriod period)
         implements Result {
-    /** @hidden */
     @Internal
     public FlexResult {}
 }

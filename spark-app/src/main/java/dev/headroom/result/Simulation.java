@@ -64,7 +64,6 @@ public record Simulation(
 
         Map<String, Object> settings)
         implements Result {
-    /** @hidden */
     @Internal
     public Simulation {}
 

@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class DemoCommandTest extends SparkTest {
     @Test
+    @EnabledIfSystemProperty(named = "headroom.slow", matches = "true")
     void runsEverythingLabelsItSyntheticAndCanRunAgain() throws IOException {
         Object[] quickDemo = {
             "demo",

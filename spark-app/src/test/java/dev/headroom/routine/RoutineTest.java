@@ -18,6 +18,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Rounds of the routine on a simulated site, with a given clock. */
 class RoutineTest extends SparkTest {
@@ -47,6 +48,7 @@ class RoutineTest extends SparkTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "headroom.slow", matches = "true")
     void aShortSoakEqualsOneIngestOfEverything() throws IOException {
         assertThat(Soak.run(spark(), folder, 3, 8, 170, System.out)).isEmpty();
     }

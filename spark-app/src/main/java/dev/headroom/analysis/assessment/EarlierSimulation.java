@@ -29,7 +29,8 @@ final class EarlierSimulation {
                             "hours_freed",
                             "hours_freed_value",
                             "killed_jobs",
-                            "work_killed_gpu_hours"),
+                            "work_killed_gpu_hours",
+                            "upper_bound"),
                     "unfit_pools");
         }
         if (result.path("offer") instanceof ObjectNode offer) {

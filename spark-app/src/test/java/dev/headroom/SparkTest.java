@@ -8,13 +8,18 @@ import dev.headroom.core.Settings;
 import dev.headroom.distributed.SparkScope;
 import dev.headroom.ingest.InputReader;
 import dev.headroom.ingest.join.JoinedTables;
+import dev.headroom.model.Attempt;
+import dev.headroom.model.Reject;
+import dev.headroom.model.Series;
 import dev.headroom.result.AceResult;
+import dev.headroom.store.RawTables;
 import dev.headroom.store.TraceTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
@@ -79,6 +84,21 @@ public abstract class SparkTest extends JavaDatasetSuiteBase {
         try (Trace trace = headroom.read(input.toString())) {
             return trace.analyze();
         }
+    }
+
+    /** The tables of these attempts alone, without samples. */
+    protected TraceTables tablesOf(Settings settings, List<Attempt> attempts) {
+        SparkScope scope = new SparkScope(spark());
+        RawTables raw = new RawTables(
+                scope.records(Attempt.class, attempts),
+                Set.of(),
+                scope.records(Series.class, List.of()),
+                Set.of(),
+                List.of(),
+                scope.records(Reject.class, List.of()),
+                List.of(),
+                List.of());
+        return new JoinedTables(raw, settings);
     }
 
     /** What the readers make of an input, for assertions on attempts and jobs. */

@@ -43,6 +43,11 @@ public record Run(
         };
     }
 
+    /** Returns its mean, or else its peak. */
+    public @Nullable Measurement bestMeasurement() {
+        return mean != null ? mean : peak;
+    }
+
     /** Used / requested GPU-hours over the runs that are measured on the basis; null if none is. */
     public static @Nullable Double utilization(List<Run> runs, Basis basis) {
         double requested = 0;

@@ -73,6 +73,11 @@ public record SeriesKey(
         return gpu.indexOf('#') >= 0;
     }
 
+    /** Returns the name of its GPU or MIG slice within the host, such as 0 or 0/3. */
+    public String deviceName() {
+        return slice == null ? gpu : gpu + "/" + slice;
+    }
+
     /** The form in which schedulers and exporters agree on a host: lower case, no port, no domain. */
     public static String hostName(String name) {
         String host = name.strip().toLowerCase(Locale.ROOT).replaceFirst("^([^:]*):\\d+$", "$1");

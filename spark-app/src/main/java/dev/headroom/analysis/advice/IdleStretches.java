@@ -22,7 +22,7 @@ public record IdleStretches(double lastSeconds, double earlierSeconds, double wo
 
     /** Returns null where idle time was not measured. */
     public static @Nullable IdleStretches of(Run run) {
-        Measurement use = run.mean() != null ? run.mean() : run.peak();
+        Measurement use = run.bestMeasurement();
         if (use == null) {
             return null;
         }

@@ -2,7 +2,6 @@ package dev.headroom.analysis.assessment;
 
 import dev.headroom.core.ExactSum;
 import java.io.Serializable;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,17 +48,19 @@ public final class DurationPercentiles implements Serializable {
     public double percentile(double fraction) {
         double position = fraction * (count - 1);
         long lower = (long) position;
-        return at(lower) + (position - lower) * (at(lower + 1) - at(lower));
+        TreeMap<Long, long[]> sorted = new TreeMap<>(counts);
+        long below = at(sorted, lower);
+        return below + (position - lower) * (at(sorted, lower + 1) - below);
     }
 
-    private long at(long rank) {
+    private static long at(TreeMap<Long, long[]> sorted, long rank) {
         long seen = 0;
-        for (Map.Entry<Long, long[]> entry : new TreeMap<>(counts).entrySet()) {
+        for (Map.Entry<Long, long[]> entry : sorted.entrySet()) {
             seen += entry.getValue()[0];
             if (seen > rank) {
                 return entry.getKey();
             }
         }
-        return Collections.max(counts.keySet());
+        return sorted.lastKey();
     }
 }

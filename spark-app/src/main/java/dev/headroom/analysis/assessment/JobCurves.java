@@ -84,7 +84,8 @@ final class JobCurves {
         List<Device> devices = tables.samples(dates)
                 .filter(series -> held.containsKey(source(series.key())))
                 .group(
-                        series -> ShuffleKeys.of(series.key().host(), name(series.key())),
+                        series ->
+                                ShuffleKeys.of(series.key().host(), series.key().deviceName()),
                         Device.class,
                         series -> List.of(device(series, held, whole)))
                 .collect();
@@ -95,14 +96,10 @@ final class JobCurves {
     private static String source(SeriesKey key) {
         return ShuffleKeys.of(
                 key.host(),
-                name(key),
+                key.deviceName(),
                 key.inputPath().name(),
                 requireNonNullElse(key.cluster(), ""),
                 key.job() == null ? "" : key.job().id());
-    }
-
-    private static String name(SeriesKey key) {
-        return key.slice() == null ? key.gpu() : key.gpu() + "/" + key.slice();
     }
 
     private static Device device(List<Series> pieces, Map<String, List<Held>> held, Span whole) {
@@ -125,7 +122,7 @@ final class JobCurves {
                             .toList());
         }
         SeriesKey key = pieces.get(0).key();
-        return new Device(key.host(), name(key), use.means(), memory.means(), power.means());
+        return new Device(key.host(), key.deviceName(), use.means(), memory.means(), power.means());
     }
 
     /** Sums of one measure over equal steps. A sample stands for the time up to the next scrape, and no longer. */

@@ -50,7 +50,7 @@ public final class JobExplainer {
 
     public JobReport explain(String jobId) {
         List<ScoredJob> found = ace.find(jobId);
-        Fleet fleet = site.prices().currency() == null ? null : FleetSurvey.pools(tables, settings, site);
+        Fleet fleet = FleetSurvey.priced(tables, settings, site);
         Provenance provenance = tables.provenanceInWindow(settings);
         return new JobReport(
                 Scorer.FORMAT_VERSION,
@@ -89,7 +89,7 @@ public final class JobExplainer {
     }
 
     private static JobReport.AttemptFigures figures(Run run) {
-        Optional<Measurement> best = Optional.ofNullable(run.mean() != null ? run.mean() : run.peak());
+        Optional<Measurement> best = Optional.ofNullable(run.bestMeasurement());
         return new JobReport.AttemptFigures(
                 Text.label(run.state()),
                 run.startTime(),

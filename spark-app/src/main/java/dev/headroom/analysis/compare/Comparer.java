@@ -242,7 +242,7 @@ public final class Comparer {
         LongSupplier unlabelled = by == By.PERIOD
                 ? () -> 0
                 : pass.count(finished.filter(job -> labeller.label(job).isEmpty()));
-        Fleet fleet = site.prices().currency() == null ? null : FleetSurvey.pools(trace.tables, trace.settings, site);
+        Fleet fleet = FleetSurvey.priced(trace.tables, trace.settings, site);
         Double perGpuKwh = site.cost(0, null, 1.0).money();
         LongSupplier unpriced = fleet == null || !fleet.priced()
                 ? () -> 0

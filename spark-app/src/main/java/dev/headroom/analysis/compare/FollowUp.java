@@ -137,7 +137,7 @@ public record FollowUp(
         JobSelection before = all.within(month.minusMonths(1));
         JobSelection after = all.within(month);
         Site site = SiteFile.of(tables.jobs().scope().storage(), settings);
-        Fleet fleet = site.prices().currency() == null ? null : FleetSurvey.pools(tables, settings, site);
+        Fleet fleet = FleetSurvey.priced(tables, settings, site);
         Double perGpuKwh = site.cost(0, null, 1.0).money();
         Meter meter = new Meter(new PowerModel(settings), all, null);
         List<String> stems =

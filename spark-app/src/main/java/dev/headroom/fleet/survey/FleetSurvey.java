@@ -84,6 +84,11 @@ public final class FleetSurvey {
         return new FleetFinder(site, found.toList(), nodes, warnings).find(rules, selection, given, tables.capacity());
     }
 
+    /** Returns the {@linkplain #pools pools} for their prices alone; null, without reading a job, if the site has no prices. */
+    public static @Nullable Fleet priced(TraceTables tables, Settings settings, Site site) {
+        return site.prices().currency() == null ? null : pools(tables, settings, site);
+    }
+
     /** Adds to a pass what the inferred sizes need. No window or filter may have been applied to the jobs. */
     public static Supplier<Fleet> sized(Fleet fleet, Pass pass, Records<Job> jobs) {
         if (fleet.pools().stream().noneMatch(pool -> pool.sizeOrigin().inferred())) {

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.core.Message;
 import dev.headroom.core.Sums;
 import dev.headroom.core.Text;
+import dev.headroom.core.TopList;
 import dev.headroom.core.Warning;
 import dev.headroom.distributed.Summary;
 import dev.headroom.grid.workload.WorkloadPools;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
 
 /** What the runs to replay have in common, and what their records lack. */
 final class QueueTotals implements Summary<QueuedRun, QueueTotals> {
@@ -39,7 +39,7 @@ final class QueueTotals implements Summary<QueuedRun, QueueTotals> {
     private final Sums<Figure> sums = new Sums<>(Figure.class);
 
     private final Map<Integer, Sums<Figure>> byPool = new HashMap<>();
-    private final TreeSet<String> unpooledIds = new TreeSet<>();
+    private final TopList<String> unpooledIds = TopList.names(Warning.EXAMPLES_KEPT);
 
     @Override
     public void add(QueuedRun run) {
@@ -47,7 +47,7 @@ final class QueueTotals implements Summary<QueuedRun, QueueTotals> {
         if (run.pool() == WorkloadPools.NO_POOL) {
             sums.add(Figure.UNPOOLED_RUNS, 1);
             sums.add(Figure.UNPOOLED_HOURS, hours);
-            keepExample(run.jobId());
+            unpooledIds.add(run.jobId());
             return;
         }
         of(run.pool()).add(Figure.HOURS, hours);
@@ -75,23 +75,16 @@ final class QueueTotals implements Summary<QueuedRun, QueueTotals> {
     public void merge(QueueTotals other) {
         sums.merge(other.sums);
         other.byPool.forEach((pool, theirs) -> of(pool).merge(theirs));
-        other.unpooledIds.forEach(this::keepExample);
+        unpooledIds.merge(other.unpooledIds);
     }
 
     private Sums<Figure> of(int pool) {
         return byPool.computeIfAbsent(pool, any -> new Sums<>(Figure.class));
     }
 
-    private void keepExample(String jobId) {
-        unpooledIds.add(jobId);
-        if (unpooledIds.size() > Warning.EXAMPLES_KEPT) {
-            unpooledIds.pollLast();
-        }
-    }
-
     /** Returns the warning about the runs that are in no pool, if there are any. */
     Optional<Warning> unpooled() {
-        return unpooledIds.stream()
+        return unpooledIds.toList().stream()
                 .map(id -> SimulationWarning.SIMULATE_JOBS_IN_NO_POOL
                         .of(Text.amount(sums.of(Figure.UNPOOLED_HOURS)))
                         .example(Message.job(id)))

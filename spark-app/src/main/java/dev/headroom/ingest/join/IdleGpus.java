@@ -61,7 +61,7 @@ record IdleGpus(int measured, int count, List<Placement> known, int inferred, in
                 if (sure.contains(device.sampleSums.get(0).device())) {
                     SeriesKey key = device.key();
                     byHost.computeIfAbsent(key.host(), host -> new ArrayList<>())
-                            .add(key.slice() == null ? key.gpu() : key.gpu() + "/" + key.slice());
+                            .add(key.deviceName());
                     known++;
                 }
             }

@@ -2,23 +2,16 @@ package dev.headroom.analysis.efficiency;
 
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
-import dev.headroom.distributed.SparkScope;
-import dev.headroom.ingest.join.JoinedTables;
 import dev.headroom.model.Attempt;
 import dev.headroom.model.AttemptBuilder;
 import dev.headroom.model.JobState;
 import dev.headroom.model.Measurement;
-import dev.headroom.model.Reject;
-import dev.headroom.model.Series;
 import dev.headroom.result.AceResult;
 import dev.headroom.result.Basis;
 import dev.headroom.result.InputPath;
 import dev.headroom.result.JobScore;
-import dev.headroom.store.RawTables;
 import dev.headroom.store.TraceTables;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Set;
 
 /** Builds jobs and scores them. */
 abstract class ScoringTest extends SparkTest {
@@ -44,19 +37,8 @@ abstract class ScoringTest extends SparkTest {
     }
 
     Ace ace(Settings settings, AttemptBuilder... attempts) {
-        SparkScope scope = new SparkScope(spark());
-        RawTables extract = new RawTables(
-                scope.records(
-                        Attempt.class,
-                        Arrays.stream(attempts).map(AttemptBuilder::build).toList()),
-                Set.of(),
-                scope.records(Series.class, List.of()),
-                Set.of(),
-                List.of(),
-                scope.records(Reject.class, List.of()),
-                List.of(),
-                List.of());
-        TraceTables tables = new JoinedTables(extract, settings);
+        TraceTables tables = tablesOf(
+                settings, Arrays.stream(attempts).map(AttemptBuilder::build).toList());
         return new Ace(tables.jobs(), tables.provenance(), settings);
     }
 

@@ -5,14 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.SparkTest;
 import dev.headroom.core.Settings;
 import dev.headroom.distributed.Pass;
-import dev.headroom.distributed.SparkScope;
-import dev.headroom.ingest.join.JoinedTables;
+import dev.headroom.distributed.Records;
 import dev.headroom.model.Attempt;
+import dev.headroom.model.Job;
 import dev.headroom.model.JobSelection;
 import dev.headroom.model.JobState;
-import dev.headroom.model.Reject;
-import dev.headroom.model.Series;
-import dev.headroom.store.RawTables;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -20,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -49,23 +45,11 @@ class HeldGpusTest extends SparkTest {
                 .gpus(2)
                 .runSeconds(3600.0)
                 .build());
-        SparkScope scope = new SparkScope(spark());
-        RawTables raw = new RawTables(
-                scope.records(Attempt.class, attempts),
-                Set.of(),
-                scope.records(Series.class, List.of()),
-                Set.of(),
-                List.of(),
-                scope.records(Reject.class, List.of()),
-                List.of(),
-                List.of());
+        Records<Job> jobs = tablesOf(Settings.defaults(), attempts).jobs();
 
-        Pass pass = new Pass(scope);
+        Pass pass = new Pass(jobs.scope());
         Supplier<List<HeldGpus>> held = HeldGpus.of(
-                pass,
-                new JoinedTables(raw, Settings.defaults()).jobs(),
-                JobSelection.of(Settings.defaults(), ZoneOffset.UTC),
-                job -> Optional.of(job.cluster()));
+                pass, jobs, JobSelection.of(Settings.defaults(), ZoneOffset.UTC), job -> Optional.of(job.cluster()));
         pass.run("test");
 
         assertThat(held.get())
